@@ -1,0 +1,1 @@
+"""Measured rooms from 360° indoor photos."""

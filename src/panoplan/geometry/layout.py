@@ -1,0 +1,97 @@
+"""A room's shape: a floor polygon under one flat ceiling, with the camera above the origin."""
+
+from dataclasses import dataclass, replace
+from typing import Literal, Self, TypeAlias
+
+import numpy as np
+
+from panoplan.geometry.arrays import Floats, Ints
+from panoplan.geometry.boundary import Boundary
+from panoplan.geometry.rotation import about_z
+from panoplan.geometry.sphere import bearing_of, column_longitudes, wrap
+
+OpeningKind: TypeAlias = Literal["door", "window", "opening"]
+OPENING_KINDS: tuple[OpeningKind, ...] = ("door", "window", "opening")
+
+CORNER_WIDTH = np.radians(1.5)  # standard deviation of the peak that marks a corner in a Boundary
+
+
+def cross(a: Floats, b: Floats) -> Floats:
+    """The z of the cross product of plan vectors (..., 2): positive where `b` is to the left of `a`."""
+    return a[..., 0] * b[..., 1] - a[..., 1] * b[..., 0]
+
+
+def signed_area(polygon: Floats) -> float:
+    """Positive where the corners (n, 2) run counter-clockwise."""
+    return float(cross(polygon, np.roll(polygon, -1, 0)).sum() / 2)
+
+
+@dataclass(frozen=True)
+class Opening:
+    """A rectangle on a wall: `start` and `end` run from the wall's first corner, `bottom` and `top` from the floor."""
+
+    kind: OpeningKind
+    wall: int
+    start: float
+    end: float
+    bottom: float
+    top: float
+
+    def scaled(self, factor: float) -> Self:
+        start, end, bottom, top = (factor * value for value in (self.start, self.end, self.bottom, self.top))
+        return replace(self, start=start, end=end, bottom=bottom, top=top)
+
+
+@dataclass(frozen=True, eq=False)
+class Layout:
+    """A room in a level frame whose origin is on the floor below the camera. All lengths share one unit."""
+
+    floor: Floats  # (corners, 2), counter-clockwise; wall i runs from corner i to corner i + 1
+    camera_height: float
+    ceiling_height: float  # from the floor
+    openings: tuple[Opening, ...] = ()
+
+    @property
+    def edges(self) -> Floats:
+        """Each wall as a vector, (walls, 2)."""
+        return np.roll(self.floor, -1, 0) - self.floor
+
+    @property
+    def wall_lengths(self) -> Floats:
+        return np.linalg.norm(self.edges, axis=1)
+
+    @property
+    def area(self) -> float:
+        return signed_area(self.floor)
+
+    def scaled(self, factor: float) -> Self:
+        openings = tuple(opening.scaled(factor) for opening in self.openings)
+        return type(self)(self.floor * factor, self.camera_height * factor, self.ceiling_height * factor, openings)
+
+    def turned(self, angle: float) -> Self:
+        """Turned counter-clockwise about the camera."""
+        return replace(self, floor=self.floor @ about_z(angle)[:2, :2].T)
+
+    def cast(self, longitudes: Floats) -> tuple[Floats, Ints]:
+        """The horizontal distance to the nearest wall at each longitude, and that wall's index."""
+        rays, edges = bearing_of(longitudes)[:, None], self.edges
+        with np.errstate(divide="ignore", invalid="ignore"):
+            slant = cross(rays, edges)
+            distance, along = cross(self.floor, edges) / slant, cross(self.floor, rays) / slant
+        distance = np.where((distance > 0) & (along >= -1e-9) & (along <= 1 + 1e-9), distance, np.inf)
+        return distance.min(1), distance.argmin(1)
+
+    def boundary(self, columns: int) -> Boundary:
+        """What a level camera sees of this room, exactly."""
+        longitudes = column_longitudes(columns)
+        distance, _ = self.cast(longitudes)
+        corner_longitudes = np.arctan2(*self.floor.T)
+        in_view = self.cast(corner_longitudes)[0] > np.linalg.norm(self.floor, axis=1) * (1 - 1e-6)
+        to_corner = np.abs(wrap(longitudes[:, None] - corner_longitudes[in_view])).min(1, initial=np.pi)
+        return Boundary(
+            ceiling_latitude=np.arctan2(self.ceiling_height - self.camera_height, distance),
+            floor_latitude=np.arctan2(-self.camera_height, distance),
+            ceiling_doubt=np.zeros(columns),
+            floor_doubt=np.zeros(columns),
+            corner=np.exp(-0.5 * (to_corner / CORNER_WIDTH) ** 2),
+        )

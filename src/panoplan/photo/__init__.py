@@ -1,0 +1,1 @@
+"""Find, open and level panoramas."""
