@@ -1,0 +1,38 @@
+"""The rectangle around the camera that best explains the boundaries."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from panoplan.geometry.arrays import Floats
+from panoplan.inference.walls.evidence import Evidence
+from panoplan.inference.walls.lines import QUARTER, Chain, Lines
+from panoplan.inference.walls.refinement import refined
+
+TRIED_QUANTILES = np.linspace(0.02, 0.98, 25)
+
+
+def best_box(evidence: Evidence, axis: float) -> Chain:
+    """Place each side in turn given the other three, then refine them all, the heading included."""
+    longitudes = axis + QUARTER * np.arange(4)
+    facing = np.cos(evidence.longitudes - longitudes[:, None])
+    blend = evidence.blend
+    tried = [np.quantile(blend[side > 0.4] / side[side > 0.4], TRIED_QUANTILES) for side in facing]
+    nearness = np.array([np.median(options) for options in tried])
+    for side in 2 * list(np.argsort(-nearness)):
+        others = np.delete(facing * nearness[:, None], side, 0).max(0)
+        costs = evidence.cost(np.maximum(tried[side][:, None] * facing[side], others))
+        nearness[side] = tried[side][costs.sum(1).argmin()]
+
+    columns = len(blend)
+    sides = Lines(longitudes, nearness, np.ones(4, bool))
+    box = Chain(sides, np.zeros(columns, int), np.zeros(columns, bool), axis, evidence.rise)
+    for _ in range(3):
+        box = refined(replace(box, line_of_column=box.lines.nearness_along(evidence.bearings).argmax(0)), evidence, 2)
+    return box
+
+
+def box_floor(box: Chain) -> Floats:
+    """The four corners, counter-clockwise."""
+    feet = box.lines.normals / box.lines.nearness[:, None]
+    return (feet + np.roll(feet, 1, 0))[::-1]

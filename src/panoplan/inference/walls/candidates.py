@@ -1,0 +1,40 @@
+"""The short list of lines from which a room's walls are chosen."""
+
+import numpy as np
+
+from panoplan.geometry.arrays import Ints
+from panoplan.inference.walls import tuning
+from panoplan.inference.walls.evidence import Evidence
+from panoplan.inference.walls.lines import Lines, off_square
+from panoplan.inference.walls.stretches import Stretches
+
+MOST_LINES = 28  # of each kind: the search's time grows with the square of their number
+LEAST_GAIN = 0.15  # nats
+LEAST_EXACT_SLANT = np.radians(0.005)
+
+
+def square_candidates(evidence: Evidence, stretches: Stretches, axis: float) -> Lines:
+    lines = stretches.square_lines(axis)
+    return lines[_most_telling(evidence, lines, LEAST_GAIN)]
+
+
+def slanted_candidates(evidence: Evidence, stretches: Stretches, axis: float) -> Lines:
+    lines = stretches.free_lines()[0][stretches.columns > 1]
+    lines = lines[_most_telling(evidence, lines, tuning.SLANT_PRICE / 4)]
+    least_slant = max(evidence.softness * tuning.LEAST_SLANT, LEAST_EXACT_SLANT)
+    return lines[np.abs(off_square(lines.longitude - axis)) > least_slant]
+
+
+def _most_telling(evidence: Evidence, lines: Lines, least_gain: float) -> Ints:
+    """Pick lines one by one, each time the one that best explains what those before it left unexplained."""
+    costs = evidence.cost(lines.nearness_along(evidence.bearings))
+    unexplained = evidence.cost(np.zeros(costs.shape[1]))
+    picked: list[int] = []
+    while len(picked) < min(MOST_LINES, len(lines)):
+        left = np.minimum(costs, unexplained).sum(1)
+        best = int(left.argmin())
+        if unexplained.sum() - left[best] < least_gain:
+            break
+        picked.append(best)
+        unexplained = np.minimum(unexplained, costs[best])
+    return np.array(picked, int)

@@ -1,0 +1,48 @@
+"""How well the boundaries pin down each part of a fitted room."""
+
+import numpy as np
+
+from panoplan.geometry.arrays import Flags, Floats
+from panoplan.geometry.layout import Layout, cross
+from panoplan.geometry.sphere import bearing_of, column_of
+from panoplan.inference.walls.evidence import Evidence
+
+EDGE_ON = np.sin(np.radians(2))  # a wall that is only ever seen at a shallower angle is not seen
+UNSEEN_DOUBT = 0.25  # as a share of the distance to the wall's middle
+WIDEST_CORRELATION = np.radians(90)  # a bias in a boundary can last along a whole wall, so averaging gains little
+
+
+def wall_doubts(layout: Layout, evidence: Evidence) -> tuple[Flags, Floats]:
+    """Whether each wall is seen, and the standard deviation of its position along its normal."""
+    columns, walls = len(evidence.weight), len(layout.floor)
+    middles = layout.floor + layout.edges / 2
+    # A wall may be narrower than a column, so a ray also goes to the middle of each.
+    longitudes = np.concatenate([evidence.longitudes, np.arctan2(*middles.T)])
+    column = np.rint(column_of(longitudes, columns)).astype(int) % columns
+    distance, wall = layout.cast(longitudes)
+    directions = layout.edges / layout.wall_lengths[:, None]
+    facing = np.abs(cross(bearing_of(longitudes), directions[wall]))
+    seen = np.bincount(wall, facing > EDGE_ON, walls) > 0
+
+    # Each reading places its wall, as a share of that wall's offset from the camera.
+    doubts = evidence.doubts[:, column] * distance
+    misses = evidence.readings[:, column] * distance - 1
+    precision = np.bincount(wall, (1 / (doubts**2 + misses**2)).sum(0), walls)
+    rays = np.maximum(np.bincount(wall, minlength=walls), 1)
+    independent = np.maximum(rays * 2 * np.pi / columns / WIDEST_CORRELATION, 1)
+    # The two lines share part of their error, so together they count as one reading of their mean precision.
+    share = np.sqrt(2 * rays / np.maximum(precision, 1e-12) / independent)
+
+    offsets = np.abs(cross(layout.floor, directions))
+    reach = np.hypot(*middles.T)
+    return seen, np.where(seen, np.minimum(share * offsets, reach), UNSEEN_DOUBT * reach)
+
+
+def ceiling_doubt(evidence: Evidence) -> float:
+    """The standard deviation of the ceiling's height. For an uneven ceiling it spans the heights that were seen."""
+    misses = evidence.readings[1] / evidence.readings[0] - 1
+    variance = ((evidence.doubts / evidence.readings) ** 2).sum(0) + misses**2
+    share = np.sqrt(WIDEST_CORRELATION / (2 * np.pi) / np.mean(1 / variance))
+    if not evidence.flat_ceiling:
+        share = np.hypot(share, np.sqrt(np.mean(misses.clip(-1, 1) ** 2)))
+    return float(evidence.rise * share)

@@ -1,0 +1,134 @@
+"""Both boundaries as evidence of where the walls are.
+
+The working quantity is *nearness*: one over the horizontal distance to the wall. It is the tangent of the floor line's
+dip, and along a straight wall it is linear in the column's bearing, so walls are fitted by linear least squares.
+"""
+
+from dataclasses import dataclass, replace
+from typing import Self
+
+import numpy as np
+
+from panoplan.geometry.arrays import Flags, Floats
+from panoplan.geometry.boundary import Boundary
+from panoplan.geometry.sphere import bearing_of, column_longitudes
+from panoplan.inference.walls import tuning
+
+LEAST_COLUMNS = 64
+LEAST_LATITUDE, MOST_LATITUDE = np.radians(0.25), np.radians(89)
+STAND_IN_LATITUDE = np.radians(30)  # for a boundary with no usable column
+LEAST_DOUBT, MOST_DOUBT = np.radians(0.005), np.radians(90)
+LOOSE_DOUBT = np.radians(1.5)
+MEDIAN_TO_DEVIATION = 1.4826
+
+
+@dataclass(frozen=True, eq=False)
+class Evidence:
+    """Two readings of each column's nearness: row 0 from the floor line, row 1 from the ceiling line."""
+
+    tangents: Floats  # (2, columns), of each line's angle from the horizon
+    angle_doubts: Floats  # (2, columns), radians
+    rise: float  # of the ceiling above the camera
+    weight: Floats  # (columns,), the share of an independent observation that each column is
+    corner_hint: Floats  # (columns,), 0 to 1
+    softness: float  # 0 for exact labels, up to 1 for a network's estimate
+    flat_ceiling: bool
+
+    @property
+    def longitudes(self) -> Floats:
+        return column_longitudes(len(self.weight))
+
+    @property
+    def bearings(self) -> Floats:
+        return bearing_of(self.longitudes)
+
+    @property
+    def readings(self) -> Floats:
+        return self.tangents / np.array([[1], [self.rise]])
+
+    @property
+    def doubts(self) -> Floats:
+        """The standard deviation of each reading."""
+        return self.angle_doubts * (1 + self.tangents**2) / np.array([[1], [self.rise]])
+
+    @property
+    def blend(self) -> Floats:
+        """Each column's nearness from both readings, weighted by their doubt."""
+        return np.average(self.readings, axis=0, weights=self.doubts**-2)
+
+    def cost(self, nearness: Floats) -> Floats:
+        """How badly walls at `nearness` (..., columns) explain each column: Student's negative log-likelihood."""
+        readings, scales = self.readings.astype(np.float32), (tuning.TAIL**-0.5 / self.doubts).astype(np.float32)
+        nearness = nearness.astype(np.float32, copy=False)
+        floor, ceiling = ((nearness - readings[row]) * scales[row] for row in (0, 1))
+        return np.log((1 + floor**2) * (1 + ceiling**2)) * (self.weight * (tuning.TAIL + 1) / 2).astype(np.float32)
+
+    def loosened(self, columns: Flags) -> Self:
+        """With `columns` treated as rough, for a forced shape that cannot follow them closely."""
+        return replace(
+            self,
+            angle_doubts=np.where(columns, np.maximum(self.angle_doubts, LOOSE_DOUBT), self.angle_doubts),
+            weight=np.where(columns, _column_weight(len(columns), softness=1), self.weight),
+        )
+
+
+def weigh(boundary: Boundary) -> Evidence:
+    """Mend unusable columns, find the ceiling's height, and widen the doubts to what the two lines bear out."""
+    angles, doubts, corner = _usable(boundary)
+    rise = _typical_rise(angles, doubts)
+    gap = np.log(np.tan(angles[1]) / np.tan(angles[0]) / rise)  # between the two lines' log ranges
+    leverage = 2 / np.sin(2 * angles)  # change of log range with angle
+
+    beyond_doubt = np.abs(gap) > tuning.UNEVEN_DOUBTS * np.hypot(*(doubts * leverage))
+    beyond_care = np.abs(np.expm1(gap)) * rise / (1 + rise) > tuning.UNEVEN_HEIGHT
+    flat = bool(np.mean(beyond_doubt & beyond_care) < tuning.UNEVEN_SHARE)
+    if flat:
+        disagreement = MEDIAN_TO_DEVIATION * np.median(np.abs(gap) / np.hypot(*leverage))
+        doubts = np.sqrt(doubts**2 + max(disagreement**2 - np.median(np.mean(doubts**2, axis=0)), 0))
+    else:
+        doubts[1] = np.hypot(doubts[1], 2 * np.hypot(gap, gap.std()) / leverage[1])
+    roughness = np.median(np.abs(np.diff(angles, 3, append=angles[:, :3])), axis=1, keepdims=True)
+    doubts = np.maximum(doubts, roughness / 2)
+
+    columns = len(corner)
+    softness = min(float(np.median(doubts.min(0)) - LEAST_DOUBT) / tuning.ESTIMATE_DOUBT, 1)
+    slope = (np.roll(angles, -1, 1) - np.roll(angles, 1, 1)) * columns / (4 * np.pi)
+    doubts = np.hypot(doubts, softness * np.hypot(tuning.ADDED_DOUBT, slope * tuning.SIDEWAYS_DOUBT))
+    weight = np.full(columns, _column_weight(columns, softness))
+    return Evidence(np.tan(angles), doubts, rise, weight, np.maximum(corner - np.median(corner), 0), softness, flat)
+
+
+def _usable(boundary: Boundary) -> tuple[Floats, Floats, Floats]:
+    """Angles from the horizon and doubts, (2, columns), and the corner signal: all finite and in range."""
+    angles = np.array([-boundary.floor_latitude, boundary.ceiling_latitude], float)
+    doubts = np.abs(np.array([boundary.floor_doubt, boundary.ceiling_doubt], float))
+    corner = np.nan_to_num(np.asarray(boundary.corner, float)).clip(0, 1)
+    usable = np.isfinite(angles) & (angles > 0)
+    doubts = np.where(usable & np.isfinite(doubts), doubts, MOST_DOUBT).clip(LEAST_DOUBT, MOST_DOUBT)
+    angles = angles.clip(LEAST_LATITUDE, MOST_LATITUDE)
+
+    given, wanted = boundary.longitudes, column_longitudes(max(len(corner), LEAST_COLUMNS))
+
+    def filled(values: Floats, known: Flags, stand_in: float) -> Floats:
+        if not known.any():
+            return np.full(len(wanted), stand_in)
+        return np.interp(wanted, given[known], values[known], period=2 * np.pi)
+
+    every = np.ones(len(corner), bool)
+    return (
+        np.array([filled(row, known, STAND_IN_LATITUDE) for row, known in zip(angles, usable, strict=True)]),
+        np.array([filled(row, every, MOST_DOUBT) for row in doubts]),
+        filled(corner, every, 0),
+    )
+
+
+def _typical_rise(angles: Floats, doubts: Floats) -> float:
+    """The weighted median of the rises that the columns imply."""
+    rises = np.tan(angles[1]) / np.tan(angles[0])
+    sureness = 1 / np.hypot(*(doubts / np.sin(2 * angles)))
+    return float(np.quantile(rises, 0.5, weights=sureness, method="inverted_cdf"))
+
+
+def _column_weight(columns: int, softness: float) -> float:
+    width = 2 * np.pi / columns
+    return width / max(softness * tuning.CORRELATED_SPAN, width)

@@ -1,0 +1,68 @@
+"""Choose a line for every column, by dynamic programming round the circle."""
+
+import numpy as np
+
+from panoplan.geometry.arrays import Flags, Floats, Ints
+from panoplan.inference.walls import tuning
+from panoplan.inference.walls.completion import edge_on_tolerance
+from panoplan.inference.walls.evidence import Evidence
+from panoplan.inference.walls.lines import LEAST_NEARNESS, Chain, Lines
+
+BARRED = np.float32(1e4)  # the price of what cannot be
+
+
+def cheapest_chain(evidence: Evidence, lines: Lines, axis: float) -> Chain:
+    """The walls that best explain the columns, once each wall, slant and jump has been paid for."""
+    nearness = np.ascontiguousarray(lines.nearness_along(evidence.bearings).T)
+    costs = evidence.cost(nearness.T).T + BARRED * (nearness < LEAST_NEARNESS)
+    prices, meet = _change_prices(evidence, lines, nearness)
+    path = _cheapest_loop(costs, prices)
+    before = np.roll(path, 1)
+    used, line_of_column = np.unique(path, return_inverse=True)
+    jumps = (path != before) & ~meet[np.arange(len(path)), before, path]
+    return Chain(lines[used], line_of_column, jumps, axis, evidence.rise)
+
+
+def _change_prices(evidence: Evidence, lines: Lines, nearness: Floats) -> tuple[Floats, Flags]:
+    """The price of changing lines just before a column, and whether the two meet there: (columns, old, new) each."""
+    old_is_nearer = nearness[:, :, None] > nearness[:, None, :]
+    meet = old_is_nearer != np.roll(old_is_nearer, 1, 0)
+
+    # A jump hides one wall between lines that face the same way, and otherwise two.
+    hidden_walls = np.where(lines.normals @ lines.normals.T > 0.5, 1, 2)
+    jump = (tuning.JUMP_PRICE + tuning.WALL_PRICE * hidden_walls).astype(np.float32)
+    # Where a square return from the nearer wall's end would be in plain view, only a slanted one explains a jump.
+    turn = np.sin(evidence.longitudes[:, None] - lines.longitude)
+    tolerance = np.sin(edge_on_tolerance(evidence))
+    slant = BARRED if lines.square.all() else np.float32(2 * tuning.SLANT_PRICE)
+    outwards, inwards = slant * (turn < -tolerance), slant * (turn > tolerance)
+    prices = np.where(old_is_nearer, outwards[:, :, None], inwards[:, None, :])
+    prices += jump
+    prices *= ~meet
+
+    hint = (evidence.corner_hint + np.roll(evidence.corner_hint, 1)) / 2
+    wall = tuning.WALL_PRICE * (1 - tuning.CORNER_DISCOUNT * hint[:, None]) + tuning.SLANT_PRICE * ~lines.square
+    behind = BARRED * (np.minimum(nearness, np.roll(nearness, 1, 0)) < LEAST_NEARNESS)
+    prices += (wall + behind).astype(np.float32)[:, None, :]
+    prices += behind[:, :, None]
+    same = np.arange(len(lines))
+    prices[:, same, same] = 0
+    return prices, meet
+
+
+def _cheapest_loop(costs: Floats, prices: Floats) -> Ints:
+    """Viterbi's algorithm over two laps, of which one lap from the middle is kept: it has forgotten both loose ends."""
+    columns, lines = costs.shape
+    totals = np.zeros((2 * columns, lines), np.float32)
+    for step in range(1, 2 * columns):
+        column = step % columns
+        totals[step] = np.minimum.reduce(totals[step - 1][:, None] + prices[column]) + costs[column]
+
+    path = np.empty(2 * columns, int)
+    path[-1] = line = totals[-1].argmin()
+    for step in range(2 * columns - 1, 0, -1):
+        path[step - 1] = line = (totals[step - 1] + prices[step % columns, :, line]).argmin()
+
+    closes = path[:columns] == path[columns:]
+    start = int((np.abs(np.arange(columns) - columns / 2) + columns * ~closes).argmin())
+    return np.roll(path[start : start + columns], start)
