@@ -49,7 +49,8 @@ def score(room: Layout, boundary: Boundary, shape: Shape) -> tuple[float, bool, 
     fitted = fit_walls(boundary, shape).layout.scaled(room.camera_height)
     milliseconds = 1000 * (time.process_time() - start)
     found, truth = shapely.Polygon(fitted.floor), shapely.Polygon(room.floor)
-    return (found & truth).area / (found | truth).area, len(fitted.floor) == len(room.floor), milliseconds
+    shared = found.intersection(truth, grid_size=1e-9).area  # without a grid, edges that all but coincide can give 0
+    return shared / (found.area + truth.area - shared), len(fitted.floor) == len(room.floor), milliseconds
 
 
 def table_row(floors: list[Floats], shape: Shape, columns: int, random: np.random.Generator) -> list[str]:

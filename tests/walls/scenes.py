@@ -5,6 +5,7 @@ import shapely
 
 from panoplan.geometry.boundary import Boundary
 from panoplan.geometry.layout import Layout, signed_area
+from panoplan.geometry.sphere import bearing_of
 
 BOX = [(-2, -1.5), (3, -1.5), (3, 2.5), (-2, 2.5)]
 KINDS = ("box", "L", "T", "U", "cross", "cut", "trapezoid")
@@ -43,15 +44,20 @@ def smoothed(values, degrees):
     return np.fft.irfft(spectrum * kernel, values.shape[-1])
 
 
-def estimated(room, random, columns=384, wrong_stretches=2):
+def estimated(room, random, columns=384, wrong_stretches=2, doorways=0):
     """Smooth errors that the doubt understates, smeared jumps, and stretches where one line is degrees out."""
     exact = room.boundary(columns)
-    angles = smoothed(np.array([-exact.floor_latitude, exact.ceiling_latitude]), random.uniform(1, 1.8))
+    tangents = np.tan([-exact.floor_latitude, exact.ceiling_latitude])
+    through = np.zeros(columns)
+    for _ in range(doorways):
+        points = bearing_of(exact.longitudes) * exact.wall_range(room.camera_height)[:, None]
+        through[np.hypot(*(points - points[random.integers(columns)]).T) < 0.42] = random.uniform(0.3, 1)
+    angles = smoothed(np.arctan(tangents / (1 + through)), random.uniform(1, 1.8))
     noise = smoothed(random.normal(size=(4, columns)), random.uniform(5, 15))
     noise /= noise.std(1, keepdims=True)
     error = np.radians(random.uniform(0.3, 1)) * np.exp(0.3 * noise[2:])
-    angles += error * (0.9 * noise[:2] + 0.4 * noise[1::-1]) / np.sqrt(2) * np.sqrt(2 - np.abs(np.cos(angles)) ** 2)
-    doubts = np.maximum(error * random.uniform(0.6, 1.1), np.radians(0.3))
+    angles += error * (0.92 * noise[:2] + 0.38 * noise[1::-1])
+    doubts = np.maximum(error * random.uniform(0.6, 1.1), np.radians(0.3)) + np.radians(1.5) * (through > 0)
     for _ in range(random.integers(wrong_stretches + 1)):
         inside = np.roll(np.arange(columns) < random.uniform(10, 60) / 360 * columns, random.integers(columns))
         bump = smoothed(inside * np.radians(random.uniform(2, 8)), 1.5)
@@ -67,5 +73,5 @@ def iou(fit, room, solid=False):
     layout = fit.layout.scaled(room.camera_height)
     found, truth = shapely.Polygon(layout.floor), shapely.Polygon(room.floor)
     heights = (layout.ceiling_height, room.ceiling_height) if solid else (1, 1)
-    shared = (found & truth).area * min(heights)
+    shared = found.intersection(truth, grid_size=1e-9).area * min(heights)
     return shared / (found.area * heights[0] + truth.area * heights[1] - shared)

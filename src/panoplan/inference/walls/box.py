@@ -12,8 +12,8 @@ from panoplan.inference.walls.refinement import refined
 TRIED_QUANTILES = np.linspace(0.02, 0.98, 25)
 
 
-def best_box(evidence: Evidence, axis: float) -> Chain:
-    """Place each side in turn given the other three, then refine them all, the heading included."""
+def box_sides(evidence: Evidence, axis: float) -> Lines:
+    """The sides of a rectangle on this axis, each placed in turn given the other three."""
     longitudes = axis + QUARTER * np.arange(4)
     facing = np.cos(evidence.longitudes - longitudes[:, None])
     blend = evidence.blend
@@ -23,11 +23,15 @@ def best_box(evidence: Evidence, axis: float) -> Chain:
         others = np.delete(facing * nearness[:, None], side, 0).max(0)
         costs = evidence.cost(np.maximum(tried[side][:, None] * facing[side], others))
         nearness[side] = tried[side][costs.sum(1).argmin()]
+    return Lines(longitudes, nearness, np.ones(4, bool))
 
-    columns = len(blend)
-    sides = Lines(longitudes, nearness, np.ones(4, bool))
-    box = Chain(sides, np.zeros(columns, int), np.zeros(columns, bool), axis, evidence.rise)
-    for _ in range(3):
+
+def best_box(evidence: Evidence, axis: float) -> Chain:
+    """The rectangle refined, its heading included, with the columns shared out afresh as its corners move."""
+    columns = len(evidence.weight)
+    evidence = evidence.loosened(np.ones(columns, bool))
+    box = Chain(box_sides(evidence, axis), np.zeros(columns, int), np.zeros(columns, bool), axis, evidence.rise)
+    for _ in range(4):
         box = refined(replace(box, line_of_column=box.lines.nearness_along(evidence.bearings).argmax(0)), evidence, 2)
     return box
 

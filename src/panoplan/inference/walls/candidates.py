@@ -4,6 +4,7 @@ import numpy as np
 
 from panoplan.geometry.arrays import Ints
 from panoplan.inference.walls import tuning
+from panoplan.inference.walls.box import box_sides
 from panoplan.inference.walls.evidence import Evidence
 from panoplan.inference.walls.lines import Lines, off_square
 from panoplan.inference.walls.stretches import Stretches
@@ -14,11 +15,13 @@ LEAST_EXACT_SLANT = np.radians(0.005)
 
 
 def square_candidates(evidence: Evidence, stretches: Stretches, axis: float) -> Lines:
+    """The sides of a box are always among them, so that some choice closes around the camera."""
     lines = stretches.square_lines(axis)
-    return lines[_most_telling(evidence, lines, LEAST_GAIN)]
+    return lines[_most_telling(evidence, lines, LEAST_GAIN)] + box_sides(evidence, axis)
 
 
 def slanted_candidates(evidence: Evidence, stretches: Stretches, axis: float) -> Lines:
+    """The lines in any direction that fit best, less those that are all but square."""
     lines = stretches.free_lines()[0][stretches.columns > 1]
     lines = lines[_most_telling(evidence, lines, tuning.SLANT_PRICE / 4)]
     least_slant = max(evidence.softness * tuning.LEAST_SLANT, LEAST_EXACT_SLANT)

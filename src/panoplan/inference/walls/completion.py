@@ -5,7 +5,7 @@ import shapely
 
 from panoplan.geometry.arrays import Floats
 from panoplan.geometry.layout import cross
-from panoplan.geometry.sphere import bearing_of, wrap
+from panoplan.geometry.sphere import bearing_of
 from panoplan.inference.walls import tuning
 from panoplan.inference.walls.evidence import Evidence
 from panoplan.inference.walls.lines import LEAST_NEARNESS, QUARTER, Chain
@@ -14,9 +14,13 @@ CAMERA = shapely.Point(0, 0)
 NEGLIGIBLE = 1e-6  # camera heights
 
 
-def edge_on_tolerance(evidence: Evidence) -> float:
-    """How far a wall may turn towards the camera from edge-on, and still pass for a jump in the boundary."""
-    return 4 * np.pi / len(evidence.weight) + 6 * evidence.softness * tuning.SIDEWAYS_DOUBT
+def deepest_unnoticed_step(turn: Floats, evidence: Evidence) -> Floats:
+    """To what share of its nearness a wall can step back squarely, with the step's side too narrow to be noticed.
+
+    `turn` is the angle from the wall's closest point to its end: positive where the side faces the camera.
+    """
+    noticed = 3 * np.pi / len(evidence.weight) + 3 * evidence.softness * tuning.SIDEWAYS_DOUBT
+    return (1 - noticed / np.maximum(np.sin(turn) * np.cos(turn), noticed)).astype(np.float32)
 
 
 def closed_floor(chain: Chain, evidence: Evidence) -> Floats | None:
@@ -35,20 +39,24 @@ def closed_floor(chain: Chain, evidence: Evidence) -> Floats | None:
         if min(old_nearness, new_nearness) < LEAST_NEARNESS:
             return None
         near, far, hidden_side = (old, new, -1) if old_nearness > new_nearness else (new, old, 1)
-        back = _return_longitude(chain, near, longitude, hidden_side, edge_on_tolerance(evidence))
+        step = min(old_nearness, new_nearness) / max(old_nearness, new_nearness)
+        back = _return_longitude(chain, near, longitude, hidden_side, step, evidence)
         hidden = _hidden_corners(poles[near], poles[far], bearing_of(longitude), bearing_of(back), area_in_view)
         corners += hidden[::-hidden_side]
     return _simple_polygon(np.array(corners[::-1])) if len(corners) >= 3 else None
 
 
-def _return_longitude(chain: Chain, near: int, longitude: float, hidden_side: int, tolerance: float) -> float:
+def _return_longitude(
+    chain: Chain, near: int, longitude: float, hidden_side: int, step: float, evidence: Evidence
+) -> float:
     """Which way the wall runs that turns away from an occluding corner: along a main axis where one is out of view.
 
     `hidden_side` is 1 where the occluding wall lies at greater longitudes than its corner, and otherwise -1.
+    `step` is the far wall's nearness as a share of the occluding wall's.
     """
     facing = float(chain.lines.longitude[near])
     if chain.lines.square[near]:
-        in_plain_view = hidden_side * wrap(facing - longitude) < -tolerance
+        in_plain_view = step < deepest_unnoticed_step(np.array(hidden_side * (longitude - facing)), evidence)
         return longitude if in_plain_view and not chain.lines.square.all() else facing
     along_axis = longitude + hidden_side * (hidden_side * (chain.axis - longitude) % QUARTER)
     return along_axis if np.cos(along_axis - facing) > 0.2 else longitude

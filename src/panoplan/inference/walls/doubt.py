@@ -4,10 +4,10 @@ import numpy as np
 
 from panoplan.geometry.arrays import Flags, Floats
 from panoplan.geometry.layout import Layout, cross
-from panoplan.geometry.sphere import bearing_of, column_of
+from panoplan.geometry.sphere import column_of
 from panoplan.inference.walls.evidence import Evidence
 
-EDGE_ON = np.sin(np.radians(2))  # a wall that is only ever seen at a shallower angle is not seen
+EDGE_ON = np.sin(np.radians(10))  # a wall at a shallower angle that only links two neighbouring columns is a jump
 UNSEEN_DOUBT = 0.25  # as a share of the distance to the wall's middle
 WIDEST_CORRELATION = np.radians(90)  # a bias in a boundary can last along a whole wall, so averaging gains little
 
@@ -21,20 +21,19 @@ def wall_doubts(layout: Layout, evidence: Evidence) -> tuple[Flags, Floats]:
     column = np.rint(column_of(longitudes, columns)).astype(int) % columns
     distance, wall = layout.cast(longitudes)
     directions = layout.edges / layout.wall_lengths[:, None]
-    facing = np.abs(cross(bearing_of(longitudes), directions[wall]))
-    seen = np.bincount(wall, facing > EDGE_ON, walls) > 0
+    offsets, reach = cross(layout.floor, directions), np.hypot(*middles.T)  # a wall that faces away has offset < 0
+    ends = np.roll(layout.floor, -1, 0)
+    columns_wide = np.arctan2(cross(layout.floor, ends), (layout.floor * ends).sum(1)) * columns / (2 * np.pi)
+    rays = np.bincount(wall, minlength=walls)
+    seen = (rays > 0) & ((columns_wide > 1.01) | (offsets > EDGE_ON * reach))
 
     # Each reading places its wall, as a share of that wall's offset from the camera.
     doubts = evidence.doubts[:, column] * distance
     misses = evidence.readings[:, column] * distance - 1
     precision = np.bincount(wall, (1 / (doubts**2 + misses**2)).sum(0), walls)
-    rays = np.maximum(np.bincount(wall, minlength=walls), 1)
     independent = np.maximum(rays * 2 * np.pi / columns / WIDEST_CORRELATION, 1)
     # The two lines share part of their error, so together they count as one reading of their mean precision.
     share = np.sqrt(2 * rays / np.maximum(precision, 1e-12) / independent)
-
-    offsets = np.abs(cross(layout.floor, directions))
-    reach = np.hypot(*middles.T)
     return seen, np.where(seen, np.minimum(share * offsets, reach), UNSEEN_DOUBT * reach)
 
 

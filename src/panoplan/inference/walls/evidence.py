@@ -18,7 +18,7 @@ LEAST_COLUMNS = 64
 LEAST_LATITUDE, MOST_LATITUDE = np.radians(0.25), np.radians(89)
 STAND_IN_LATITUDE = np.radians(30)  # for a boundary with no usable column
 LEAST_DOUBT, MOST_DOUBT = np.radians(0.005), np.radians(90)
-LOOSE_DOUBT = np.radians(1.5)
+LOOSE_DOUBT = np.radians(1)
 MEDIAN_TO_DEVIATION = 1.4826
 
 
@@ -61,13 +61,15 @@ class Evidence:
         readings, scales = self.readings.astype(np.float32), (tuning.TAIL**-0.5 / self.doubts).astype(np.float32)
         nearness = nearness.astype(np.float32, copy=False)
         floor, ceiling = ((nearness - readings[row]) * scales[row] for row in (0, 1))
-        return np.log((1 + floor**2) * (1 + ceiling**2)) * (self.weight * (tuning.TAIL + 1) / 2).astype(np.float32)
+        scale = (self.weight * (tuning.TAIL + 1) / 2).astype(np.float32)
+        return (np.log(1 + floor**2) + np.log(1 + ceiling**2)) * scale
 
     def loosened(self, columns: Flags) -> Self:
         """With `columns` treated as rough, for a forced shape that cannot follow them closely."""
+        widening = max(LOOSE_DOUBT / np.median(self.angle_doubts.min(0)), 1)
         return replace(
             self,
-            angle_doubts=np.where(columns, np.maximum(self.angle_doubts, LOOSE_DOUBT), self.angle_doubts),
+            angle_doubts=self.angle_doubts * np.where(columns, widening, 1),
             weight=np.where(columns, _column_weight(len(columns), softness=1), self.weight),
         )
 

@@ -3,8 +3,6 @@
 from dataclasses import dataclass, replace
 from typing import Literal, TypeAlias, get_args
 
-import numpy as np
-
 from panoplan.geometry.arrays import Flags, Floats
 from panoplan.geometry.boundary import Boundary
 from panoplan.geometry.layout import Layout
@@ -49,13 +47,13 @@ def fit_walls(boundary: Boundary, shape: Shape = "auto") -> WallFit:
     if shape == "raw":
         return _assessed(raw_floor(evidence), axis, evidence.rise, evidence)
 
-    box = best_box(evidence.loosened(np.ones(len(evidence.weight), bool)), axis)
     if shape != "box":
         chain = _chosen_walls(evidence, stretches, axis, square_only=shape == "manhattan")
         # Refining can turn a short wall inside out, which the walls as they were chosen never are.
         for walls in (refined(chain, evidence), chain):
             if (floor := closed_floor(walls, evidence)) is not None:
                 return _assessed(floor, walls.axis, walls.rise, evidence)
+    box = best_box(evidence, axis)
     return _assessed(box_floor(box), box.axis, box.rise, evidence)
 
 

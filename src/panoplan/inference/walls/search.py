@@ -4,7 +4,7 @@ import numpy as np
 
 from panoplan.geometry.arrays import Flags, Floats, Ints
 from panoplan.inference.walls import tuning
-from panoplan.inference.walls.completion import edge_on_tolerance
+from panoplan.inference.walls.completion import deepest_unnoticed_step
 from panoplan.inference.walls.evidence import Evidence
 from panoplan.inference.walls.lines import LEAST_NEARNESS, Chain, Lines
 
@@ -32,11 +32,10 @@ def _change_prices(evidence: Evidence, lines: Lines, nearness: Floats) -> tuple[
     hidden_walls = np.where(lines.normals @ lines.normals.T > 0.5, 1, 2)
     jump = (tuning.JUMP_PRICE + tuning.WALL_PRICE * hidden_walls).astype(np.float32)
     # Where a square return from the nearer wall's end would be in plain view, only a slanted one explains a jump.
-    turn = np.sin(evidence.longitudes[:, None] - lines.longitude)
-    tolerance = np.sin(edge_on_tolerance(evidence))
-    slant = BARRED if lines.square.all() else np.float32(2 * tuning.SLANT_PRICE)
-    outwards, inwards = slant * (turn < -tolerance), slant * (turn > tolerance)
-    prices = np.where(old_is_nearer, outwards[:, :, None], inwards[:, None, :])
+    turn = evidence.longitudes[:, None] - lines.longitude
+    outwards, inwards = (nearness * deepest_unnoticed_step(side * turn, evidence) for side in (-1, 1))
+    in_view = (nearness[:, None, :] < outwards[:, :, None]) | (nearness[:, :, None] < inwards[:, None, :])
+    prices = in_view * (BARRED if lines.square.all() else np.float32(2 * tuning.SLANT_PRICE))
     prices += jump
     prices *= ~meet
 
