@@ -1,0 +1,100 @@
+"""Fit the directions that a room's edges run in. A frame is a rotation matrix with one axis in each row."""
+
+import numpy as np
+
+from panoplan.geometry.arrays import Floats
+from panoplan.geometry.rotation import about, about_z, upright
+from panoplan.photo.segments import Segments
+
+_BEND = np.radians(0.4)  # how far even a long edge points astray, through lens, stitching and building
+_END_DOUBT = np.radians(0.1)  # how far an edge's ends are misplaced
+_REACH = 3.0  # in standard deviations: an edge that misses an axis by more does not run along it
+
+_PAIRED = 48  # the longest segments, whose crossings are tried as vanishing points
+_VOTERS = 250
+_SEEDS = 6
+_HEADING_BINS = 90
+
+
+def agreement(segments: Segments, axes: Floats, slack: float = 1.0) -> Floats:
+    """How well each segment points along each of `axes` (k, 3), from 0 to 1: (k, n). `slack` widens the tolerance."""
+    return _agreement(axes @ segments.normals.T, _variance(segments, axes) * slack**2)
+
+
+def candidate_frames(segments: Segments) -> list[Floats]:
+    """A frame about the best vanishing point near the zenith, and one about each of the best few anywhere."""
+    first, second = np.triu_indices(min(len(segments), _PAIRED), 1)
+    crossings = np.cross(segments.normals[first], segments.normals[second])
+    sines = np.linalg.norm(crossings, axis=1)
+    points = np.vstack([[0, 0, 1], crossings[sines > 0.1] / sines[sines > 0.1, None]])
+    voters = segments[:_VOTERS]
+    votes = agreement(voters, points, slack=1.5) @ voters.lengths
+    seeds = [points[np.argmax(votes * (np.abs(points[:, 2]) > np.cos(np.radians(6))))]]
+    for _ in range(_SEEDS):
+        votes[np.abs(points @ seeds[-1]) > np.cos(np.radians(5))] = 0
+        seeds.append(points[np.argmax(votes)])
+    return [refined(segments, frame_about(segments, seed), (3, 2, 1.5, 1)) for seed in seeds]
+
+
+def frame_about(segments: Segments, axis: Floats) -> Floats:
+    """The frame with `axis` as its z, turned about it to suit the most segments."""
+    frame = upright(axis)
+    others = segments[agreement(segments, axis[None], slack=2)[0] == 0]
+    x, y, _ = frame @ others.normals.T
+    # Each segment votes for where its circle crosses the horizon. One that runs along the horizon cannot say.
+    bins = (np.arctan2(y, x) / (np.pi / 2) * _HEADING_BINS % _HEADING_BINS).astype(int) % _HEADING_BINS
+    votes = np.bincount(bins, others.lengths * np.hypot(x, y), _HEADING_BINS)
+    best = np.argmax(np.convolve(np.r_[votes[-2:], votes, votes[:2]], [1, 2, 3, 2, 1], "valid"))
+    return about_z(-(best + 0.5) / _HEADING_BINS * np.pi / 2) @ frame
+
+
+def refined(segments: Segments, frame: Floats, slacks: tuple[float, ...]) -> Floats:
+    """Turn a frame to fit the segments that run along it, by one reweighted least-squares step for each slack."""
+    for slack in slacks:
+        misses, weights = _weighted_misses(segments, frame, slack)
+        slopes = np.cross(frame[:, None], segments.normals)
+        frame = _turned(frame, _step(slopes.reshape(-1, 3), misses.ravel(), weights.ravel()))
+    return frame
+
+
+def plumbed(segments: Segments, frame: Floats, slacks: tuple[float, ...]) -> Floats:
+    """Refine a frame's z without assuming that walls are square: x and y stay level, but each finds its own heading."""
+    axes = frame
+    for slack in slacks:
+        misses, weights = _weighted_misses(segments, axes, slack)
+        slopes = np.cross(axes[:, None], segments.normals)
+        tilt_axes = upright(axes[2])[:2]
+        heading_slopes = (slopes @ axes[2])[..., None] * np.eye(3)[:, None, :2]
+        all_slopes = np.concatenate([slopes @ tilt_axes.T, heading_slopes], -1)
+        step = _step(all_slopes.reshape(-1, 4), misses.ravel(), weights.ravel())
+        swung = [about(axes[2], angle) @ axis for angle, axis in zip([*step[2:], 0], axes, strict=True)]
+        axes = _turned(np.array(swung), step[:2] @ tilt_axes)
+    return upright(frame @ axes[2]) @ frame
+
+
+def _variance(segments: Segments, axes: Floats) -> Floats:
+    """Of the sine by which a segment's circle misses an axis. It grows with the way from the segment to the axis."""
+    pointing = _BEND**2 + (2 * _END_DOUBT / segments.lengths) ** 2
+    return pointing * (1 - (axes @ segments.middles.T) ** 2) + _END_DOUBT**2
+
+
+def _agreement(misses: Floats, variance: Floats) -> Floats:
+    return np.maximum(1 - misses**2 / (_REACH**2 * variance), 0) ** 2
+
+
+def _weighted_misses(segments: Segments, axes: Floats, slack: float) -> tuple[Floats, Floats]:
+    """Both (3, n). A segment has weight only for the axis that it fits best."""
+    misses, variance = axes @ segments.normals.T, _variance(segments, axes)
+    fit = _agreement(misses, variance * slack**2)
+    return misses, fit * (fit == fit.max(0)) / variance
+
+
+def _step(slopes: Floats, misses: Floats, weights: Floats) -> Floats:
+    """The damped least-squares step, which leaves alone what no segment constrains."""
+    weighted = slopes.T * weights
+    return -np.linalg.solve(weighted @ slopes + np.eye(slopes.shape[1]) / np.radians(3) ** 2, weighted @ misses)
+
+
+def _turned(axes: Floats, turn: Floats) -> Floats:
+    angle = float(np.linalg.norm(turn))
+    return axes @ about(turn, angle).T if angle else axes
