@@ -120,10 +120,10 @@ def test_damaged_tags_do_not_spoil_a_photo(tmp_path, suffix):
     assert difference(save(tmp_path / f"a{suffix}", ROOM, xmp="<not xml", exif=b"Exif\0\0nonsense")) < 2
 
 
-@pytest.mark.parametrize("suffix", [".jpg", ".png"])
+@pytest.mark.parametrize("suffix", [".jpg", ".png", ".webp"])
 @pytest.mark.parametrize("size", [(4099, 2047), (2050, 1021), (300, 150)])
 def test_odd_sizes_keep_their_geometry(tmp_path, suffix, size):
-    assert difference(save(tmp_path / f"a{suffix}", Image.fromarray(ROOM).resize(size))) < 1.5
+    assert difference(save(tmp_path / f"a{suffix}", Image.fromarray(ROOM).resize(size), method=0)) < 1.5
 
 
 def test_fine_stripes_do_not_alias(tmp_path):

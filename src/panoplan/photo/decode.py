@@ -36,10 +36,10 @@ _SIDEWAYS = (5, 6, 7, 8)
 
 @dataclass(frozen=True, eq=False)
 class Picture:
-    """A decoded file, shrunk by a whole factor but not yet turned by its EXIF orientation."""
+    """A decoded file, shrunk but not yet turned by its EXIF orientation."""
 
     shrunk: Image.Image  # RGB
-    factor: float  # pixels of the file to one of `shrunk`, whose last row and column may be partial
+    factor: int | None  # if shrunk by a whole factor, which may leave the last row and column partial
     stored_size: tuple[int, int]  # width and height in the file
     orientation: int
     xmp: bytes
@@ -51,7 +51,7 @@ class Picture:
 
     def resized(self, width: int, height: int) -> Pixels:
         """The picture as a viewer shows it."""
-        box = (0, 0, self.stored_size[0] / self.factor, self.stored_size[1] / self.factor)
+        box = (0, 0, self.stored_size[0] / self.factor, self.stored_size[1] / self.factor) if self.factor else None
         image = self.shrunk.resize(self._swapped(width, height), Image.Resampling.LANCZOS, box)
         turn = _TURN_OF_ORIENTATION.get(self.orientation)
         return np.array(image if turn is None else image.transpose(turn))
@@ -87,7 +87,7 @@ def _decode(file: BinaryIO, suffix: str, longer_side: int) -> Picture:
     if start.startswith(b"\x89PNG"):
         return _from_whole(PngImagePlugin.PngImageFile(file), longer_side)
     if re.match(rb"RIFF....WEBP", start, re.DOTALL):
-        return _from_whole(WebPImagePlugin.WebPImageFile(file), longer_side)
+        return _from_webp(file, longer_side)
     if start.startswith(tuple(TiffImagePlugin.PREFIXES)):
         return _from_tiff(file, longer_side)
     if suffix in suffixes.UNREADABLE:
@@ -114,6 +114,18 @@ def _from_whole(image: Image.Image, longer_side: int) -> Picture:
     return Picture(shrunk, factor, image.size, _orientation(image), _xmp(image.info.get("xmp")))
 
 
+def _from_webp(file: BinaryIO, longer_side: int) -> Picture:
+    """Pillow reads the tags. OpenCV reads the pixels, of which Pillow would hold four copies."""
+    header = WebPImagePlugin.WebPImageFile(file)
+    _check_size(header.size, MAX_PIXELS)
+    factor = _factor(header.size, longer_side)
+    samples = _opencv_samples(file, cv2.IMREAD_COLOR | cv2.IMREAD_IGNORE_ORIENTATION)
+    shrunk = cv2.resize(samples, [max(side // factor, 1) for side in header.size], interpolation=cv2.INTER_AREA)
+    return Picture(
+        Image.fromarray(shrunk[..., ::-1]), None, header.size, _orientation(header), _xmp(header.info.get("xmp"))
+    )
+
+
 def _from_tiff(file: BinaryIO, longer_side: int) -> Picture:
     """Pillow reads up to 16 bits a sample. OpenCV reads deeper ones, and applies their orientation itself."""
     tag = ExifTags.Base
@@ -128,12 +140,18 @@ def _from_tiff(file: BinaryIO, longer_side: int) -> Picture:
     if max(directory.get(tag.BitsPerSample, (1,))) <= 16:
         return _from_whole(TiffImagePlugin.TiffImageFile(file), longer_side)
     _check_size((directory[tag.ImageWidth], directory[tag.ImageLength]), MAX_PIXELS)
-    samples = cv2.imdecode(np.memmap(file, np.uint8, "r"), cv2.IMREAD_UNCHANGED)
-    if samples is None:
-        raise OSError("OpenCV could not decode the TIFF")
+    samples = _opencv_samples(file, cv2.IMREAD_UNCHANGED)
     image = _eight_bit(samples if samples.ndim == 2 else samples[..., 2::-1])
     factor = _factor(image.size, longer_side)
     return Picture(_shrunk(image, factor), factor, image.size, 1, _xmp(directory.get(TiffImagePlugin.XMP)))
+
+
+def _opencv_samples(file: BinaryIO, flags: int) -> NDArray[Any]:
+    """Grey, or blue first."""
+    samples = cv2.imdecode(np.memmap(file, np.uint8, "r"), flags)
+    if samples is None:
+        raise OSError("OpenCV could not decode the file")
+    return samples
 
 
 def _check_size(size: tuple[int, int], limit: int) -> None:
