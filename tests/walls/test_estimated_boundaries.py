@@ -4,11 +4,11 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from walls.scenes import BOX, estimated, iou, random_room, room_of
 
 from panoplan.geometry.layout import cross
 from panoplan.geometry.sphere import bearing_of
 from panoplan.inference.walls import SHAPES, fit_walls
-from walls.scenes import BOX, estimated, iou, random_room, room_of
 
 
 def cases(kind, count, **faults):
@@ -35,9 +35,12 @@ def test_rooms_keep_their_shape_and_beat_the_raw_outline(kind, right_share):
 
 
 def test_seeing_through_doorways_grows_no_wings():
-    fits = [(room, fit_walls(boundary)) for room, boundary in cases("box", 20, doorways=2)]
-    assert np.mean([len(fit.layout.floor) == 4 for _, fit in fits]) >= 0.75
-    assert max(fit.layout.scaled(1.6).area / room.area for room, fit in fits) < 1.25
+    plain = []
+    for room, boundary in cases("box", 20, doorways=2):
+        auto, raw = (fit_walls(boundary, shape).layout.scaled(1.6) for shape in ("auto", "raw"))
+        assert auto.area < 1.1 * max(raw.area, room.area)
+        plain.append(len(auto.floor) == 4)
+    assert np.mean(plain) >= 0.75
 
 
 @pytest.mark.parametrize("columns", [256, 384, 1024])

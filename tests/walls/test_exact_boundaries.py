@@ -5,10 +5,10 @@ from dataclasses import replace
 import numpy as np
 import pytest
 import shapely
+from walls.scenes import BOX, KINDS, iou, random_room, room_of
 
 from panoplan.geometry.sphere import wrap
 from panoplan.inference.walls import SHAPES, fit_walls
-from walls.scenes import BOX, KINDS, iou, random_room, room_of
 
 CUT_CORNER = [(-2, -1.5), (3, -1.5), (3, 0.5), (1, 2.5), (-2, 2.5)]
 HIDDEN_WING = [(-2, -1.5), (5, -1.5), (5, 4), (3, 4), (3, 1), (-2, 1)]
@@ -86,6 +86,13 @@ def test_a_hidden_wing_is_completed_and_marked(shape):
     assert len(middles) == 6
     assert list(fit.seen) == [not (x < 4.9 and y > 1.1) for x, y in middles]
     assert fit.wall_doubt[~fit.seen].min() > 20 * fit.wall_doubt[fit.seen].max()
+
+
+def test_a_wall_carries_on_behind_a_pier():
+    room = room_of([(-2, -1.5), (3, -1.5), (3, 2.5), (2.2, 2.5), (2.2, 1.9), (1.8, 1.9), (1.8, 2.5), (-2, 2.5)])
+    fit = fit_walls(room.boundary(384))
+    assert iou(fit, room) > 0.998
+    assert np.count_nonzero(~fit.seen) == 2
 
 
 def test_raw_marks_the_jump_at_an_occluding_corner_unseen():

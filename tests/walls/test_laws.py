@@ -8,11 +8,11 @@ import shapely
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
+from walls.scenes import KINDS, estimated, iou, random_room, smoothed
 
 from panoplan.geometry.boundary import Boundary
 from panoplan.geometry.sphere import wrap
 from panoplan.inference.walls import SHAPES, fit_walls
-from walls.scenes import KINDS, estimated, iou, random_room, smoothed
 
 pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning")
 quick = settings(max_examples=25, derandomize=True, deadline=None, database=None)

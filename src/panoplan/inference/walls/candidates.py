@@ -17,7 +17,10 @@ LEAST_EXACT_SLANT = np.radians(0.005)
 def square_candidates(evidence: Evidence, stretches: Stretches, axis: float) -> Lines:
     """The sides of a box are always among them, so that some choice closes around the camera."""
     lines = stretches.square_lines(axis)
-    return lines[_most_telling(evidence, lines, LEAST_GAIN)] + box_sides(evidence, axis)
+    picked = _most_telling(evidence, lines, LEAST_GAIN)
+    # A lone column fits a line across either axis, and only its neighbours can tell which.
+    twins = picked[stretches.columns[picked // 2] == 1] ^ 1
+    return lines[np.union1d(picked, twins)] + box_sides(evidence, axis)
 
 
 def slanted_candidates(evidence: Evidence, stretches: Stretches, axis: float) -> Lines:

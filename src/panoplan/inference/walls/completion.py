@@ -41,7 +41,7 @@ def closed_floor(chain: Chain, evidence: Evidence) -> Floats | None:
         near, far, hidden_side = (old, new, -1) if old_nearness > new_nearness else (new, old, 1)
         step = min(old_nearness, new_nearness) / max(old_nearness, new_nearness)
         back = _return_longitude(chain, near, longitude, hidden_side, step, evidence)
-        hidden = _hidden_corners(poles[near], poles[far], bearing_of(longitude), bearing_of(back), area_in_view)
+        hidden = _hidden_corners(poles, near, far, bearing_of(longitude), bearing_of(back), area_in_view)
         corners += hidden[::-hidden_side]
     return _simple_polygon(np.array(corners[::-1])) if len(corners) >= 3 else None
 
@@ -62,15 +62,20 @@ def _return_longitude(
     return along_axis if np.cos(along_axis - facing) > 0.2 else longitude
 
 
-def _hidden_corners(near: Floats, far: Floats, sight: Floats, back: Floats, area_in_view: float) -> list[Floats]:
-    """The corners from an occluding one to the far wall. `near` and `far` are poles; the return wall runs `back`."""
-    corner, last_seen = sight / (sight @ near), sight / (sight @ far)
-    if back @ far > 0.5 * np.hypot(*far) or abs(cross(sight, back)) < NEGLIGIBLE:
-        return [corner, corner + back * (1 - corner @ far) / (back @ far)]
+def _hidden_corners(poles: Floats, near: int, far: int, sight: Floats, back: Floats, area: float) -> list[Floats]:
+    """The corners from an occluding one, which lies along `sight`, to the far wall. The return wall runs `back`."""
+    corner, last_seen = sight / (sight @ poles[near]), sight / (sight @ poles[far])
+    if back @ poles[far] > 0.5 * np.hypot(*poles[far]) or abs(cross(sight, back)) < NEGLIGIBLE:
+        return [corner, corner + back * (1 - corner @ poles[far]) / (back @ poles[far])]
+
     # The far wall runs alongside the return wall: they are the sides of a wing whose end is out of view.
-    width = abs(float(cross(back, last_seen - corner)))
-    depth = last_seen @ back + min(tuning.WING_DEPTH * width, tuning.WING_AREA * area_in_view / max(width, NEGLIGIBLE))
-    return [corner, corner + back * (depth - corner @ back), _crossing(back / depth, far)]
+    width = max(abs(float(cross(back, last_seen - corner))), NEGLIGIBLE)
+    seen_depth, run_on = last_seen @ back, min(tuning.WING_DEPTH * width, tuning.WING_AREA * area / width)
+    # A wall that is seen elsewhere at about that depth most likely carries on behind the corner.
+    depths = 1 / (poles[(np.abs(cross(poles, back)) < NEGLIGIBLE) & (poles @ back > 0)] @ back)
+    in_line = depths[(depths > seen_depth) & (depths < seen_depth + 2 * run_on)]
+    depth = in_line.min() if len(in_line) else seen_depth + run_on
+    return [corner, corner + back * (depth - corner @ back), _crossing(back / depth, poles[far])]
 
 
 def _crossing(first: Floats, second: Floats) -> Floats:

@@ -19,6 +19,7 @@ LEAST_LATITUDE, MOST_LATITUDE = np.radians(0.25), np.radians(89)
 STAND_IN_LATITUDE = np.radians(30)  # for a boundary with no usable column
 LEAST_DOUBT, MOST_DOUBT = np.radians(0.005), np.radians(90)
 LOOSE_DOUBT = np.radians(1)
+NEARBY = np.radians(20)
 MEDIAN_TO_DEVIATION = 1.4826
 
 
@@ -66,11 +67,12 @@ class Evidence:
 
     def loosened(self, columns: Flags) -> Self:
         """With `columns` treated as rough, for a forced shape that cannot follow them closely."""
+        loose_weight = self.weight * _column_weight(len(columns), softness=1) / self.weight.mean()
         widening = max(LOOSE_DOUBT / np.median(self.angle_doubts.min(0)), 1)
         return replace(
             self,
             angle_doubts=self.angle_doubts * np.where(columns, widening, 1),
-            weight=np.where(columns, _column_weight(len(columns), softness=1), self.weight),
+            weight=np.where(columns, loose_weight, self.weight),
         )
 
 
@@ -78,25 +80,16 @@ def weigh(boundary: Boundary) -> Evidence:
     """Mend unusable columns, find the ceiling's height, and widen the doubts to what the two lines bear out."""
     angles, doubts, corner = _usable(boundary)
     rise = _typical_rise(angles, doubts)
-    gap = np.log(np.tan(angles[1]) / np.tan(angles[0]) / rise)  # between the two lines' log ranges
-    leverage = 2 / np.sin(2 * angles)  # change of log range with angle
-
-    beyond_doubt = np.abs(gap) > tuning.UNEVEN_DOUBTS * np.hypot(*(doubts * leverage))
-    beyond_care = np.abs(np.expm1(gap)) * rise / (1 + rise) > tuning.UNEVEN_HEIGHT
-    flat = bool(np.mean(beyond_doubt & beyond_care) < tuning.UNEVEN_SHARE)
-    if flat:
-        disagreement = MEDIAN_TO_DEVIATION * np.median(np.abs(gap) / np.hypot(*leverage))
-        doubts = np.sqrt(doubts**2 + max(disagreement**2 - np.median(np.mean(doubts**2, axis=0)), 0))
-    else:
-        doubts[1] = np.hypot(doubts[1], 2 * np.hypot(gap, gap.std()) / leverage[1])
+    doubts, flat = _reconciled(angles, doubts, rise)
     roughness = np.median(np.abs(np.diff(angles, 3, append=angles[:, :3])), axis=1, keepdims=True)
-    doubts = np.maximum(doubts, roughness / 2)
+    doubts = np.maximum(doubts, roughness / 2)  # a jagged line is not exact, whatever it claims
 
     columns = len(corner)
     softness = min(float(np.median(doubts.min(0)) - LEAST_DOUBT) / tuning.ESTIMATE_DOUBT, 1)
     slope = (np.roll(angles, -1, 1) - np.roll(angles, 1, 1)) * columns / (4 * np.pi)
     doubts = np.hypot(doubts, softness * np.hypot(tuning.ADDED_DOUBT, slope * tuning.SIDEWAYS_DOUBT))
-    weight = np.full(columns, _column_weight(columns, softness))
+    emphasis = _distance_nearby(angles) ** (softness * tuning.FAR_EMPHASIS)
+    weight = _column_weight(columns, softness) * emphasis / emphasis.mean()
     return Evidence(np.tan(angles), doubts, rise, weight, np.maximum(corner - np.median(corner), 0), softness, flat)
 
 
@@ -129,6 +122,31 @@ def _typical_rise(angles: Floats, doubts: Floats) -> float:
     rises = np.tan(angles[1]) / np.tan(angles[0])
     sureness = 1 / np.hypot(*(doubts / np.sin(2 * angles)))
     return float(np.quantile(rises, 0.5, weights=sureness, method="inverted_cdf"))
+
+
+def _reconciled(angles: Floats, doubts: Floats, rise: float) -> tuple[Floats, bool]:
+    """Doubts that are wide enough for the two lines' disagreement, and whether the ceiling is flat.
+
+    Under a flat ceiling both lines share the blame. Otherwise the ceiling line takes what the floor's doubt leaves.
+    """
+    gap = np.log(np.tan(angles[1]) / np.tan(angles[0]) / rise)  # between the two lines' log distances
+    leverage = 2 / np.sin(2 * angles)  # change of log distance with angle
+    floor_spread, ceiling_spread = doubts * leverage
+    beyond_doubt = np.abs(gap) > tuning.UNEVEN_DOUBTS * np.hypot(floor_spread, ceiling_spread)
+    beyond_care = np.abs(np.expm1(gap)) * rise / (1 + rise) > tuning.UNEVEN_HEIGHT
+    if np.mean(beyond_doubt & beyond_care) < tuning.UNEVEN_SHARE:
+        disagreement = MEDIAN_TO_DEVIATION * np.median(np.abs(gap) / np.hypot(*leverage))
+        return np.sqrt(doubts**2 + max(disagreement**2 - np.median(np.mean(doubts**2, axis=0)), 0)), True
+    unexplained = np.maximum(np.abs(gap) - 2 * floor_spread, 0)
+    unevenness = np.hypot(2 * unexplained, unexplained.std())
+    return np.array([doubts[0], np.hypot(doubts[1], unevenness / leverage[1])]), False
+
+
+def _distance_nearby(angles: Floats) -> Floats:
+    """In proportion to the distance of the walls around each column, blurred so that a doorway does not stand out."""
+    spectrum = np.fft.rfft(np.log(np.tan(angles)).mean(0))
+    blur = np.exp(-0.5 * (np.arange(len(spectrum)) * NEARBY) ** 2)
+    return np.exp(-np.fft.irfft(spectrum * blur, angles.shape[1]))
 
 
 def _column_weight(columns: int, softness: float) -> float:

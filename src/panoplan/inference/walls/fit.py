@@ -1,5 +1,6 @@
 """From boundaries to a room of the shape that was asked for."""
 
+import math
 from dataclasses import dataclass, replace
 from typing import Literal, TypeAlias, get_args
 
@@ -71,5 +72,7 @@ def _assessed(floor: Floats, axis: float, rise: float, evidence: Evidence) -> Wa
     layout = Layout(floor, camera_height=1.0, ceiling_height=1 + rise)
     evidence = replace(evidence, rise=rise)
     seen, wall_doubt = wall_doubts(layout, evidence)
-    heading = QUARTER / 2 - (axis + QUARTER / 2) % QUARTER  # longitudes run clockwise, and headings the other way
+    heading = math.remainder(-axis, QUARTER)  # longitudes run clockwise, and headings the other way
+    if heading == -QUARTER / 2:
+        heading = QUARTER / 2
     return WallFit(layout, heading, seen, wall_doubt, ceiling_doubt(evidence), evidence.flat_ceiling)

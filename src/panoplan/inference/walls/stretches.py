@@ -29,13 +29,13 @@ class Stretches:
     length: Floats  # on the plan
 
     def square_lines(self, axis: float) -> Lines:
-        """The best line of each stretch across each of the two main axes."""
+        """The best line of each stretch across each of the two main axes: lines 2i and 2i + 1 fit stretch i."""
         longitudes = axis + np.array([0, QUARTER])
         normals = bearing_of(longitudes)
         spread = np.einsum("ai,sij,aj->sa", normals, self.bearing_bearing, normals)
         signed = self.bearing_nearness @ normals.T / np.maximum(spread, 1e-12)
-        lines = Lines((longitudes + np.pi * (signed < 0)).ravel(), np.abs(signed).ravel(), np.ones(signed.size, bool))
-        return lines[lines.nearness > LEAST_NEARNESS]
+        nearness = np.abs(signed).ravel().clip(LEAST_NEARNESS, 1 / LEAST_NEARNESS)
+        return Lines((longitudes + np.pi * (signed < 0)).ravel(), nearness, np.ones(signed.size, bool))
 
     def free_lines(self) -> tuple[Lines, Floats]:
         """The best line of each stretch in any direction, and the variance of that direction, misfit included."""

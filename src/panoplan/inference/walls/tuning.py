@@ -5,7 +5,7 @@ from math import radians
 # What a plan pays for. Higher prices give plainer rooms.
 WALL_PRICE = 5.0  # each wall, seen or hidden
 SLANT_PRICE = 10.0  # on top, for a wall that is not square to the main ones
-JUMP_PRICE = 3.0  # on top, for each corner that hides what lies behind it
+JUMP_PRICE = 4.0  # on top, for each corner that hides what lies behind it
 CORNER_DISCOUNT = 0.2  # the share of a wall's price that is waived where it starts on a full corner peak
 LEAST_SLANT = radians(7)  # an estimated wall that is closer to square than this is square
 
@@ -14,6 +14,7 @@ ESTIMATE_DOUBT = radians(0.3)
 ADDED_DOUBT = radians(0.3)  # error that the stated doubt leaves out, added in quadrature
 SIDEWAYS_DOUBT = radians(1.0)  # error in longitude, which rounds corners and smears jumps
 CORRELATED_SPAN = radians(15)  # columns within this span count as one observation
+FAR_EMPHASIS = 1.0  # at 0 walls count by the angle they fill, which favours near clutter; at 1, by their size
 TAIL = 3.0  # Student's degrees of freedom: fewer forgive a wrong stretch of boundary more readily
 
 # A ceiling is not flat where UNEVEN_SHARE of the columns miss its height by both of these.
