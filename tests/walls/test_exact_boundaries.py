@@ -89,7 +89,7 @@ def test_a_hidden_wing_is_completed_and_marked(shape):
 
 
 def test_a_wall_carries_on_behind_a_pier():
-    room = room_of([(-2, -1.5), (3, -1.5), (3, 2.5), (2.2, 2.5), (2.2, 1.9), (1.8, 1.9), (1.8, 2.5), (-2, 2.5)])
+    room = room_of([(-2, -1.5), (3, -1.5), (3, 2.5), (2.5, 2.5), (2.5, 1.9), (2.1, 1.9), (2.1, 2.5), (-2, 2.5)])
     fit = fit_walls(room.boundary(384))
     assert iou(fit, room) > 0.998
     assert np.count_nonzero(~fit.seen) == 2
