@@ -1,0 +1,1 @@
+"""The torch models, and saving and loading them. Needs the `train` extra."""

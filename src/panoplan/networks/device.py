@@ -1,0 +1,11 @@
+"""Choose where torch runs."""
+
+import torch
+
+from panoplan.errors import ModelError
+
+
+def torch_device(name: str) -> torch.device:
+    if name == "cuda" and not torch.cuda.is_available():
+        raise ModelError("torch finds no CUDA device here: use the device cpu")
+    return torch.device(name)

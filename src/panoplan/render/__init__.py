@@ -1,0 +1,1 @@
+"""Seeded, furnished, lit rooms with exact labels."""

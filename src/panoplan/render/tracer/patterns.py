@@ -1,0 +1,98 @@
+"""Procedural surface colours. `blur` is a pixel's size on the surface, and finer detail fades out."""
+
+import math
+
+from panoplan.geometry.arrays import Floats
+from panoplan.render.scene import Pattern
+from panoplan.render.tracer.vectors import Vector, chance, clamp, compiled, mix, read, scale, times
+
+PATTERN, COLOUR, SECOND, CELL, MOTTLE, GLOSS, GLOW = 0, 1, 4, 7, 9, 10, 11  # columns of the table of materials
+PAINT, PLANKS, TILES, BRICKS, STRIPES, PANELS, BLOTCHES, MOTIF, GRAIN, FOLDS, BOOKS, PICTURE, VIEW, MIRROR = (
+    int(pattern) for pattern in Pattern
+)
+
+
+@compiled
+def _floor(x: float) -> int:
+    return int(x + 65536.0) - 65536
+
+
+@compiled
+def noise(u: float, v: float) -> float:
+    """Smooth, from 0 to 1, with features one unit across."""
+    i, j = _floor(u), _floor(v)
+    s, t = u - i, v - j
+    s, t = s * s * (3 - 2 * s), t * t * (3 - 2 * t)
+    below, above = chance(i, j) * (1 - s) + chance(i + 1, j) * s, chance(i, j + 1) * (1 - s) + chance(i + 1, j + 1) * s
+    return below * (1 - t) + above * t
+
+
+@compiled
+def _clouds(u: float, v: float) -> float:
+    return 0.55 * noise(u, v) + 0.3 * noise(2.3 * u + 7, 2.3 * v) + 0.15 * noise(5.1 * u, 5.1 * v + 3)
+
+
+@compiled
+def _to_edge(u: float) -> float:
+    return abs(u - _floor(u + 0.5))
+
+
+@compiled
+def _line(distance: float, half_width: float, blur: float) -> float:
+    """How much of a pixel a line covers."""
+    return clamp((half_width - distance) / blur + 0.5) * min(1.0, 2 * half_width / blur)
+
+
+@compiled
+def _laid(pattern: int, a: Vector, b: Vector, u: float, v: float, width: float, height: float, blur: float) -> Vector:
+    """Planks, tiles and bricks: cells of uneven tone between joints."""
+    row = _floor(v)
+    u += chance(row, 5) if pattern == PLANKS else 0.5 * row if pattern == BRICKS else 0.0
+    tone = chance(_floor(u), row) - 0.5
+    joint = _line(min(_to_edge(u) * width, _to_edge(v) * height), 0.006 if pattern == BRICKS else 0.003, blur)
+    if pattern == PLANKS:
+        return scale(a, (1 + 0.45 * tone + 0.3 * (noise(3 * u, 7 * v) - 0.5)) * (1 - 0.6 * joint))
+    return mix(scale(a, 1 + (0.5 if pattern == BRICKS else 0.15) * tone + 0.2 * (noise(3 * u, 3 * v) - 0.5)), b, joint)
+
+
+@compiled
+def _pictured(pattern: int, a: Vector, b: Vector, u: float, v: float, z: float) -> Vector:
+    """Pictures, rows of books and what a window looks out on."""
+    if pattern == BOOKS:
+        book = _floor(u)
+        tint = (0.2 + chance(book, 1), 0.2 + 0.8 * chance(book, 2), 0.2 + 0.7 * chance(book, 3))
+        return scale(times(mix(a, b, chance(book, 4)), tint), 1.0 if v - _floor(v) < 0.6 + tint[1] / 3 else 0.1)
+    shape = _clouds(u, v)
+    if pattern == VIEW:
+        return mix(scale(b, 0.3 + 1.4 * noise(6 * u, 6 * v)), a, clamp(8 * (shape - 0.5) + 2.5 * (z - 1.4)))
+    tint = (0.3 + noise(u + 9, 2 * v), 0.3 + noise(2 * u, v + 5), 0.3 + noise(u + 3, v + 8))
+    return times(mix(a, b, clamp(7 * (shape - 0.5) + 0.5)), tint)
+
+
+@compiled
+def surface_colour(materials: Floats, m: int, u: float, v: float, z: float, blur: float) -> Vector:
+    """The colour of material `m` at (u, v) metres along a face, `z` above the floor."""
+    pattern, a, b = int(materials[m, PATTERN]), read(materials, m, COLOUR), read(materials, m, SECOND)
+    width, height = materials[m, CELL], materials[m, CELL + 1]
+    mottle = noise(2.1 * u + m, 2.1 * v) - 0.5 + (noise(37 * u, 37 * v) - 0.5) * min(1.0, 0.02 / blur)
+    u, v = u / width, v / height
+    sharp = clamp(1.5 - 2 * blur / min(width, height))
+    if pattern in (PLANKS, TILES, BRICKS):
+        a = _laid(pattern, a, b, u, v, width, height, blur)
+    elif pattern == STRIPES:
+        a = mix(a, b, 0.5 + sharp * (clamp((_to_edge(u if width < height else v) - 0.25) * 12 + 0.5) - 0.5))
+    elif pattern == PANELS:
+        edge = min(_to_edge(u) * width, _to_edge(v) * height)
+        a = scale(a, 1 - 0.7 * _line(edge, 0.004, blur) - b[0] * _line(abs(edge - 0.08), 0.009, blur))
+    elif pattern == BLOTCHES:
+        a = mix(a, b, 0.4 + sharp * (clamp(9 * (_clouds(u + m, v) - 0.55) + 0.5) - 0.4))
+    elif pattern == MOTIF:
+        s, t = _to_edge(u), _to_edge(v)
+        a = mix(a, b, 0.4 + sharp * (clamp(8 * (noise(5 * (s + t) + 3 * m, 9 * abs(s - t)) - 0.55) + 0.5) - 0.4))
+    elif pattern == GRAIN:
+        a = scale(a, 0.8 + 0.4 * noise(u, v))
+    elif pattern == FOLDS:
+        a = scale(mix(a, b, noise(2 * u, 9 * v)), 0.75 + 0.35 * sharp * math.sin(math.tau * u + 5 * noise(u, v)))
+    elif pattern in (BOOKS, PICTURE, VIEW):
+        a = _pictured(pattern, a, b, u + 3 * m, v, z)
+    return scale(a, 1 + materials[m, MOTTLE] * mottle)

@@ -1,0 +1,1 @@
+"""Training: samples, objectives and the one loop. Needs the `train` extra."""
