@@ -1,1 +1,61 @@
-"""Measured rooms from 360° indoor photos."""
+"""Measured rooms from 360° indoor photos.
+
+>>> room = panoplan.measure("kitchen.jpg", camera_height=1.45)
+>>> room.area, room.ceiling_height, room.walls[0].length
+>>> room.export("kitchen.svg")
+"""
+
+import os
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+from panoplan.errors import FormatError, ModelError, NoRoomError, PanoplanError, PhotoError, UsageError
+
+if TYPE_CHECKING:
+    from panoplan.api.batch import Batch, Outcome, measure_all
+    from panoplan.api.evaluation import Evaluation, evaluate
+    from panoplan.api.measuring import DEMO_PHOTO, measure
+    from panoplan.api.rendering import render_rooms
+    from panoplan.api.room import Room, load
+
+__version__ = "0.1.0"
+__all__ = [
+    "DEMO_PHOTO",
+    "Batch",
+    "Evaluation",
+    "FormatError",
+    "ModelError",
+    "NoRoomError",
+    "Outcome",
+    "PanoplanError",
+    "PhotoError",
+    "Room",
+    "UsageError",
+    "evaluate",
+    "load",
+    "measure",
+    "measure_all",
+    "render_rooms",
+]
+
+# ONNX Runtime reports on its use over the network unless this is set before it loads.
+os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
+
+_HOMES = {  # each is imported on first use, so that a command loads only what it needs
+    "batch": ("Batch", "Outcome", "measure_all"),
+    "evaluation": ("Evaluation", "evaluate"),
+    "measuring": ("DEMO_PHOTO", "measure"),
+    "rendering": ("render_rooms",),
+    "room": ("Room", "load"),
+}
+
+if not TYPE_CHECKING:
+
+    def __getattr__(name: str) -> object:
+        for module, names in _HOMES.items():
+            if name in names:
+                return getattr(import_module(f"panoplan.api.{module}"), name)
+        raise AttributeError(f"module 'panoplan' has no attribute {name!r}")
+
+    def __dir__() -> list[str]:
+        return [*__all__, "__version__"]

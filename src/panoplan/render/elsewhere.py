@@ -56,4 +56,4 @@ def abstract_radiance(rng: Random, width: int) -> Floats:
             words = "".join(rng.choices("abcdegmnorsu  ", k=rng.randrange(70)))
             cv2.putText(page, words, (10, line), cv2.FONT_HERSHEY_SIMPLEX, 0.5, (0, 0, 0), 1, cv2.LINE_AA)
         return (page / 255).astype(np.float32)
-    return picture
+    return np.asarray(picture, np.float32)

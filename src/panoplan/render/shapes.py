@@ -5,6 +5,7 @@ from typing import Literal, TypeAlias
 
 import numpy as np
 import shapely
+from shapely.geometry.base import BaseGeometry
 
 from panoplan.geometry.arrays import Floats
 
@@ -37,11 +38,12 @@ def _size(rng: Random, least: float) -> tuple[float, float]:
     return width, depth
 
 
-def _outline(rng: Random, shape: RoomShape, width: float, depth: float) -> shapely.Geometry:
+def _outline(rng: Random, shape: RoomShape, width: float, depth: float) -> BaseGeometry:
     def part(x0: float, y0: float, x1: float, y1: float) -> shapely.Polygon:
         return shapely.box(x0 * width, y0 * depth, x1 * width, y1 * depth)
 
-    room, u = part(0, 0, 1, 1), rng.uniform
+    room: BaseGeometry = part(0, 0, 1, 1)
+    u = rng.uniform
     match shape:
         case "L":
             return room - part(u(0.25, 0.8), u(0.4, 0.85), 1, 1)
@@ -63,7 +65,7 @@ def _outline(rng: Random, shape: RoomShape, width: float, depth: float) -> shape
     return room
 
 
-def _notched(rng: Random, room: shapely.Geometry, width: float, depth: float) -> shapely.Geometry:
+def _notched(rng: Random, room: BaseGeometry, width: float, depth: float) -> BaseGeometry:
     """Piers, chimney breasts, alcoves and entrance passages."""
     for _ in range(rng.choice([1, 1, 2, 2, 3, 4])):
         across_x = rng.random() < 0.5

@@ -13,7 +13,8 @@ def add_shell(site: Site) -> None:
     """Build around the apertures, which must have been cut already."""
     rng, palette, height = site.rng, site.palette, site.ceiling_height
     ceiling = palette.ceiling()
-    ground = Place(site.scene, *site.floor.centroid.coords[0], rng.choice([0, 1] * 6 + [0.5]) * math.pi / 2)
+    middle = site.floor.centroid
+    ground = Place(site.scene, middle.x, middle.y, rng.choice([0, 1] * 6 + [0.5]) * math.pi / 2)
     ground.add(around(18), around(18), (-0.1, 0), palette.floor())
     ground.add(around(18), around(18), (height, height + 0.1), ceiling)
 

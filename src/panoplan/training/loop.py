@@ -94,7 +94,7 @@ def _groups(network: nn.Module, schedule: Schedule) -> list[dict[str, object]]:
     return [{"params": group, "full_rate": rate, "weight_decay": decay} for (rate, decay), group in groups.items()]
 
 
-def _averaging(learning: list[bool], keep: float) -> Callable[[list[Tensor], list[Tensor], Tensor], None]:
+def _averaging(learning: list[bool], keep: float) -> Callable[..., None]:
     @torch.no_grad()
     def update(averages: list[Tensor], currents: list[Tensor], count: Tensor) -> None:
         for average, current, learns in zip(averages, currents, learning, strict=True):

@@ -18,7 +18,7 @@ from panoplan.networks.dinov2 import load_encoder
 from panoplan.networks.storage import save_network
 from panoplan.training.encoded import encode_samples, read_encoded
 from panoplan.training.loop import Batch, Schedule, train
-from panoplan.training.samples import draw_sample
+from panoplan.training.samples import sample_as_batch
 from panoplan.training.supervised import supervised
 
 Progress = Callable[[str, int, int], None]  # what is being done, how much of it is done, and of how many
@@ -48,7 +48,7 @@ def pretrain(
     device: str = "cpu",
     progress: Progress = lambda *_: None,
 ) -> Path:
-    """Write `out/model.onnx`. Called again with the same arguments, it goes on from its last checkpoint in `out/work`."""
+    """Write `out/model.onnx`. Called again with the same arguments, it resumes from its checkpoint in `out/work`."""
     schedule, on = recipe.schedule, torch_device(device)
     torch.manual_seed(schedule.seed)
     network = RoomNet()
@@ -58,7 +58,7 @@ def pretrain(
     names = [f"train-{index}" for index in range(recipe.samples)]
 
     if schedule.encoder_rate:
-        samples = _Samples(partial(_render, device=device))
+        samples = _Samples(partial(sample_as_batch, device=device))
     else:
         folder = out / "work" / f"encoded-{start}"
         encode_samples(network.encoder, names, folder, partial(progress, "Rendering and encoding"))
@@ -93,11 +93,6 @@ class _Samples(Dataset[Batch]):
 
     def __getitem__(self, name: str) -> Batch:
         return self.load(name)
-
-
-def _render(name: str, device: str) -> Batch:
-    photo, target = draw_sample(name, device)
-    return {field: torch.from_numpy(value) for field, value in {"photo": photo, **target._asdict()}.items()}
 
 
 def _shuffled(recipe: Recipe, first_step: int) -> Iterator[list[int]]:

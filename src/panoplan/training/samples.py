@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import cv2
 import numpy as np
+import torch
 
 from panoplan.geometry.arrays import Floats, Ints, Pixels
 from panoplan.geometry.layout import Layout
@@ -58,6 +59,12 @@ def draw_sample(name: str, device: str = "cpu") -> tuple[Pixels, Target]:
         encoded = cv2.imencode(".jpg", pixels[..., ::-1], [cv2.IMWRITE_JPEG_QUALITY, rng.randrange(65, 98)])[1]
         pixels = np.asarray(cv2.imdecode(encoded, cv2.IMREAD_COLOR_RGB), np.uint8)
     return pixels, _target(layout, up)
+
+
+def sample_as_batch(name: str, device: str = "cpu") -> dict[str, torch.Tensor]:
+    """The `photo` and the fields of its Target, ready to be stacked with others."""
+    photo, target = draw_sample(name, device)
+    return {field: torch.from_numpy(value) for field, value in {"photo": photo, **target._asdict()}.items()}
 
 
 def _target(layout: Layout | None, up: Floats) -> Target:

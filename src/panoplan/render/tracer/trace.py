@@ -19,7 +19,9 @@ THREADS_A_BLOCK = 128
 
 def trace(scene: Scene, eye: Point, photo_to_scene: Floats, width: int, device: str = "cpu") -> Floats:
     """Linear radiance, (width / 2, width, 3)."""
-    materials = np.array([(m.pattern, *m.colour, *m.second, *m.cell, m.mottle, m.gloss, m.glow) for m in scene.materials])
+    materials = np.array(
+        [(m.pattern, *m.colour, *m.second, *m.cell, m.mottle, m.gloss, m.glow) for m in scene.materials]
+    )
     solids = np.array(scene.solids, float)
     solids = np.column_stack([solids, materials[solids[:, MATERIAL].astype(int), GLOW]])
     lights = np.array([(*light.position, *light.power, light.radius, *light.facing) for light in scene.lights])

@@ -1,0 +1,36 @@
+"""The `panoplan` command: arguments, progress and messages. Each command imports what it needs only when it runs."""
+
+import sys
+from typing import Annotated
+
+import typer
+
+from panoplan import PanoplanError, UsageError, __version__
+from panoplan.cli import evaluate, export, measure, pretrain, render
+from panoplan.cli.messages import complain
+
+app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
+for command in (measure.demo, measure.measure, export.export, evaluate.evaluate, render.render, pretrain.pretrain):
+    app.command()(command)
+
+
+def _show_version(asked: bool) -> None:
+    if asked:
+        typer.echo(f"panoplan {__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    version: Annotated[bool, typer.Option("--version", callback=_show_version, help="Show the version.")] = False,
+) -> None:
+    """Measured rooms from 360° indoor photos."""
+
+
+def main() -> None:
+    """Exits with 0 when every input was done, 1 when any was refused, and 2 for wrong usage."""
+    try:
+        app(prog_name="panoplan")
+    except (PanoplanError, OSError) as error:
+        complain(str(error))
+        sys.exit(2 if isinstance(error, UsageError) else 1)

@@ -1,0 +1,88 @@
+"""`panoplan measure` and `panoplan demo`."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Literal
+
+from typer import Argument, Exit, Option
+
+import panoplan
+from panoplan.cli.messages import complain, counted, progress, say
+from panoplan.cli.options import DEFAULT_OUT, Device, Formats, Out
+
+if TYPE_CHECKING:
+    from panoplan import Batch
+
+
+def demo(out: Out = DEFAULT_OUT) -> None:
+    """Measure a bundled photo of a hotel room."""
+    _run(panoplan.measure_all(panoplan.DEMO_PHOTO, out))
+
+
+def measure(
+    inputs: Annotated[list[Path], Argument(metavar="PHOTO_OR_FOLDER...", readable=False, show_default=False)],
+    out: Out = DEFAULT_OUT,
+    camera_height: Annotated[str | None, Option(metavar="LENGTH", help="Of the lens above the floor.")] = None,
+    ceiling_height: Annotated[str | None, Option(metavar="LENGTH", help="Of the ceiling above the floor.")] = None,
+    wall: Annotated[str | None, Option(metavar="INDEX=LENGTH", help="Of one wall, as the plan numbers it.")] = None,
+    scales: Annotated[
+        Path | None, Option(metavar="FILE.csv", help="A known length for each photo or subfolder.")
+    ] = None,
+    shape: Annotated[
+        Literal["auto", "box", "manhattan", "raw"],
+        Option(case_sensitive=False, help="Force a rectangle, right angles or the unfitted outline."),
+    ] = "auto",
+    formats: Formats = None,
+    model: Annotated[Path | None, Option(metavar="PATH", help="A model other than the default.")] = None,
+    device: Device = "cpu",
+) -> None:
+    """Measure the room in each 360° photo.
+
+    Writes OUT/<stem>.json for each, and besides it svg and jpg unless --format lists others. One known length gives
+    the scale, in metres unless it carries a unit (160cm, 8ft). With none, the scale is estimated from the picture.
+    """
+    batch = panoplan.measure_all(
+        inputs,
+        out,
+        camera_height=camera_height,
+        ceiling_height=ceiling_height,
+        wall=wall,
+        scales=scales,
+        shape=shape,
+        formats=",".join(formats or ["svg", "jpg"]),
+        model=model,
+        device=device,
+    )
+    _run(batch)
+
+
+def _run(batch: "Batch") -> None:
+    from panoplan.cli.tables import BatchTable, print_room
+
+    if batch.passed_over:
+        causes = ", ".join(f"{number} {cause}" for cause, number in batch.passed_over.items())
+        say(f"Passed over {counted(sum(batch.passed_over.values()), 'file')}: {causes}.")
+    if not batch:
+        raise panoplan.PhotoError("no photos found: panoplan reads JPEG, PNG, TIFF and WebP")
+    if unused := batch.unused_scales:
+        say(f"warning: no photo fits {counted(len(unused), 'row')} of the scales: {', '.join(unused[:5])}")
+
+    table, refused, written = BatchTable([str(photo.name) for photo, _ in batch.jobs]), 0, str(batch.out)
+    with progress() as show:
+        for done, outcome in enumerate(batch, 1):
+            if outcome.room is None:
+                complain(f"{outcome.photo}: {outcome.refusal}")
+                refused += 1
+            elif len(batch) == 1:
+                print_room(outcome.room)
+                written = ", ".join(map(str, outcome.files))
+            else:
+                table.print_row(str(outcome.files[0].relative_to(batch.out).with_suffix("")), outcome.room)
+            for warning in outcome.room.warnings if outcome.room else ():
+                say(f"warning: {outcome.photo}: {warning}")
+            show("Measuring", done, len(batch))
+    table.print_notes()
+    if len(batch) > 1:
+        say(f"Measured {len(batch) - refused} of {counted(len(batch), 'photo')}.")
+    if refused < len(batch):
+        say(f"Wrote {written}")
+    raise Exit(1 if refused else 0)

@@ -1,0 +1,55 @@
+"""Progress and messages, on standard error."""
+
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from time import monotonic
+
+SECONDS_BETWEEN_LOG_LINES = 10
+
+
+def say(message: str) -> None:
+    from panoplan.drawing.words import printable
+
+    sys.stderr.write(printable(message) + "\n")
+
+
+def complain(message: str) -> None:
+    say(f"error: {message}")
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number} {noun}{'s' * (number != 1)}"
+
+
+@contextmanager
+def progress() -> Iterator[Callable[[str, int, int], None]]:
+    """Yields a function of what is being done, how much is done and the total: a bar in a terminal, lines in a log."""
+    if not sys.stderr.isatty():
+        yield _log_lines()
+        return
+    from rich.console import Console
+    from rich.progress import MofNCompleteColumn, Progress, TaskID
+
+    tasks: dict[str, TaskID] = {}
+    columns = *Progress.get_default_columns(), MofNCompleteColumn()
+    with Progress(*columns, console=Console(stderr=True), transient=True, redirect_stdout=sys.stdout.isatty()) as bar:
+
+        def show(doing: str, done: int, total: int) -> None:
+            if doing not in tasks:
+                tasks[doing] = bar.add_task(doing, total=total, completed=done)
+            bar.update(tasks[doing], completed=done)
+
+        yield show
+
+
+def _log_lines() -> Callable[[str, int, int], None]:
+    last = monotonic()
+
+    def show(doing: str, done: int, total: int) -> None:
+        nonlocal last
+        if monotonic() - last > SECONDS_BETWEEN_LOG_LINES:
+            say(f"{doing}: {done} of {total}")
+            last = monotonic()
+
+    return show

@@ -1,0 +1,66 @@
+"""Rooms as short tables, on standard output."""
+
+import sys
+from collections.abc import Sequence
+
+from panoplan.drawing.words import figure, printable, scale_note, span
+from panoplan.geometry.room import MeasuredRoom
+
+MOST_WALLS_LISTED = 24
+
+
+def show(line: str = "") -> None:
+    """Flushed, so that a batch's rows appear as they are done."""
+    encoding = sys.stdout.encoding or "utf-8"
+    sys.stdout.write(printable(line.rstrip()).encode(encoding, "replace").decode(encoding) + "\n")
+    sys.stdout.flush()
+
+
+def print_room(room: MeasuredRoom) -> None:
+    ranges = room.ranges
+    rows = [
+        ("Area", room.area, ranges.area, "m²", ""),
+        ("Perimeter", room.perimeter, ranges.perimeter, "m", ""),
+        ("Ceiling height", room.ceiling_height, ranges.ceiling_height, "m", "" if room.flat_ceiling else "not flat"),
+        ("Camera height", room.camera_height, ranges.camera_height, "m", ""),
+    ]
+    listed = len(room.floor) <= MOST_WALLS_LISTED
+    for index, wall in enumerate(room.walls if listed else ()):
+        remarks = ["unseen"] * (not wall.seen) + [opening.kind for opening in wall.openings]
+        rows.append((f"Wall {index}", wall.length, wall.length_range, "m", ", ".join(remarks)))
+    show(f"{room.photo.name if room.photo else '':<26} 90% range")
+    for name, value, limits, unit, remark in rows:
+        show(f"{name:<15}{figure(room, value, unit):>9}   {span(limits, unit) or 'given':<16}{remark}")
+    if not listed:
+        show(f"{'Walls':<15}{len(room.floor):>9}")
+    show(scale_note(room))
+
+
+class BatchTable:
+    """A row for each room, printed as it comes."""
+
+    def __init__(self, names: Sequence[str]) -> None:
+        self._width = max(len("Photo"), *map(len, names))
+        self._started = False
+        self._estimate_note: str | None = None
+
+    def print_row(self, name: str, room: MeasuredRoom) -> None:
+        if not self._started:
+            self._print("Photo", "Area", "90% range", "Perimeter", "Ceiling", "Walls", "Scale")
+            self._started = True
+        area, perimeter, ceiling = (
+            figure(room, room.area, "m²"),
+            figure(room, room.perimeter),
+            figure(room, room.ceiling_height),
+        )
+        scale = room.scale_from.replace("_", " ")
+        self._print(name, area, span(room.area_range, "m²"), perimeter, ceiling, str(len(room.floor)), scale)
+        if room.scale_from == "estimated":
+            self._estimate_note = f"~ {scale_note(room)}"
+
+    def print_notes(self) -> None:
+        if self._estimate_note:
+            show(self._estimate_note)
+
+    def _print(self, name: str, area: str, limits: str, perimeter: str, ceiling: str, walls: str, scale: str) -> None:
+        show(f"{name:<{self._width}} {area:>10}  {limits:<14}{perimeter:>10}{ceiling:>9}{walls:>7}  {scale}")

@@ -1,0 +1,1 @@
+"""Pictures of a room, described once for every format that draws them."""

@@ -1,0 +1,31 @@
+"""HorizonNet's result files: `label_cor` points over the picture's size, with no half pixel, and two heights."""
+
+import json
+from typing import Any
+
+import msgspec
+import numpy as np
+
+from panoplan.errors import FormatError
+from panoplan.formats.label_cor import WIDTH, from_pixels, to_pixels
+from panoplan.geometry.corners import Corners
+
+CEILING = 50.0  # its height above the camera, in HorizonNet's unit
+_SIZE = WIDTH, WIDTH // 2
+
+
+def encode_horizonnet(corners: Corners) -> str:
+    floor = -CEILING / (corners.layout(1.0, np.eye(3)).ceiling_height - 1)
+    return json.dumps({"z0": CEILING, "z1": floor, "uv": (to_pixels(corners) / _SIZE).tolist()}) + "\n"
+
+
+def decode_horizonnet(content: Any) -> Corners:
+    if not isinstance(content, dict) or "uv" not in content:
+        raise FormatError('neither a panoplan room nor a HorizonNet result: it has no "format" and no "uv"')
+    try:
+        points = msgspec.convert(content["uv"], list[tuple[float, float]])
+    except msgspec.ValidationError as error:
+        raise FormatError(f'"uv" is not a list of points: {error}') from None
+    if not np.isfinite(points).all():
+        raise FormatError('"uv" holds something that is not a finite number')
+    return from_pixels(np.reshape(points, (-1, 2)) * _SIZE, WIDTH)

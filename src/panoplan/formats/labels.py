@@ -1,0 +1,78 @@
+"""Labels and predictions in any of the formats that hold one room's corners, and which belong together."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from panoplan.errors import FormatError
+from panoplan.formats.horizonnet import decode_horizonnet
+from panoplan.formats.label_cor import decode_label_cor
+from panoplan.formats.reading import read_json, read_text
+from panoplan.formats.room_json import decode_room, is_room
+from panoplan.geometry.arrays import Floats
+from panoplan.geometry.corners import Corners
+
+FORMAT_FOLDERS = {"img", "rooms", "label_cor", "horizonnet"}  # they say what a file is, not which photo it is of
+_NOT_LABELS = {"readme", "license", "licence", "notice"}
+
+Name = tuple[str, ...]  # the folders and the stem, in lower case
+
+
+@dataclass(frozen=True, eq=False)
+class Label:
+    corners: Corners
+    photo_to_level: Floats
+
+
+def read_label(path: Path, width: int) -> Label:
+    """`width` is that of the pictures that `label_cor` text refers to."""
+    if path.suffix.lower() != ".json":
+        return Label(decode_label_cor(read_text(path), width), np.eye(3))
+    content = read_json(path)
+    if not is_room(content):
+        return Label(decode_horizonnet(content), np.eye(3))
+    room = decode_room(content, path)
+    return Label(Corners.of(room.layout, room.photo_to_room), room.photo_to_room)
+
+
+def find_labels(root: Path) -> dict[Name, Path]:
+    """Of several files for one photo, the room file is taken before HorizonNet's, and that before text."""
+    if not root.is_dir():
+        return {(root.stem.casefold(),): root}
+    found: dict[Name, Path] = {}
+    paths = (path for path in root.rglob("*") if path.suffix.lower() in (".json", ".txt") and path.is_file())
+    for path in sorted(paths, key=lambda path: (path.suffix.lower(), "horizonnet" in path.parts, path)):
+        *folders, stem = (part.casefold() for part in (*path.parent.relative_to(root).parts, path.stem))
+        if stem not in _NOT_LABELS and not any(part.startswith((".", "__macosx")) for part in (*folders, stem)):
+            found.setdefault((*(folder for folder in folders if folder not in FORMAT_FOLDERS), stem), path)
+    return dict(sorted(found.items()))
+
+
+class Pairing:
+    """Finds a label's prediction: the one at the same place, or else the only one of that stem that is to spare."""
+
+    def __init__(self, predictions: dict[Name, Path], labels: dict[Name, Path]) -> None:
+        self._predictions = predictions
+        self._spare: defaultdict[str, list[Name]] = defaultdict(list)
+        self._wanting: defaultdict[str, list[Name]] = defaultdict(list)
+        for names, others, by_stem in ((predictions, labels, self._spare), (labels, predictions, self._wanting)):
+            for name in names.keys() - others.keys():
+                by_stem[name[-1]].append(name)
+
+    def prediction_for(self, label: Name) -> Path:
+        if label in self._predictions:
+            return self._predictions[label]
+        spare, wanting = self._spare[label[-1]], self._wanting[label[-1]]
+        fitting = [name for name in spare if _nested(name, label) or len(spare) == len(wanting) == 1]
+        if not fitting:
+            raise FormatError("there is no prediction for it")
+        if len(fitting) > 1 or sum(_nested(fitting[0], name) for name in wanting) > 1:
+            raise FormatError("several files share its name: give predictions and labels the same subfolders")
+        return self._predictions[fitting[0]]
+
+
+def _nested(a: Name, b: Name) -> bool:
+    """Whether one ends with the other."""
+    return a[-len(b) :] == b or b[-len(a) :] == a

@@ -1,0 +1,30 @@
+"""Read a small text or JSON file."""
+
+import json
+from pathlib import Path
+from typing import Any
+
+from panoplan.errors import FormatError
+
+MOST_BYTES = 32 * 2**20
+
+
+def read_text(path: Path) -> str:
+    try:
+        with path.open("rb") as file:
+            content = file.read(MOST_BYTES + 1)
+    except OSError as error:
+        raise FormatError(f"cannot be read: {error.strerror}") from None
+    if len(content) > MOST_BYTES:
+        raise FormatError(f"larger than the limit of {MOST_BYTES // 2**20} MB")
+    try:
+        return content.decode("utf-8-sig")
+    except UnicodeDecodeError:
+        raise FormatError("not UTF-8 text: save it as UTF-8") from None
+
+
+def read_json(path: Path) -> Any:
+    try:
+        return json.loads(read_text(path))
+    except (ValueError, RecursionError) as error:
+        raise FormatError(f"not valid JSON: {error}") from None

@@ -1,0 +1,169 @@
+"""panoplan's own room file."""
+
+import json
+import os
+import re
+from pathlib import Path
+from typing import Annotated, Any, TypeAlias
+
+import msgspec
+import numpy as np
+import shapely
+from msgspec import Meta, Struct
+
+from panoplan.errors import FormatError
+from panoplan.geometry.corners import MOST_CORNERS
+from panoplan.geometry.layout import Layout, Opening, OpeningKind
+from panoplan.geometry.room import MeasuredRoom, Origin, Range, Ranges, ScaleSource, exact_ranges
+
+FORMAT = "panoplan.room/1"
+
+Number: TypeAlias = Annotated[float, Meta(ge=-1e9, le=1e9)]  # which also keeps out NaN
+Height: TypeAlias = Annotated[float, Meta(gt=0, le=1e9)]
+Pair: TypeAlias = tuple[Number, Number]
+Row: TypeAlias = tuple[Number, Number, Number]
+
+
+class _Opening(Struct):
+    kind: OpeningKind
+    start: Number
+    end: Number
+    bottom: Number
+    top: Number
+
+
+class _Wall(Struct):
+    length: Number | None = None
+    length_range: Pair | None = None
+    seen: bool = True
+    openings: list[_Opening] = []
+
+
+class _File(Struct, kw_only=True):
+    """Lengths and the area follow from `floor`: they are written for other programs, and not read back."""
+
+    format: str
+    photo: str | None = None
+    photo_to_room: tuple[Row, Row, Row] = ((1, 0, 0), (0, 1, 0), (0, 0, 1))
+    floor: Annotated[list[Pair], Meta(min_length=3, max_length=MOST_CORNERS)]
+    camera_height: Height
+    camera_height_range: Pair | None = None
+    ceiling_height: Height
+    ceiling_height_range: Pair | None = None
+    flat_ceiling: bool = True
+    scale_from: ScaleSource = "estimated"
+    area: Number | None = None
+    area_range: Pair | None = None
+    perimeter: Number | None = None
+    perimeter_range: Pair | None = None
+    walls: list[_Wall] = []
+    warnings: list[str] = []
+    made_by: Origin | None = None
+    corrected: bool = False
+
+
+def encode_room(room: MeasuredRoom, path: Path) -> str:
+    """The text of the file that is to be at `path`."""
+    record = _File(
+        format=FORMAT,
+        photo=_relative(room.photo, path.parent) if room.photo else None,
+        photo_to_room=room.photo_to_room.tolist(),
+        floor=room.floor.tolist(),
+        camera_height=float(room.camera_height),
+        camera_height_range=room.ranges.camera_height,
+        ceiling_height=float(room.ceiling_height),
+        ceiling_height_range=room.ranges.ceiling_height,
+        flat_ceiling=room.flat_ceiling,
+        scale_from=room.scale_from,
+        area=room.area,
+        area_range=room.ranges.area,
+        perimeter=room.perimeter,
+        perimeter_range=room.ranges.perimeter,
+        walls=[
+            _Wall(
+                w.length,
+                w.length_range,
+                w.seen,
+                [_Opening(o.kind, o.start, o.end, o.bottom, o.top) for o in w.openings],
+            )
+            for w in room.walls
+        ],
+        warnings=list(room.warnings),
+        made_by=room.made_by,
+        corrected=room.corrected,
+    )
+    text = json.dumps(_rounded(msgspec.to_builtins(record)), indent=2, allow_nan=False)
+    return re.sub(r"\[\n([-+.,\de\s]+)\]", lambda numbers: f"[{' '.join(numbers[1].split())}]", text) + "\n"
+
+
+def _rounded(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {key: _rounded(item) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [_rounded(item) for item in value]
+    return round(value, 8) + 0.0 if isinstance(value, float) else value
+
+
+def _relative(photo: Path, folder: Path) -> str:
+    photo = photo.parent.resolve() / photo.name
+    try:
+        return Path(os.path.relpath(photo, folder.resolve())).as_posix()
+    except ValueError:  # on another Windows drive
+        return photo.as_posix()
+
+
+def is_room(content: Any) -> bool:
+    return isinstance(content, dict) and str(content.get("format")).startswith("panoplan.room/")
+
+
+def decode_room(content: Any, path: Path) -> MeasuredRoom:
+    """From the parsed JSON of the file at `path`."""
+    if not is_room(content):
+        raise FormatError(f'not a panoplan room: it lacks "format": "{FORMAT}"')
+    if content["format"] != FORMAT:
+        raise FormatError(f"a {content['format']}, and this panoplan reads {FORMAT}: upgrade panoplan")
+    try:
+        record = msgspec.convert(content, _File)
+    except msgspec.ValidationError as error:
+        raise FormatError(f"not a valid room: {error}") from None
+    walls = record.walls or [_Wall() for _ in record.floor]
+    openings = (Opening(o.kind, i, o.start, o.end, o.bottom, o.top) for i, w in enumerate(walls) for o in w.openings)
+    layout = Layout(np.array(record.floor), record.camera_height, record.ceiling_height, tuple(openings))
+    _check(record, layout, walls)
+    exact = exact_ranges(layout)
+    wall_ranges: list[Range] = [w.length_range or own for w, own in zip(walls, exact.walls, strict=True)]
+    ranges = Ranges(
+        record.area_range or exact.area,
+        record.perimeter_range or exact.perimeter,
+        record.ceiling_height_range or exact.ceiling_height,
+        record.camera_height_range or exact.camera_height,
+        tuple(wall_ranges),
+    )
+    return MeasuredRoom(
+        layout,
+        ranges,
+        tuple(wall.seen for wall in walls),
+        record.scale_from,
+        Path(os.path.normpath(path.parent.resolve() / record.photo)) if record.photo else None,
+        np.array(record.photo_to_room, float),
+        record.flat_ceiling,
+        tuple(record.warnings),
+        record.made_by,
+        record.corrected,
+    )
+
+
+def _check(record: _File, layout: Layout, walls: list[_Wall]) -> None:
+    turn = np.array(record.photo_to_room)
+    if len(walls) != len(layout.floor):
+        raise FormatError(f"it has {len(layout.floor)} corners but {len(walls)} walls")
+    if not np.allclose(turn @ turn.T, np.eye(3), atol=0.01) or np.linalg.det(turn) < 0:
+        raise FormatError("photo_to_room is not a rotation")
+    if layout.ceiling_height <= layout.camera_height:
+        raise FormatError("the ceiling is not above the camera")
+    if not layout.wall_lengths.all():
+        raise FormatError(f"wall {layout.wall_lengths.argmin()} has no length: list each corner once")
+    if not shapely.Polygon(layout.floor).is_valid:
+        raise FormatError("the floor crosses itself: list its corners in order around the room")
+    if layout.area < 0:
+        raise FormatError("the floor runs clockwise: list its corners counter-clockwise")

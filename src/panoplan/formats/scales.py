@@ -1,0 +1,92 @@
+"""A spreadsheet of known lengths: a row for each photo or subfolder."""
+
+import csv
+import io
+import re
+import unicodedata
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path, PurePosixPath
+
+from panoplan.errors import FormatError, UsageError
+from panoplan.geometry.lengths import LIMITS, METRES, KnownLength, Measurable
+
+_PLACE_HEADINGS = {"photo", "photos", "folder", "subfolder", "file", "filename", "path", "name", "image"}
+_MEASURABLE = {of.replace("_", ""): of for of in LIMITS}
+
+Place = tuple[str, ...]  # the parts of a path, in lower case
+
+
+@dataclass(frozen=True)
+class Scales:
+    lengths: dict[Place, KnownLength]
+
+    def row_for(self, photo: Path) -> Place | None:
+        """The row that names the photo, with or without its suffix, or else the nearest folder above it.
+
+        A row gives the end of a path, and of two that fit the longer wins.
+        """
+        parts = _place(photo.absolute().as_posix())
+        paths = [
+            parts,
+            (*parts[:-1], PurePosixPath(parts[-1]).stem),
+            *(parts[:end] for end in range(len(parts) - 1, 0, -1)),
+        ]
+        return next(
+            (path[start:] for path in paths for start in range(len(path)) if path[start:] in self.lengths), None
+        )
+
+
+def _place(text: str) -> Place:
+    parts = unicodedata.normalize("NFC", text).casefold().replace("\\", "/").split("/")
+    return tuple(part.strip() for part in parts if part.strip() not in ("", ".", ".."))
+
+
+def decode_scales(text: str) -> Scales:
+    lengths: dict[Place, KnownLength] = {}
+    for line, name, given in _rows(text):
+        if not given:
+            continue
+        if len(given) > 1 or not (place := _place(name)):
+            raise FormatError(f"line {line} must name one photo or folder, and give one length for it")
+        try:
+            known = KnownLength.parse(*given[0])
+        except UsageError as error:
+            raise FormatError(f"line {line}: {error}") from None
+        if lengths.setdefault(place, known) != known:
+            raise FormatError(f"line {line} gives a second, different length for {name}")
+    return Scales(lengths)
+
+
+def _rows(text: str) -> Iterator[tuple[int, str, list[tuple[Measurable, str, str]]]]:
+    """Each row's line number and name, and what it measures, the cell's text and the column's unit for each length."""
+    for delimiter in ",;\t|":
+        reader = csv.reader(io.StringIO(text, newline=None), delimiter=delimiter, skipinitialspace=True)
+        try:
+            rows = [(reader.line_num, [cell.strip() for cell in row]) for row in reader]
+        except csv.Error as error:
+            raise FormatError(f"line {reader.line_num} is not CSV: {error}") from None
+        for index, (_, cells) in enumerate(rows[:50]):
+            headings = [_heading(cell) for cell in cells]
+            names = [i for i, (word, _) in enumerate(headings) if word in _PLACE_HEADINGS]
+            columns = [(i, _MEASURABLE[word], unit) for i, (word, unit) in enumerate(headings) if word in _MEASURABLE]
+            if not (names and columns):
+                continue
+            last = max(i for i, cell in enumerate(cells) if cell)
+            for line, row in rows[index + 1 :]:
+                if row == cells or (row and row[0].startswith("#") and not any(row[1:])):
+                    continue
+                if any(row[last + 1 :]):
+                    raise FormatError(f"line {line} has more cells than the headings: quote a value that holds a comma")
+                row += [""] * (last + 1 - len(row))
+                name = "/".join(row[i] for i in sorted(names, key=lambda i: "folder" not in headings[i][0]))
+                yield line, name.strip("/"), [(of, row[i], unit) for i, of, unit in columns if row[i]]
+            return
+    raise FormatError("it has no headings: the first row must hold photo, and camera_height, ceiling_height or wall")
+
+
+def _heading(cell: str) -> tuple[str, str]:
+    """`Camera height (cm)` is the word `cameraheight` and the unit `cm`."""
+    words = re.findall("[a-z]+", cell.lower())
+    unit = words.pop() if len(words) > 1 and words[-1] in METRES else "m"
+    return "".join(words), unit

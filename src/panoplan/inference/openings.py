@@ -1,0 +1,69 @@
+"""Doors, windows and openings: from the network's map of surfaces to rectangles on the fitted walls."""
+
+from collections.abc import Iterator
+from itertools import groupby
+
+import cv2
+import numpy as np
+
+from panoplan.geometry.arrays import Floats
+from panoplan.geometry.layout import OPENING_KINDS, Layout, Opening
+from panoplan.geometry.sphere import column_of, row_of
+from panoplan.geometry.surfaces import Surface
+from panoplan.inference.estimate import Estimate
+
+CELL = 0.02  # along a wall, in camera heights
+LEVELS = 48  # up it
+LEAST_WIDTH, LEAST_HEIGHT = 0.22, 0.22  # in camera heights
+LEAST_CHANCE = 0.7  # the mean over a rectangle, for it to be reported
+MOST_OFF_WALL = 1.35  # how many times nearer or farther than the fitted wall the network may see an opening
+
+
+def find_openings(layout: Layout, estimate: Estimate) -> tuple[Opening, ...]:
+    """`layout` is in camera heights, in the frame of the estimate."""
+    chances = estimate.surfaces[..., [Surface[kind.upper()] for kind in OPENING_KINDS]].astype(np.float32)
+    return tuple(
+        opening
+        for wall in np.flatnonzero(layout.wall_lengths > LEAST_WIDTH).tolist()
+        for opening in _rectangles(_elevation(layout, wall, chances, estimate), layout, wall)
+    )
+
+
+def _elevation(layout: Layout, wall: int, chances: Floats, estimate: Estimate) -> Floats:
+    """The chance of each kind on a wall seen square on, (LEVELS from the floor up, cells along it, kinds)."""
+    cells = min(round(layout.wall_lengths[wall] / CELL), 2000)
+    points = layout.floor[wall] + np.outer((np.arange(cells) + 0.5) / cells, layout.edges[wall])
+    longitude, distance, boundary = np.arctan2(*points.T), np.linalg.norm(points, axis=1), estimate.boundary
+    foot, top = (
+        np.tan(np.interp(longitude, boundary.longitudes, latitude, period=2 * np.pi))
+        for latitude in (boundary.floor_latitude, boundary.ceiling_latitude)
+    )
+    latitude = np.arctan(foot + (top - foot) * (np.arange(LEVELS)[:, None] + 0.5) / LEVELS)
+    x, y = np.broadcast_arrays(column_of(longitude, chances.shape[1]), row_of(latitude, len(chances)))
+    elevation = cv2.remap(chances, x.astype(np.float32), y.astype(np.float32), cv2.INTER_LINEAR, None, cv2.BORDER_WRAP)
+    in_view = layout.cast(longitude)[1] == wall
+    on_wall = np.abs(np.log((top - foot) * distance / layout.ceiling_height)) < np.log(MOST_OFF_WALL)
+    return elevation * (in_view & on_wall)[:, None]
+
+
+def _rectangles(elevation: Floats, layout: Layout, wall: int) -> Iterator[Opening]:
+    cell, level = layout.wall_lengths[wall] / elevation.shape[1], layout.ceiling_height / LEVELS
+    any_kind = elevation.sum(-1)
+    pierced = (any_kind > 0.5).sum(0) * level > LEAST_HEIGHT
+    glazed = elevation.sum(0).argmax(-1) == OPENING_KINDS.index("window")  # a window may adjoin a door
+    for (is_pierced, _), run in groupby(range(len(pierced)), lambda column: (pierced[column], glazed[column])):
+        columns = list(run)
+        if not is_pierced:
+            continue
+        profile = any_kind[:, columns].mean(1)
+        rows = np.flatnonzero(profile > profile.max() / 2)
+        across = any_kind[rows][:, columns].mean(0)
+        columns = [column for column, chance in zip(columns, across, strict=True) if chance > across.max() / 2]
+        inside = elevation[rows[0] : rows[-1] + 1, columns[0] : columns[-1] + 1]
+        if inside.shape[1] * cell < LEAST_WIDTH or inside.sum(-1).mean() < LEAST_CHANCE:
+            continue
+        kind = OPENING_KINDS[inside.sum((0, 1)).argmax()]
+        start, end = columns[0] * cell, (columns[-1] + 1) * cell
+        bottom, top = rows[0] * level if kind == "window" else 0, (rows[-1] + 1) * level
+        if kind == "window" or top > 0.5 * min(layout.ceiling_height, 2):
+            yield Opening(kind, wall, float(start), float(end), float(bottom), float(top))

@@ -1,0 +1,92 @@
+import json
+from pathlib import Path
+
+import numpy as np
+import pytest
+from made_up import BOX, layout_of, room_of
+
+from panoplan.formats.horizonnet import encode_horizonnet
+from panoplan.formats.label_cor import encode_label_cor
+from panoplan.formats.room_json import encode_room
+from panoplan.formats.whole import write_whole
+from panoplan.geometry.corners import Corners
+from panoplan.geometry.rotation import about_z
+
+
+def label(name, layout):
+    corners = Corners.of(layout, np.eye(3))
+    write_whole(Path(name), encode_label_cor(corners) if name.endswith("txt") else encode_horizonnet(corners))
+
+
+def scored(run, *arguments):
+    status, output, messages = run("evaluate", *(arguments or ("guess", "truth")), "--json")
+    return status, json.loads(output), messages
+
+
+def test_every_format_scores_one_against_the_same_room_whatever_its_scale_and_frame(run):
+    layout = layout_of().turned(0.4)
+    for name in "abc":
+        label(f"truth/valid/label_cor/{name}.txt", layout)
+    label("guess/label_cor/a.txt", layout)
+    label("guess/horizonnet/valid/B.json", layout)
+    room = room_of(layout_of().scaled(0.7), photo_to_room=about_z(-0.4))
+    write_whole(Path("guess/valid/img/c.json"), encode_room(room, Path("c.json")))
+    status, result, _ = scored(run)
+    assert (status, result["count"]) == (0, 3)
+    assert (result["iou_2d"], result["iou_3d"]) == pytest.approx((1, 1), abs=1e-4)
+    assert "100.00%" in run("evaluate", "guess", "truth")[1]
+
+
+def test_two_files_are_compared_whatever_their_names(run):
+    label("inner.json", layout_of([(-2, -1.5), (2, -1.5), (2, 2.5), (-2, 2.5)], ceiling_height=3))
+    label("outer.txt", layout_of(ceiling_height=2.5))
+    assert scored(run, "inner.json", "outer.txt")[1]["iou_3d"] == pytest.approx(40 / 58, abs=1e-4)
+
+
+def test_a_corner_that_crosses_the_seam_costs_next_to_nothing(run):
+    diamond = layout_of([(0, -2), (2, 0), (0, 2), (-2, 0)])
+    label("guess/a.txt", diamond.turned(np.radians(0.1)))
+    label("truth/a.txt", diamond.turned(np.radians(-0.1)))
+    assert scored(run)[1]["iou_3d"] > 0.995
+
+
+def test_a_missing_or_broken_prediction_scores_zero_and_is_reported(run):
+    for name in ("truth/a.txt", "truth/b.txt", "truth/c.txt", "truth/d.txt", "guess/a.txt", "guess/spare.txt"):
+        label(name, layout_of())
+    write_whole(Path("guess/c.json"), "{")
+    label("guess/d.txt", layout_of([BOX[i] for i in (0, 2, 1, 3)]))
+    status, result, messages = scored(run)
+    assert (status, result["count"], len(result["failed"])) == (1, 4, 3)
+    assert result["iou_3d"] == pytest.approx(0.25)
+    assert "b.txt: there is no prediction" in messages
+    assert "c.json: not valid JSON" in messages
+
+
+def test_a_label_that_crosses_itself_is_reported_and_counted(run):
+    for name in ("truth/a.txt", "guess/a.txt", "guess/b.txt"):
+        label(name, layout_of())
+    label("truth/b.txt", layout_of([BOX[i] for i in (0, 2, 1, 3)]))
+    status, result, messages = scored(run)
+    assert (status, result["count"], len(result["bad_labels"])) == (1, 1, 1)
+    assert "b.txt: its outline crosses itself" in messages
+
+
+def test_a_label_with_the_camera_outside_is_flagged(run):
+    label("guess/a.txt", layout_of())
+    label("truth/a.txt", layout_of([(1, 1), (4, 1), (4, 3), (1, 3)]))
+    _, result, messages = scored(run)
+    assert len(result["flagged"]) == 1
+    assert "a.txt: the camera is outside" in messages
+
+
+def test_one_homes_prediction_is_never_scored_against_anothers_label(run):
+    for name in ("truth/flat/hall.txt", "truth/loft/hall.txt", "guess/flat/hall.txt"):
+        label(name, layout_of())
+    assert [score["iou_2d"] for score in scored(run)[1]["scores"]] == pytest.approx([1, 0])
+    label("loose/hall.txt", layout_of())
+    assert "several files share its name" in scored(run, "loose", "truth")[2]
+
+
+def test_a_folder_that_is_not_there_is_wrong_usage(run):
+    status, _, messages = run("evaluate", "guess", "truth")
+    assert (status, "guess: no such file" in messages) == (2, True)
