@@ -2,15 +2,21 @@
 
 from torch import Tensor, nn
 
-from panoplan.networks.encoder import Encoder
-from panoplan.networks.head import Head, Prediction
+from panoplan.networks.encoder import WIDTH, Encoder
+from panoplan.networks.head import BOUNDARY_COLUMNS, Head
+from panoplan.networks.network import Network, Prediction
 
 
-class RoomNet(nn.Module):
+class RoomNet(Network):
+    name, width, columns = "default", WIDTH, BOUNDARY_COLUMNS
+
     def __init__(self) -> None:
         super().__init__()
         self.encoder, self.head = Encoder(), Head()
 
+    @property
+    def backbone(self) -> nn.Module:
+        return self.encoder
+
     def forward(self, photo: Tensor, tokens: Tensor | None = None) -> Prediction:
-        """Bytes (batch, 336, 672, 3). `tokens` saves running a frozen encoder on a photo it has seen before."""
         return self.head(photo, self.encoder(photo) if tokens is None else tokens)

@@ -1,7 +1,6 @@
 """The light head that reads a room from the encoder's tokens. Maps are (batch, rows, columns, channels) throughout."""
 
 import math
-from typing import NamedTuple
 
 import numpy as np
 import torch
@@ -11,25 +10,12 @@ from torch.nn import functional as F
 from panoplan.geometry.sphere import column_longitudes, direction_of, row_latitudes
 from panoplan.geometry.surfaces import Surface
 from panoplan.networks.encoder import CHANNELS, COLUMNS, KEPT, ROWS, STRIDES, TAPS, Block
+from panoplan.networks.network import Prediction
 
 ZOOM = 4  # from the grid of tokens to the fine map
 MAP_ROWS, MAP_COLUMNS, BOUNDARY_COLUMNS = ZOOM * ROWS, ZOOM * COLUMNS, 2 * ZOOM * COLUMNS
 ROW_ANGLE = math.pi / MAP_ROWS
 COARSE, COLUMN, FINE = 128, 192, 16  # channels
-
-
-class Prediction(NamedTuple):
-    """Each with the batch first. Where there are two lines, the ceiling's comes before the floor's."""
-
-    latitudes: Tensor  # (2, 384)
-    doubts: Tensor  # (2, 384): their standard deviations
-    corner: Tensor  # (384,) logits
-    surfaces: Tensor  # (96, 192, len(Surface)) logits, as if the room were empty
-    camera_height: Tensor  # (2,): the log of metres, and the mean absolute error expected of that log
-    up: Tensor  # (3,) in the photo frame; shorter than 1 where unsure
-    room: Tensor  # the logit that the photo shows a room at all
-    rows: Tensor  # (2, 48, 384): the log chance that each line lies in each row, counted from the horizon
-    rise: Tensor  # (24, 48): the sine of the true latitude of each patch
 
 
 class RingConv(nn.Conv2d):

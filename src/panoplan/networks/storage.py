@@ -46,7 +46,8 @@ def load_network(path: Path | None = None) -> RoomNet:
         weights[f"{layer}.weight"] = (weights.pop(f"{layer}.codes") * weights.pop(f"{layer}.scale")).T
     network = RoomNet()
     tables = {name for name, _ in network.named_buffers()} - network.state_dict().keys()
-    load_strictly(network, {name: value for name, value in weights.items() if name not in tables}, file)
+    constants = tables | {name for name in weights if ".lifted_tensor_" in name}
+    load_strictly(network, {name: value for name, value in weights.items() if name not in constants}, file)
     return network.eval()
 
 

@@ -37,7 +37,7 @@ def fine_tuned() -> Recipe:
 
 def frozen() -> Recipe:
     """For a CPU: each render is encoded once, and only the head learns."""
-    return Recipe(Schedule(steps=8000, batch=8, head_rate=1.5e-3), samples=7000)
+    return Recipe(Schedule(steps=3000, batch=8, head_rate=1.5e-3), samples=4000)
 
 
 def pretrain(

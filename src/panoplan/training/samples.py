@@ -19,7 +19,7 @@ from panoplan.render.elsewhere import abstract_radiance, stage_outdoors
 from panoplan.render.rooms import stage_room
 from panoplan.render.tracer.trace import trace
 
-ELSEWHERE, UPSIDE_DOWN, SIDEWAYS = 0.03, 0.035, 0.055  # shares of the samples
+ELSEWHERE, UPSIDE_DOWN, SIDEWAYS = 0.03, 0.05, 0.11  # shares of the samples
 SQUARE_ON = 0.65  # share that faces a wall, as a levelled photo does
 UNUSED = Layout(np.array([[-1.0, -1], [1, -1], [1, 1], [-1, 1]]), 1.5, 2.5)
 

@@ -4,7 +4,8 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional as F
 
-from panoplan.networks.head import ROW_ANGLE, Prediction, patch_rays
+from panoplan.networks.head import ROW_ANGLE, patch_rays
+from panoplan.networks.network import Prediction
 from panoplan.training.loop import Batch
 
 SURFACE_WEIGHTS = 0.5, 0.5, 1.0, 2.0, 2.0, 2.0  # in the order of Surface

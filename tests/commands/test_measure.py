@@ -1,0 +1,120 @@
+import json
+import shutil
+from pathlib import Path
+
+import pytest
+from PIL import ExifTags, Image, ImageOps
+
+import panoplan
+
+
+def photo(name, mirrored=False, **options):
+    Path(name).parent.mkdir(parents=True, exist_ok=True)
+    with Image.open(panoplan.DEMO_PHOTO) as demo:
+        (ImageOps.mirror(demo) if mirrored else demo).save(name, **options)
+
+
+def files(folder):
+    return sorted(path.relative_to(folder).as_posix() for path in Path(folder).rglob("*") if path.is_file())
+
+
+def test_the_demo_writes_a_room_with_its_pictures_and_says_that_the_scale_is_estimated(run):
+    status, table, _ = run("demo", "-o", "out")
+    assert (status, files("out")) == (0, ["hotel-room.json", "hotel-room.svg", "hotel-room.walls.jpg"])
+    room = panoplan.load("out/hotel-room.json")
+    assert f"~{room.area:.1f} m²" in table
+    assert "Scale estimated" in table
+    assert room.area_range[0] < room.area < room.area_range[1]
+    assert 2.2 < room.ceiling_height < 3.6
+    assert "window" in {opening.kind for wall in room.walls for opening in wall.openings}
+
+
+def test_a_batch_mirrors_its_folders_refuses_by_name_and_goes_on(run):
+    photo("in/flat/v1.2.jpg")
+    photo("in/loft/deep/bed.PNG")
+    Image.new("RGB", (800, 600), "red").save("in/snapshot.jpg")
+    Image.new("RGB", (1024, 512)).save("in/black.png")
+    Path("in/cut.jpg").write_bytes(panoplan.DEMO_PHOTO.read_bytes()[:9000])
+    for name in ("in/.DS_Store", "in/old.walls.jpg", "in/raw.insp"):
+        Path(name).write_bytes(b"x")
+    Path("scales.csv").write_text("photo;camera height\nflat;1,25\nbarn;1,5\n")
+    status, table, messages = run("measure", "in", "-o", "out", "--format", "json", "--scales", "scales.csv")
+    assert (status, files("out")) == (1, ["flat/v1.2.json", "loft/deep/bed.json"])
+    for cause in ("snapshot.jpg: ", "black.png: no room", "cut.jpg: ", "raw.insp: ", "Passed over 2", "barn", "2 of 6"):
+        assert cause in messages
+    assert ["~" in row for row in table.splitlines()[1:3]] == [False, True]
+    saved = json.loads(Path("out/flat/v1.2.json").read_text())
+    assert (saved["photo"], saved["camera_height"], saved["scale_from"]) == (
+        "../../in/flat/v1.2.jpg",
+        1.25,
+        "camera_height",
+    )
+
+
+def test_photos_with_one_stem_never_overwrite_each_other_even_in_separate_runs(run):
+    photo("a/hall.jpg")
+    photo("b/hall.jpg", mirrored=True)
+    for folder in "aba":
+        assert run("measure", f"{folder}/hall.jpg", "-o", "out", "--format", "json")[0] == 0
+    assert {name: panoplan.load(f"out/{name}").photo.parent.name for name in files("out")} == {
+        "hall.json": "a",
+        "hall-2.json": "b",
+    }
+
+
+def test_results_beside_the_photos_spare_the_users_own_files_and_carry_no_gps(run):
+    tags = Image.Exif()
+    tags[ExifTags.IFD.GPSInfo] = {ExifTags.GPS.GPSLatitude: (51.0, 30.0, 0.0)}
+    photo("in/hall.jpg", exif=tags)
+    Path("in/hall.json").write_text('{"mine": true}')
+    for _ in range(2):
+        assert run("measure", "in", "-o", "in")[0] == 0
+    assert files("in") == ["hall-2.json", "hall-2.svg", "hall-2.walls.jpg", "hall.jpg", "hall.json"]
+    assert Path("in/hall.json").read_text() == '{"mine": true}'
+    with Image.open("in/hall-2.walls.jpg") as picture:
+        assert (dict(picture.getexif()), picture.info.get("xmp")) == ({}, None)
+
+
+def test_a_wall_keeps_its_number_when_its_length_is_given(run):
+    status, table, _ = run("measure", panoplan.DEMO_PHOTO, "--wall", "1=12ft", "--format", "horizonnet,label_cor")
+    assert files("panoplan-out") == ["horizonnet/hotel-room.json", "hotel-room.json", "label_cor/hotel-room.txt"]
+    room, estimated = panoplan.load("panoplan-out/hotel-room.json"), panoplan.measure(panoplan.DEMO_PHOTO)
+    assert (status, room.walls[1].length, "~" in table) == (0, pytest.approx(3.6576), False)
+    assert room.floor / room.camera_height == pytest.approx(estimated.floor / estimated.camera_height)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        (["--camera-height", "1.5", "--ceiling-height", "2.4"], "at most one"),
+        (["--camera-height", "150"], "160cm"),
+        (["--wall", "0=3"], "one photo only"),
+        (["--format", "png"], "no format 'png'"),
+        (["--shape", "round"], "round"),
+        (["--scales", "missing.csv"], "missing.csv"),
+        (["-o", "in/a.jpg"], "is a file"),
+    ],
+)
+def test_wrong_usage_exits_with_2_and_writes_nothing(run, arguments, cause):
+    photo("in/a.jpg")
+    photo("in/b.jpg")
+    status, _, messages = run("measure", "in", *arguments)
+    assert (status, cause in messages, files(".")) == (2, True, ["in/a.jpg", "in/b.jpg"])
+
+
+def test_a_missing_model_stops_the_run(run):
+    status, _, messages = run("measure", panoplan.DEMO_PHOTO, "--model", "mine")
+    assert (status, "no model at mine" in messages, files(".")) == (1, True, [])
+
+
+def test_export_finds_a_photo_that_has_moved_and_never_overwrites_it(run):
+    photo("in/hall.jpg")
+    room = panoplan.measure("in/hall.jpg")
+    with pytest.raises(panoplan.UsageError, match="own photo"):
+        room.export("in/hall.jpg")
+    room.export("hall.json")
+    shutil.move("in", "moved")
+    status, _, messages = run("export", "hall.json", "--format", "svg,jpg", "-o", "out")
+    assert (status, "--photos" in messages, files("out")) == (1, True, [])
+    assert run("export", "hall.json", "--format", "svg,jpg", "-o", "out", "--photos", "moved")[0] == 0
+    assert files("out") == ["hall.svg", "hall.walls.jpg"]

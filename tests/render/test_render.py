@@ -1,0 +1,113 @@
+import os
+import subprocess
+import sys
+from random import Random
+
+import numpy as np
+import pytest
+import shapely
+from hypothesis import given
+from hypothesis import strategies as st
+from PIL import Image
+
+import panoplan
+from panoplan.geometry.layout import Layout, signed_area
+from panoplan.geometry.rotation import about_z
+from panoplan.geometry.sphere import column_longitudes, direction_of, row_latitudes
+from panoplan.geometry.surfaces import Surface, surface_map
+from panoplan.render import rooms
+from panoplan.render.scene import Form, Light, Material, Pattern, Place, Scene, around
+from panoplan.render.shapes import SHARES, draw_floor
+from panoplan.render.tracer.hierarchy import build_hierarchy, first_hit
+from panoplan.render.tracer.solids import MISS, distance_to
+from panoplan.render.tracer.trace import trace
+
+
+def table_of(scene):
+    return np.column_stack([scene.solids, np.zeros(len(scene.solids))])
+
+
+@given(st.integers(0, 10**6), st.sampled_from(list(SHARES)))
+def test_floors_are_simple_counter_clockwise_and_of_their_shape(seed, shape):
+    floor = draw_floor(Random(seed), shape)
+    assert shapely.Polygon(floor).is_valid
+    assert signed_area(floor) > 0
+    assert len(floor) == {"box": 4, "L": 6, "T": 8, "U": 8}.get(shape, len(floor))
+    assert (np.abs(Layout(floor, 1, 2).edges).min(1) > 1e-6).any() == (shape == "slanted")
+
+
+@given(st.integers(0, 10**6))
+def test_cameras_stand_in_the_room_and_openings_fit_their_walls(seed):
+    room = rooms.stage_room(Random(seed))
+    layout = room.layout_from(room.draw_eye(Random(seed)))
+    assert layout.cast(column_longitudes(64))[0].min() >= rooms.WALL_CLEARANCE
+    for opening in layout.openings:
+        assert 0 < opening.start < opening.end < layout.wall_lengths[opening.wall]
+        assert 0 <= opening.bottom < opening.top < layout.ceiling_height
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_the_hierarchy_finds_what_trying_every_solid_finds(seed):
+    room = rooms.stage_room(Random(seed))
+    solids, eye = table_of(room.scene), room.draw_eye(Random(seed))
+    nodes = build_hierarchy(solids)
+    for ray in map(tuple, direction_of(column_longitudes(16), row_latitudes(8)[:, None]).reshape(-1, 3)):
+        nearest = min(distance_to(solids, i, eye, ray, MISS) for i in range(len(solids)))
+        assert first_hit(nodes, solids, eye, ray, MISS, False)[0] == pytest.approx(nearest)
+
+
+@pytest.mark.parametrize("shape", SHARES)
+def test_labels_lie_on_the_walls_that_are_traced(shape, monkeypatch):
+    monkeypatch.setattr(rooms, "furnish", lambda site: None)
+    room = rooms.stage_room(Random(shape), shape)
+    solids, eye = table_of(room.scene), room.draw_eye(Random(0))
+    nodes, layout, longitudes = build_hierarchy(solids), room.layout_from(eye), column_longitudes(256)
+    traced = np.array(
+        [first_hit(nodes, solids, eye, tuple(ray), MISS, False)[0] for ray in direction_of(longitudes, 0.0)]
+    )
+    bare = surface_map(layout, 256)[64] == Surface.WALL
+    assert np.median(np.abs(traced - layout.cast(longitudes)[0])[bare]) < 1e-6
+    assert traced.max() < 30  # no ray leaks out
+
+
+def test_the_picture_is_not_mirrored_and_turns_with_the_camera():
+    scene = Scene(lights=[Light((0, 0, 2), (1, 1, 1))])
+    for z in (-1, 0), (3, 4):
+        Place(scene).add(around(99), around(99), z, Material(Pattern.PAINT, (0.2, 0.2, 0.2)))
+    Place(scene, 2, 0).add_round(0.5, (1, 2), Material(Pattern.PAINT, (1, 0, 0), glow=5), Form.BALL)
+    for heading, column in (0, 96), (-np.pi / 2, 64):
+        radiance = trace(scene, (0, 0, 1.5), about_z(heading), 128)
+        assert np.flatnonzero(radiance[32, :, 0] > 3).mean() == pytest.approx(column - 0.5, abs=0.6)
+
+
+def test_the_dataset_repeats_from_its_seed_and_its_labels_agree(run, tmp_path):
+    assert run("render", "-o", "a", "--rooms", 2, "--views", 2, "--width", 128, "--shape", "l")[0] == 0
+    (again,) = panoplan.render_rooms(tmp_path / "b", rooms=1, width=128, shape="L")
+    (other,) = panoplan.render_rooms(tmp_path / "b", rooms=1, width=128, shape="L", seed=1)
+    photos = sorted((tmp_path / "a" / "img").iterdir())
+    assert photos[0].read_bytes() == again.read_bytes() != other.read_bytes()
+    assert [Image.open(photo).size for photo in photos] == [(128, 64)] * 4
+    assert panoplan.evaluate("a/label_cor", "a/rooms").iou_3d > 0.9999
+
+    labels = [panoplan.load(f"a/rooms/{photo.stem}.json") for photo in photos[:2]]
+    views = [dict(np.load(f"a/views/{photo.stem}.npz")) for photo in photos[:2]]
+    assert labels[0].floor + views[0]["position"][:2] == pytest.approx(
+        labels[1].floor + views[1]["position"][:2], abs=1e-6
+    )
+    in_photo = Layout(labels[0].floor @ views[0]["photo_to_room"][:2, :2], views[0]["position"][2], 3)
+    assert views[0]["floor_latitude"] == pytest.approx(in_photo.boundary(128).floor_latitude, abs=1e-6)
+
+
+def test_the_gpu_path_draws_the_same_picture_in_numbas_simulator():
+    code = """
+from random import Random
+import numpy as np
+from panoplan.render.rooms import stage_room
+from panoplan.render.tracer.trace import trace
+room = stage_room(Random(1))
+eye = room.draw_eye(Random(1))
+cpu, gpu = (trace(room.scene, eye, np.eye(3), 24, device) for device in ("cpu", "cuda"))
+print(cpu.std() > 0, np.abs(cpu - gpu).max() < 1e-5)
+"""
+    simulated = os.environ | {"NUMBA_ENABLE_CUDASIM": "1"}
+    assert subprocess.check_output([sys.executable, "-c", code], text=True, env=simulated).split() == ["True", "True"]
