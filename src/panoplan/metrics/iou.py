@@ -17,7 +17,12 @@ class Overlap:
 
 def overlap(a: Layout, b: Layout) -> Overlap:
     """Both floors must be simple polygons."""
-    shared = shapely.intersection(shapely.Polygon(a.floor), shapely.Polygon(b.floor), grid_size=GRID).area
-    shared_volume = shared * min(a.ceiling_height, b.ceiling_height)
-    volumes = a.area * a.ceiling_height + b.area * b.ceiling_height
-    return Overlap(min(shared / (a.area + b.area - shared), 1.0), min(shared_volume / (volumes - shared_volume), 1.0))
+    shared = shapely.intersection(shapely.polygons(a.floor), shapely.polygons(b.floor), grid_size=GRID).area
+    return prism_overlap(shared, (a.area, b.area), (a.ceiling_height, b.ceiling_height))
+
+
+def prism_overlap(shared_area: float, areas: tuple[float, float], heights: tuple[float, float]) -> Overlap:
+    shared_volume = shared_area * min(heights)
+    volumes = areas[0] * heights[0] + areas[1] * heights[1]
+    iou_2d, iou_3d = shared_area / (sum(areas) - shared_area), shared_volume / (volumes - shared_volume)
+    return Overlap(min(iou_2d, 1.0), min(iou_3d, 1.0))
