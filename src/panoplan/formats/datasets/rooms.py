@@ -1,0 +1,74 @@
+"""panoplan's own room files: the exact ones that `render` writes, and the results that a person has corrected."""
+
+import hashlib
+from collections import defaultdict
+from functools import cached_property
+from pathlib import Path
+
+from panoplan.errors import FormatError
+from panoplan.formats.datasets.checks import check_plan
+from panoplan.formats.datasets.examples import Annotation
+from panoplan.formats.reading import read_json, read_text
+from panoplan.formats.room_json import decode_room
+from panoplan.geometry.room import MeasuredRoom
+from panoplan.photo.find import find_photos
+
+RENDERED = "rooms"  # the folder beside `img/` in which `render` writes them
+
+
+def read_room(file: Path) -> MeasuredRoom | None:
+    """None for any other JSON. A room that was cut short is still known by its first line, and refused."""
+    try:
+        is_room = '"panoplan.room/' in read_text(file)
+    except FormatError:
+        return None
+    return decode_room(read_json(file), file) if is_room else None
+
+
+def label_of(room: MeasuredRoom) -> Annotation:
+    check_plan(room.floor / room.camera_height)
+    known = None if room.scale_from == "estimated" else room.camera_height
+    return Annotation.of(room.layout, room.photo_to_room, known)
+
+
+def sha256_of(photo: Path) -> str | None:
+    """None if it cannot be read."""
+    try:
+        with photo.open("rb") as file:
+            return hashlib.file_digest(file, "sha256").hexdigest()
+    except OSError:
+        return None
+
+
+class PhotoFinder:
+    """Finds a room's photo where the room says it is, or else by name and content in the folder it was moved to."""
+
+    def __init__(self, folder: Path | None) -> None:
+        self._folder = folder
+        self._by_content: dict[str, dict[str | None, Path]] = {}
+
+    @cached_property
+    def _by_name(self) -> dict[str, list[Path]]:
+        paths = defaultdict(list)
+        for photo in find_photos([self._folder] if self._folder else []).photos:
+            paths[photo.path.name].append(photo.path)
+        return paths
+
+    def photo_of(self, room: MeasuredRoom) -> Path:
+        """Only the photo of a corrected room is hashed in place, since no other room's is trusted to match a label."""
+        if room.photo is None:
+            raise FormatError('it names no photo: give its path as "photo"')
+        name, sha256 = room.photo.name, room.made_by.photo_sha256 if room.made_by else None
+        if room.photo.is_file() and not (room.corrected and sha256 and sha256 != sha256_of(room.photo)):
+            return room.photo
+        if name not in self._by_content:
+            self._by_content[name] = {sha256_of(path): path for path in self._by_name.get(name, ())}
+        namesakes = self._by_content[name]
+        if sha256 and sha256 in namesakes:
+            return namesakes[sha256]
+        if not sha256 and len(namesakes) == 1:
+            return next(iter(namesakes.values()))
+        searched = f", and is not in {self._folder}" if self._folder else ""
+        raise FormatError(
+            f"its photo {room.photo} has moved or changed{searched}: give the folder that holds it, with --photos"
+        )
