@@ -1,13 +1,41 @@
 """What must hold of any label before a model learns from it. Corners count from 1, in the order of the file."""
 
+from pathlib import Path
+from typing import Any, TypeVar
+
+import msgspec
 import numpy as np
 import shapely
 
 from panoplan.errors import FormatError
+from panoplan.formats.reading import read_json
 from panoplan.geometry.arrays import Floats
 from panoplan.geometry.corners import MOST_CORNERS
+from panoplan.geometry.layout import Layout, signed_area
 
 NEAREST_WALL = 0.005  # camera heights, which is under a centimetre
+
+
+Record = TypeVar("Record")
+
+
+def convert(content: Any, kind: type[Record], name: str) -> Record:
+    try:
+        return msgspec.convert(content, kind)
+    except msgspec.ValidationError as error:
+        raise FormatError(f"not {name}: {error}") from None
+
+
+def read_record(file: Path, kind: type[Record], name: str) -> Record:
+    return convert(read_json(file), kind, name)
+
+
+def check_layout(plan: Floats, camera_height: float, ceiling_height: float) -> Layout:
+    """The room of a sound plan, which may run either way round."""
+    if ceiling_height <= camera_height:
+        raise FormatError("the ceiling is not above the camera: give its height from the floor")
+    check_plan(plan / camera_height)
+    return Layout(plan if signed_area(plan) > 0 else plan[::-1], camera_height, ceiling_height)
 
 
 def check_plan(plan: Floats) -> None:
@@ -17,7 +45,7 @@ def check_plan(plan: Floats) -> None:
     repeats = (plan == np.roll(plan, -1, 0)).all(1)
     if repeats.any():
         raise FormatError(f"{_wall(int(repeats.argmax()), len(plan))} has no length: list each corner once")
-    room, camera = shapely.polygons(plan), shapely.points(0, 0)
+    room, camera = shapely.Polygon(plan), shapely.Point(0, 0)
     if not room.is_valid:
         raise FormatError(f"it crosses itself{_crossing(plan)}: list the corners in order around the room, unsorted")
     if not room.contains(camera) or room.exterior.distance(camera) < NEAREST_WALL:

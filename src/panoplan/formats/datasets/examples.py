@@ -15,6 +15,7 @@ from panoplan.geometry.corners import Corners
 from panoplan.geometry.layout import Layout, Opening
 
 SplitName: TypeAlias = Literal["train", "valid", "test"]
+SPLITS: tuple[SplitName, ...] = ("train", "valid", "test")
 
 LEVEL = np.eye(3)  # `photo_to_level` of a level photo, shared by all such labels
 LEVEL.flags.writeable = False

@@ -6,6 +6,9 @@ from pathlib import Path
 from panoplan.errors import FormatError
 from panoplan.formats.datasets.examples import Dataset
 from panoplan.formats.datasets.folders import read_folders
+from panoplan.formats.datasets.matterport import read_matterport
+from panoplan.formats.datasets.structured3d import read_structured3d
+from panoplan.formats.datasets.zind import read_zind
 
 
 def read_dataset(root: Path, photos: Path | None = None, labels: bool = True) -> Dataset:
@@ -15,7 +18,8 @@ def read_dataset(root: Path, photos: Path | None = None, labels: bool = True) ->
     """
     root, photos = _folder(root), _folder(photos) if photos else None
     try:
-        dataset = read_folders(root, photos, labels)
+        published = (read(root, photos, labels) for read in (read_zind, read_structured3d, read_matterport))
+        dataset = next(filter(None, published), None) or read_folders(root, photos, labels)
     except OSError as error:
         raise FormatError(f"{error.filename}: cannot be read: {error.strerror}") from None
     if not dataset.examples:

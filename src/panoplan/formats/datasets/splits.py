@@ -6,6 +6,8 @@ from collections import defaultdict
 from collections.abc import Iterable
 from functools import cache
 
+import numpy as np
+
 from panoplan.errors import UsageError
 from panoplan.formats.datasets.examples import Example
 from panoplan.formats.datasets.names import source_of
@@ -38,7 +40,7 @@ def hold_out(examples: Iterable[Example], count: int, seed: int = 0) -> tuple[Ex
         if len(home) < 2 * (count - len(held)) and leaves_some:
             held.update(home)
     if count and homes and not held:
-        held.update(min(homes, key=len))
+        held = set(homes[np.argmin([len(home) for home in homes])])
     rest = tuple(example for i, example in enumerate(examples) if i not in held)
     return rest, tuple(examples[i] for i in sorted(held))
 
