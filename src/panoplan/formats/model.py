@@ -1,4 +1,4 @@
-"""Where a model's ONNX file is, and the marks that make it one of panoplan's."""
+"""Where a model's file is, and the marks that make an ONNX file one of panoplan's."""
 
 from collections.abc import Mapping
 from pathlib import Path
@@ -8,7 +8,9 @@ from panoplan.errors import ModelError
 FORMAT = "panoplan.model/1"
 FILE_NAME = "model.onnx"
 DEFAULT_MODEL = Path(__file__).parents[1] / "assets" / FILE_NAME
-OUTPUTS = "latitudes", "doubts", "corner", "surfaces", "camera_height", "up", "room"
+SCENE_OUTPUTS = "surfaces", "camera_height", "up", "room"  # which only the default network gives
+OUTPUTS = "latitudes", "doubts", "corner", *SCENE_OUTPUTS
+CHECKPOINT_SUFFIXES = ".pth", ".pth.tar", ".pkl", ".pt"
 
 
 def find_model(path: Path | None) -> Path:
@@ -17,6 +19,11 @@ def find_model(path: Path | None) -> Path:
     if not file.is_file():
         raise ModelError(f"there is no model at {file}")
     return file
+
+
+def is_checkpoint(file: Path) -> bool:
+    """Whether it is named as HorizonNet's or LGT-Net's own files are, which only torch reads."""
+    return file.name.lower().endswith(CHECKPOINT_SUFFIXES)
 
 
 def check_marks(metadata: Mapping[str, str], file: Path) -> None:

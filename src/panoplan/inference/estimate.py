@@ -1,9 +1,19 @@
 """What a network says of one photo."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
+from typing import TypeAlias
+
+import numpy as np
 
 from panoplan.geometry.arrays import Floats
 from panoplan.geometry.boundary import Boundary
+
+Outputs: TypeAlias = Mapping[str, Floats]  # a network's outputs by name, each with the batch first
+
+FIXED_DOUBT = np.radians(0.5)  # for a network that states none: a pixel and a half of a photo 1024 wide
+LEAST_LATITUDE, MOST_LATITUDE = np.radians(0.25), np.radians(89.75)
+SIDES = np.array([[1], [-1]])  # of the horizon: the ceiling's line, then the floor's
 
 
 @dataclass(frozen=True, eq=False)
@@ -16,3 +26,29 @@ class Estimate:
     camera_height_doubt: float  # standard deviation of its logarithm
     up: Floats  # in the photo's frame; near unit length where the network is sure
     room: float  # the chance that the photo shows a room
+
+
+def boundary_from(outputs: Outputs, index: int) -> Boundary:
+    """Of photo `index` of the batch. Only the latitudes must be there, and each is kept to its side of the horizon."""
+    latitudes = SIDES * (SIDES * outputs["latitudes"][index].astype(float)).clip(LEAST_LATITUDE, MOST_LATITUDE)
+    doubts = outputs["doubts"][index].astype(float) if "doubts" in outputs else np.full_like(latitudes, FIXED_DOUBT)
+    corner = _sigmoid(outputs["corner"][index]) if "corner" in outputs else np.zeros_like(latitudes[0])
+    return Boundary(latitudes[0], latitudes[1], doubts[0], doubts[1], corner)
+
+
+def estimate_from(outputs: Outputs, index: int) -> Estimate:
+    """Of photo `index` of the batch."""
+    surfaces, height, up = (outputs[name][index].astype(float) for name in ("surfaces", "camera_height", "up"))
+    chances = np.exp(surfaces - surfaces.max(-1, keepdims=True))
+    return Estimate(
+        boundary=boundary_from(outputs, index),
+        surfaces=chances / chances.sum(-1, keepdims=True),
+        camera_height=float(np.exp(height[0])),
+        camera_height_doubt=float(np.sqrt(2) * height[1]),
+        up=up,
+        room=float(_sigmoid(outputs["room"][index])),
+    )
+
+
+def _sigmoid(logit: Floats) -> Floats:
+    return 0.5 + 0.5 * np.tanh(logit.astype(float) / 2)

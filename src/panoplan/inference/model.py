@@ -1,47 +1,37 @@
-"""Run a model: with ONNX Runtime on a CPU, or with torch on a GPU."""
+"""Run a model: an ONNX file with ONNX Runtime on a CPU, and anything else with torch."""
 
 import hashlib
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Collection
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from pathlib import Path
-from typing import Literal, TypeAlias, get_args
+from typing import TYPE_CHECKING, Literal, TypeAlias, cast, get_args
 
-import numpy as np
+import cv2
 import onnxruntime
 from onnxruntime.capi.onnxruntime_pybind11_state import Fail, InvalidArgument, InvalidGraph, InvalidProtobuf
 
 from panoplan.errors import ModelError, UsageError, needs_train_extra
-from panoplan.formats.model import OUTPUTS, check_marks, find_model
-from panoplan.geometry.arrays import Floats, Pixels
+from panoplan.formats.model import OUTPUTS, SCENE_OUTPUTS, check_marks, find_model, is_checkpoint
+from panoplan.geometry.arrays import Pixels
 from panoplan.geometry.boundary import Boundary
-from panoplan.inference.estimate import Estimate
+from panoplan.inference.estimate import Estimate, Outputs, boundary_from, estimate_from
+
+if TYPE_CHECKING:
+    from panoplan.networks.network import Network, Prediction
 
 Device: TypeAlias = Literal["cpu", "cuda"]
-Run: TypeAlias = Callable[[Pixels], Sequence[Floats]]  # from a batch of one photo to the OUTPUTS
+Run: TypeAlias = Callable[[Pixels], Outputs]  # from one photo to its outputs, as a batch of one
 
 
 @dataclass(frozen=True)
 class Model:
     run: Run
     width: int  # of the photos that it takes
-    sha256: str
+    sha256: str = ""  # of its file, if it has one
 
     def estimate(self, photo: Pixels) -> Estimate:
-        latitudes, doubts, corner, surfaces, height, up, room = (out[0].astype(float) for out in self.run(photo[None]))
-        chances = np.exp(surfaces - surfaces.max(-1, keepdims=True))
-        return Estimate(
-            boundary=Boundary(latitudes[0], latitudes[1], doubts[0], doubts[1], _sigmoid(corner)),
-            surfaces=chances / chances.sum(-1, keepdims=True),
-            camera_height=float(np.exp(height[0])),
-            camera_height_doubt=float(np.sqrt(2) * height[1]),
-            up=up,
-            room=float(_sigmoid(room)),
-        )
-
-
-def _sigmoid(logit: Floats) -> Floats:
-    return 0.5 + 0.5 * np.tanh(logit / 2)
+        return estimate_from(self.run(photo), 0)
 
 
 def load_model(path: Path | None = None, device: Device = "cpu") -> Model:
@@ -49,20 +39,40 @@ def load_model(path: Path | None = None, device: Device = "cpu") -> Model:
     if device not in get_args(Device):
         raise UsageError(f"the device must be cpu or cuda, not {device!r}")
     file = find_model(path)
-    return _load(file.resolve(), file.stat().st_mtime_ns, device)
+    return _load(file.absolute(), file.resolve(), file.stat().st_mtime_ns, device)
 
 
-@lru_cache(maxsize=2)
-def _load(file: Path, modified: int, device: Device) -> Model:
+def model_of(network: "Network") -> Model:
+    """Runs the network itself, on its own device and with the weights that it has at the time, as in evaluation."""
+
+    def run(photo: Pixels) -> Outputs:
+        return _outputs_of(network.predict(photo[None]))
+
+    return _completed(Model(run, network.width), network.outputs, "cuda" if network.device.type == "cuda" else "cpu")
+
+
+def boundaries_of(prediction: "Prediction") -> list[Boundary]:
+    """One for each photo of the batch, as measuring reads them."""
+    outputs = _outputs_of(prediction._replace(surfaces=None))
+    return [boundary_from(outputs, index) for index in range(len(prediction.latitudes))]
+
+
+def _outputs_of(prediction: "Prediction") -> Outputs:
+    return {name: said.detach().float().cpu().numpy() for name, said in prediction.given().items() if name in OUTPUTS}
+
+
+@lru_cache(maxsize=3)
+def _load(file: Path, target: Path, modified: int, device: Device) -> Model:
+    """`file` tells the format by its name, which the `target` of a link need not."""
     try:
-        content = file.read_bytes()
+        content = target.read_bytes()
     except OSError as error:
         raise ModelError(f"{file} cannot be read: {error.strerror}") from None
-    run, width = _with_onnx(file, content) if device == "cpu" else with_torch(file, device)
-    return Model(run, width, hashlib.sha256(content).hexdigest())
+    model = _with_onnx(file, content) if device == "cpu" and not is_checkpoint(file) else _with_torch(file, device)
+    return replace(model, sha256=hashlib.sha256(content).hexdigest())
 
 
-def _with_onnx(file: Path, content: bytes) -> tuple[Run, int]:
+def _with_onnx(file: Path, content: bytes) -> Model:
     options = onnxruntime.SessionOptions()
     options.log_severity_level = 4  # its errors are raised as well as logged
     options.add_session_config_entry("session.force_spinning_stop", "1")  # frees the cores between photos
@@ -71,23 +81,35 @@ def _with_onnx(file: Path, content: bytes) -> tuple[Run, int]:
     except (Fail, InvalidArgument, InvalidGraph, InvalidProtobuf):
         raise ModelError(f"{file} is damaged, or is not an ONNX model") from None
     check_marks(session.get_modelmeta().custom_metadata_map, file)
-    return lambda photos: session.run(OUTPUTS, {"photo": photos}), session.get_inputs()[0].shape[2]
+    names = [output.name for output in session.get_outputs()]
+
+    def run(photo: Pixels) -> Outputs:
+        return dict(zip(names, session.run(names, {"photo": photo[None]}), strict=True))
+
+    return _completed(Model(run, session.get_inputs()[0].shape[2]), names, "cpu")
 
 
-def with_torch(file: Path, device: Device) -> tuple[Run, int]:
-    with needs_train_extra(f"the device {device}"):
-        import torch
-
+def _with_torch(file: Path, device: Device) -> Model:
+    with needs_train_extra(f"the checkpoint {file}" if is_checkpoint(file) else f"the device {device}"):
         from panoplan.networks.device import torch_device
-        from panoplan.networks.encoder import WIDTH
         from panoplan.networks.storage import load_network
 
     on = torch_device(device)
-    network = load_network(file).to(on)
+    return model_of(load_network(file).to(on))
 
-    @torch.inference_mode()
-    def run(photos: Pixels) -> list[Floats]:
-        said = network(torch.tensor(photos, device=on))
-        return [getattr(said, name).cpu().numpy() for name in OUTPUTS]
 
-    return run, WIDTH
+def _completed(model: Model, outputs: Collection[str], device: Device) -> Model:
+    """A network that gives only boundaries has the default model run beside it, for the scale and all the rest."""
+    if all(name in outputs for name in SCENE_OUTPUTS):
+        return model
+    default = load_model(None, device)
+
+    def run(photo: Pixels) -> Outputs:
+        scene = default.run(_resized(photo, default.width))
+        return {**{name: scene[name] for name in SCENE_OUTPUTS}, **model.run(_resized(photo, model.width))}
+
+    return Model(run, max(model.width, default.width))
+
+
+def _resized(photo: Pixels, width: int) -> Pixels:
+    return cast(Pixels, cv2.resize(photo, (width, width // 2), interpolation=cv2.INTER_AREA))

@@ -1,22 +1,12 @@
-"""The networks, by name."""
+"""The networks that training can start from, by name."""
 
-from collections.abc import Callable
-from functools import partial
-
-from panoplan.errors import UsageError
-from panoplan.networks.columns import PUBLISHED_WIDTH
+from panoplan.networks.architectures import MAIN, untrained
 from panoplan.networks.default import RoomNet
-from panoplan.networks.horizonnet import HorizonNet
-from panoplan.networks.lgt_net import LGTNet
 from panoplan.networks.network import Network
-from panoplan.networks.resnet import BLOCKS, ResNet
+from panoplan.networks.resnet import ResNet
 from panoplan.networks.storage import load_network
 
-_BUILDERS: dict[str, Callable[[int], Network]] = {
-    **{f"horizonnet-{backbone}": partial(HorizonNet, backbone) for backbone in BLOCKS},
-    "lgt-net": LGTNet,
-}
-NETWORKS = RoomNet.name, *_BUILDERS
+NETWORKS = RoomNet.name, *MAIN
 
 
 def new_network(name: str, width: int | None = None, pretrained: bool = True) -> Network:
@@ -24,13 +14,9 @@ def new_network(name: str, width: int | None = None, pretrained: bool = True) ->
 
     `pretrained` starts the default network from the shipped model, and the others' ResNet from ImageNet.
     """
-    if name not in NETWORKS:
-        raise UsageError(f"the network must be one of {', '.join(NETWORKS)}, not {name!r}")
-    if name == RoomNet.name:
-        if width not in (None, RoomNet.width):
-            raise UsageError(f"the default network takes only the width {RoomNet.width}, not {width}")
-        return load_network().train() if pretrained else RoomNet()
-    network = _BUILDERS[name](PUBLISHED_WIDTH if width is None else width)
+    network = untrained(name, width)
+    if pretrained and isinstance(network, RoomNet):
+        return load_network().train()
     if pretrained:
         next(module for module in network.modules() if isinstance(module, ResNet)).start_from_imagenet()
     return network

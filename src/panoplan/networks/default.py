@@ -2,13 +2,14 @@
 
 from torch import Tensor, nn
 
+from panoplan.formats.model import OUTPUTS
 from panoplan.networks.encoder import WIDTH, Encoder
 from panoplan.networks.head import BOUNDARY_COLUMNS, Head
 from panoplan.networks.network import Network, Prediction
 
 
 class RoomNet(Network):
-    name, width, columns = "default", WIDTH, BOUNDARY_COLUMNS
+    name, width, columns, outputs = "default", WIDTH, BOUNDARY_COLUMNS, OUTPUTS
 
     def __init__(self) -> None:
         super().__init__()

@@ -3,13 +3,14 @@
 import copy
 import logging
 import warnings
-from collections.abc import Sequence
 
 import onnx
 import torch
 from torch import Tensor, nn
 
-from panoplan.networks.encoder import WIDTH, Encoder
+from panoplan.networks.averaged import Averaged
+from panoplan.networks.encoder import Encoder
+from panoplan.networks.network import Network
 
 # Seven bits: without VNNI, x86 adds pairs of byte products in 16 bits, and larger codes would saturate there.
 LARGEST_CODE = 63
@@ -30,14 +31,56 @@ class QuantisedLinear(nn.Module):
         return torch.onnx.ops.symbolic("com.microsoft::DynamicQuantizeMatMul", inputs, dtype=x.dtype, shape=shape)
 
 
-def to_onnx(network: nn.Module, outputs: Sequence[str]) -> onnx.ModelProto:
-    """A graph from one `photo`, bytes (1, 336, 672, 3), to the named outputs."""
-    network = copy.deepcopy(network).cpu().eval()
-    for encoder in [module for module in network.modules() if isinstance(module, Encoder)]:
-        for name, module in list(encoder.named_modules()):
-            if isinstance(module, nn.Linear):
-                encoder.set_submodule(name, QuantisedLinear(module))
-    photo = torch.zeros(1, WIDTH // 2, WIDTH, 3, dtype=torch.uint8)
+class WholeLSTM(nn.Module):
+    """Stands in for a bidirectional LSTM during export: one operator a layer, where tracing would take every step."""
+
+    def __init__(self, lstm: nn.LSTM) -> None:
+        super().__init__()
+        self.layers, self.hidden = lstm.num_layers, lstm.hidden_size
+        for name, weight in lstm.named_parameters():
+            self.register_parameter(name, weight)
+
+    def both_ways(self, name: str) -> Tensor:
+        """(2, 4 * hidden, ...), with the gates in ONNX's order."""
+        enter, forget, cell, leave = torch.stack([getattr(self, name), getattr(self, f"{name}_reverse")]).chunk(4, 1)
+        return torch.cat([enter, leave, forget, cell], 1)
+
+    def forward(self, x: Tensor) -> tuple[Tensor, None]:
+        """(steps, batch, features) to (steps, batch, 2 * hidden)."""
+        for layer in range(self.layers):
+            weights = [self.both_ways(f"weight_{kind}_l{layer}") for kind in ("ih", "hh")]
+            bias = torch.cat([self.both_ways(f"bias_{kind}_l{layer}") for kind in ("ih", "hh")], 1)
+            x = torch.onnx.ops.symbolic(
+                "LSTM",
+                (x, *weights, bias),
+                {"hidden_size": self.hidden, "direction": "bidirectional"},
+                dtype=x.dtype,
+                shape=(len(x), 2, x.shape[1], self.hidden),
+            )
+            x = x.transpose(1, 2).flatten(2)
+        return x, None
+
+
+def _with_stand_ins(network: Network) -> Network:
+    """A copy, in which no weight has two names even if a student and its teacher share it."""
+    if isinstance(network, Averaged):
+        return Averaged(_with_stand_ins(network.student), _with_stand_ins(network.teacher))
+    network = copy.deepcopy(network).cpu()
+    for name, module in list(network.named_modules()):
+        if isinstance(module, nn.LSTM):
+            network.set_submodule(name, WholeLSTM(module))
+        elif isinstance(module, Encoder):
+            for inner, layer in list(module.named_modules()):
+                if isinstance(layer, nn.Linear):
+                    module.set_submodule(inner, QuantisedLinear(layer))
+    return network
+
+
+def to_onnx(network: Network) -> onnx.ModelProto:
+    """A graph from one `photo`, bytes (1, width / 2, width, 3), to the network's `outputs`."""
+    outputs, network = network.outputs, _with_stand_ins(network).eval()
+    network.register_forward_hook(lambda module, inputs, said: tuple(getattr(said, name) for name in outputs))
+    photo = torch.zeros(1, network.width // 2, network.width, 3, dtype=torch.uint8)
     logging.getLogger("torch.onnx").setLevel(logging.ERROR)
     with warnings.catch_warnings(action="ignore", category=FutureWarning):
         # Optimising would fold weights into nameless constants. ONNX Runtime does that as it loads the graph.
@@ -55,4 +98,7 @@ def to_onnx(network: nn.Module, outputs: Sequence[str]) -> onnx.ModelProto:
     graph = model.graph
     for part in (graph, *graph.node, *graph.input, *graph.output, *graph.initializer, *graph.value_info):
         part.ClearField("metadata_props")  # stack traces, with the paths of the machine that exported
+    used = {tensor.name for tensor in graph.initializer}
+    unused = {name: value for name, value in network.state_dict().items() if name not in used}  # batch norm's counts
+    graph.initializer.extend(onnx.numpy_helper.from_array(value.numpy(), name) for name, value in unused.items())
     return model

@@ -12,6 +12,8 @@ START = -1.0, -0.478, 0.425  # the corner's logit, then the angles down to the c
 
 
 class HorizonNet(Network):
+    outputs = "latitudes", "corner"
+
     def __init__(self, backbone: str, width: int = PUBLISHED_WIDTH, lstm: bool = True) -> None:
         super().__init__()
         self.name, self.width, self.columns = f"horizonnet-{backbone}{'' if lstm else '-no-lstm'}", width, width

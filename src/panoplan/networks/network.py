@@ -3,7 +3,10 @@
 from abc import ABC, abstractmethod
 from typing import NamedTuple
 
+import torch
 from torch import Tensor, nn
+
+from panoplan.geometry.arrays import Pixels
 
 
 class Prediction(NamedTuple):
@@ -19,11 +22,20 @@ class Prediction(NamedTuple):
     rows: Tensor | None = None  # (2, 48, columns): the log chance that each line lies in each row from the horizon
     rise: Tensor | None = None  # (24, 48): the sine of the true latitude of each patch
 
+    def given(self) -> dict[str, Tensor]:
+        """Those that are not None, by name."""
+        return {name: said for name, said in self._asdict().items() if said is not None}
+
 
 class Network(nn.Module, ABC):
     name: str  # such as "default" or "horizonnet-resnet18"
     width: int  # of the photos that it takes
     columns: int  # of the boundaries that it yields
+    outputs: tuple[str, ...] = ("latitudes",)  # the fields of its predictions that its model file gives
+
+    @property
+    def device(self) -> torch.device:
+        return next(self.parameters()).device
 
     @property
     @abstractmethod
@@ -36,3 +48,13 @@ class Network(nn.Module, ABC):
 
         `tokens` is what the default network's backbone made of it, which saves running a frozen one again.
         """
+
+    @torch.no_grad()
+    def predict(self, photos: Pixels) -> Prediction:
+        """For bytes (batch, width / 2, width, 3), as in evaluation. Each layer is left in the mode that it was in."""
+        modes = [(module, module.training) for module in self.modules()]
+        try:
+            return self.eval()(torch.from_numpy(photos.copy()).to(self.device))
+        finally:
+            for module, training in modes:
+                module.training = training

@@ -9,46 +9,62 @@ from google.protobuf.message import DecodeError
 from torch import Tensor, nn
 
 from panoplan.errors import ModelError
-from panoplan.formats.model import FORMAT, OUTPUTS, check_marks, find_model
+from panoplan.formats.model import FORMAT, check_marks, find_model, is_checkpoint
 from panoplan.formats.whole import write_whole
-from panoplan.networks.default import RoomNet
+from panoplan.networks.architectures import untrained
+from panoplan.networks.averaged import Averaged
+from panoplan.networks.checkpoints import read_checkpoint
 from panoplan.networks.export import to_onnx
+from panoplan.networks.network import Network
 
 
-class _ForMeasuring(nn.Module):
-    """The network, with only the outputs that measuring reads."""
-
-    def __init__(self, network: RoomNet) -> None:
-        super().__init__()
-        self.encoder, self.head = network.encoder, network.head
-
-    def forward(self, photo: Tensor) -> tuple[Tensor, ...]:
-        said = self.head(photo, self.encoder(photo))
-        return tuple(getattr(said, name) for name in OUTPUTS)
-
-
-def save_network(network: RoomNet, file: Path, recipe: str) -> Path:
-    model = to_onnx(_ForMeasuring(network), OUTPUTS)
-    onnx.helper.set_model_props(model, {"format": FORMAT, "network": "default", "recipe": recipe})
+def save_network(network: Network, file: Path, recipe: str) -> Path:
+    model = to_onnx(network)
+    marks = {"format": FORMAT, "network": network.name, "width": str(network.width), "recipe": recipe}
+    onnx.helper.set_model_props(model, marks | {"averaged": str(isinstance(network, Averaged)).lower()})
     return write_whole(file, model.SerializeToString())
 
 
-def load_network(path: Path | None = None) -> RoomNet:
-    """Every weight must be there and fit. With no path, the default model."""
+def load_network(path: Path | None = None) -> Network:
+    """From a panoplan model, or a HorizonNet or LGT-Net checkpoint. With no path, the default model.
+
+    Every weight must be there and fit.
+    """
     file = find_model(path)
+    if is_checkpoint(file):
+        name, weights = read_checkpoint(file)
+        network = untrained(name)
+    else:
+        network, weights = _read_onnx(file)
+    load_strictly(network, weights, file)
+    return network.eval()
+
+
+def _read_onnx(file: Path) -> tuple[Network, dict[str, Tensor]]:
+    """The network that the file names, still untrained, and the weights for it."""
     try:
         model = onnx.load_model_from_string(file.read_bytes())
+    except OSError as error:
+        raise ModelError(f"{file} cannot be read: {error.strerror}") from None
     except DecodeError:
         raise ModelError(f"{file} is damaged, or is not an ONNX file") from None
-    check_marks({entry.key: entry.value for entry in model.metadata_props}, file)
+    network = _named_by({entry.key: entry.value for entry in model.metadata_props}, file)
     weights = {tensor.name: torch.tensor(onnx.numpy_helper.to_array(tensor)) for tensor in model.graph.initializer}
     for layer in [name.removesuffix(".codes") for name in weights if name.endswith(".codes")]:
         weights[f"{layer}.weight"] = (weights.pop(f"{layer}.codes") * weights.pop(f"{layer}.scale")).T
-    network = RoomNet()
     tables = {name for name, _ in network.named_buffers()} - network.state_dict().keys()
-    constants = tables | {name for name in weights if ".lifted_tensor_" in name}
-    load_strictly(network, {name: value for name, value in weights.items() if name not in constants}, file)
-    return network.eval()
+    constants = tables | {name for name in weights if "lifted_tensor_" in name}
+    return network, {name: value for name, value in weights.items() if name not in constants}
+
+
+def _named_by(marks: Mapping[str, str], file: Path) -> Network:
+    check_marks(marks, file)
+    try:
+        name, width = marks.get("network", ""), int(marks["width"]) if "width" in marks else None
+        network = untrained(name, width)
+    except ValueError as error:
+        raise ModelError(f"{file} is of a network that this panoplan does not have: {error}") from None
+    return Averaged(network, untrained(name, width)) if marks.get("averaged") == "true" else network
 
 
 def load_strictly(network: nn.Module, weights: Mapping[str, Tensor], source: Path) -> None:

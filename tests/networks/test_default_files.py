@@ -6,7 +6,7 @@ from safetensors.torch import save_file
 
 import panoplan
 from panoplan.formats.model import DEFAULT_MODEL
-from panoplan.inference.model import Model, load_model, with_torch
+from panoplan.inference.model import load_model, model_of
 from panoplan.networks.dinov2 import load_encoder
 from panoplan.networks.encoder import Encoder
 from panoplan.networks.storage import load_network, save_network
@@ -20,7 +20,7 @@ def test_the_shipped_file_loads_into_torch_and_saves_again_unchanged(tmp_path):
     assert b".py" not in onnx.load(saved).graph.node[0].SerializeToString()
 
     shipped = load_model().estimate(photo)
-    for other in load_model(tmp_path), Model(*with_torch(DEFAULT_MODEL, "cpu"), sha256=""):
+    for other in load_model(tmp_path), model_of(network):
         said = other.estimate(photo)
         assert np.degrees(np.median(np.abs(said.boundary.floor_latitude - shipped.boundary.floor_latitude))) < 0.3
         assert said.camera_height == pytest.approx(shipped.camera_height, rel=0.03)
