@@ -3,7 +3,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from made_up import BOX, layout_of, room_of
+from made_up import BOX, WING, layout_of, room_of
 
 from panoplan.formats.horizonnet import encode_horizonnet
 from panoplan.formats.label_cor import encode_label_cor
@@ -90,3 +90,53 @@ def test_one_homes_prediction_is_never_scored_against_anothers_label(run):
 def test_a_folder_that_is_not_there_is_wrong_usage(run):
     status, _, messages = run("evaluate", "guess", "truth")
     assert (status, "guess: no such file" in messages) == (2, True)
+
+
+def room_file(name, floor=BOX, factor=1, **fields):
+    sizes = {
+        "floor": (factor * np.array(floor)).tolist(),
+        "camera_height": 1.6 * factor,
+        "ceiling_height": 2.8 * factor,
+    }
+    write_whole(Path(name), json.dumps({"format": "panoplan.room/1"} | sizes | fields))
+
+
+@pytest.mark.parametrize("floor", [WING[::-1], [*WING, WING[0]], [WING[0], *WING[::-1]]])
+def test_a_room_file_may_run_clockwise_or_close_its_ring(run, floor):
+    room_file("odd.json", floor, scale_from="wall")
+    room_file("plain.json", WING, scale_from="wall")
+    for pair in (("odd.json", "plain.json"), ("plain.json", "odd.json")):
+        status, result, _ = scored(run, *pair)
+        assert (status, list(result["by_corners"])) == (0, ["6"])
+        assert (result["iou_3d"], result["wall_length_error_m"]) == pytest.approx((1, 0))
+
+
+def test_errors_are_given_in_metres_only_where_the_truth_has_a_true_scale(run):
+    room_file("guess/a.json", layout_of().turned(np.pi / 2).floor, 1.1, photo_to_room=about_z(np.pi / 2).tolist())
+    room_file("truth/a.json", scale_from="camera_height")
+    result = scored(run)[1]
+    assert (result["area_error"], result["area_error_m2"]) == pytest.approx((0, 4.2))
+    assert result["wall_length_error_m"] == pytest.approx(0.45)
+    room_file("truth/missed.json", scale_from="camera_height")
+    assert scored(run)[1]["area_error_m2"] == pytest.approx((4.2 + 20) / 2)
+    room_file("truth/a.json", scale_from="estimated")
+    assert scored(run)[1]["area_error_m2"] is None
+
+
+def test_the_table_has_a_column_for_each_corner_count(run):
+    for name, floor in {"truth/a": BOX, "truth/b": WING, "guess/a": BOX, "guess/b": BOX}.items():
+        room_file(f"{name}.json", floor)
+    rows = {line[:22].strip(): line[22:].split() for line in run("evaluate", "guess", "truth")[1].splitlines()}
+    assert rows["True corners"] == ["All", "4", "6"]
+    assert rows["2D IoU"] == ["70.16%", "100.00%", "40.32%"]
+    assert rows["Wall length error"] == ["0.00%", "0.00%", "-"]
+    assert "Area error, m²" not in rows
+
+
+def test_the_cuboid_benchmarks_follow_a_sloping_ceiling(run):
+    square = [(-2, -2), (2, -2), (2, 2), (-2, 2)]
+    sloped = Corners(np.column_stack([square, [1, 1, 1.8, 1.8]]), np.column_stack([square, [-1.6] * 4]))
+    write_whole(Path("truth/a.txt"), encode_label_cor(sloped))
+    label("guess/a.txt", layout_of(square, ceiling_height=3))
+    assert scored(run)[1]["iou_3d"] == pytest.approx(1, abs=1e-4)
+    assert scored(run, "guess", "truth", "--cuboid")[1]["iou_3d"] == pytest.approx(2.9 / 3.1, abs=1e-4)

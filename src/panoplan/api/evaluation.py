@@ -2,26 +2,23 @@
 
 from dataclasses import dataclass
 from pathlib import Path
-from statistics import fmean
 
-import shapely
+import numpy as np
 
 from panoplan.errors import FormatError, UsageError
 from panoplan.formats.label_cor import WIDTH
 from panoplan.formats.labels import Label, Pairing, find_labels, read_label
 from panoplan.formats.whole import PathLike
 from panoplan.geometry.arrays import Floats
-from panoplan.geometry.layout import Layout
-from panoplan.metrics.iou import overlap
+from panoplan.geometry.corners import Corners
+from panoplan.metrics import Scores, Summary, summarise
+from panoplan.metrics.scores import compare
+from panoplan.metrics.solid import Solid
 
-CAMERA_HEIGHT = 1.6  # labels have no scale, so the field compares both rooms as if seen from this height
 
-
-@dataclass(frozen=True)
-class Score:
+@dataclass(frozen=True, kw_only=True)
+class Score(Scores):
     label: Path
-    iou_2d: float
-    iou_3d: float
 
 
 @dataclass(frozen=True)
@@ -32,6 +29,7 @@ class Problem:
 
 @dataclass(frozen=True)
 class Evaluation:
+    summary: Summary
     scores: tuple[Score, ...]  # one for each usable label
     failed: tuple[Problem, ...]  # predictions that are missing or unusable; each scores zero
     bad_labels: tuple[Problem, ...]  # left out of the means
@@ -43,17 +41,18 @@ class Evaluation:
 
     @property
     def iou_2d(self) -> float:
-        return fmean([score.iou_2d for score in self.scores] or [0])
+        return self.summary.overall.iou_2d
 
     @property
     def iou_3d(self) -> float:
-        return fmean([score.iou_3d for score in self.scores] or [0])
+        return self.summary.overall.iou_3d
 
 
-def evaluate(predictions: PathLike, truth: PathLike, *, label_width: int = WIDTH) -> Evaluation:
+def evaluate(predictions: PathLike, truth: PathLike, *, label_width: int = WIDTH, cuboid: bool = False) -> Evaluation:
     """Each argument is a file or a folder of room JSON, HorizonNet JSON or `label_cor` text.
 
-    `label_width` is the width in pixels of the pictures that the truth's `label_cor` text refers to.
+    `label_width` is the width in pixels of the pictures that the truth's `label_cor` text refers to. With `cuboid`,
+    the 3D IoU of two four-cornered rooms is that of the cuboid benchmarks: each ceiling corner keeps its own height.
     """
     predictions, truth = Path(predictions), Path(truth)
     for path in (predictions, truth):
@@ -70,25 +69,36 @@ def evaluate(predictions: PathLike, truth: PathLike, *, label_width: int = WIDTH
     for name, path in labels.items():
         try:
             label = read_label(path, label_width)
-            true = _simple_layout(label, label.photo_to_level)
+            true = Solid.of(_levelled(label, label.photo_to_level))
         except FormatError as error:
             bad_labels.append(Problem(path, str(error)))
             continue
-        if not shapely.contains_xy(shapely.Polygon(true.floor), 0, 0):
+        if true.floor_view is None:
             flagged.append(Problem(path, "the camera is outside this label's room"))
         at_fault = path
         try:
             at_fault = pairing.prediction_for(name)
-            both = overlap(_simple_layout(read_label(at_fault, WIDTH), label.photo_to_level), true)
-            scores.append(Score(path, both.iou_2d, both.iou_3d))
+            result = _score(read_label(at_fault, WIDTH), label, true, cuboid)
         except FormatError as error:
             failed.append(Problem(at_fault, str(error)))
-            scores.append(Score(path, 0.0, 0.0))
-    return Evaluation(tuple(scores), tuple(failed), tuple(bad_labels), tuple(flagged))
+            result = _failure(label)
+        scores.append(Score(label=path, **vars(result)))
+    return Evaluation(summarise(scores), tuple(scores), tuple(failed), tuple(bad_labels), tuple(flagged))
 
 
-def _simple_layout(label: Label, photo_to_level: Floats) -> Layout:
-    layout = label.corners.layout(CAMERA_HEIGHT, photo_to_level)
-    if not shapely.Polygon(layout.floor).is_valid:
-        raise FormatError("its outline crosses itself: list the corners in order around the room")
-    return layout
+def _score(prediction: Label, truth: Label, true: Solid, cuboid: bool) -> Scores:
+    scores = compare(Solid.of(_levelled(prediction, truth.photo_to_level)), true, cuboid=cuboid)
+    if prediction.in_metres is None or truth.in_metres is None or not truth.true_scale:
+        return scores
+    turn = truth.photo_to_level @ prediction.photo_to_level.T
+    heading = float(np.arctan2(turn[1, 0], turn[0, 0]))  # its tilt is left out, so that the lengths stay as written
+    return scores.with_metres(prediction.in_metres.turned(heading), truth.in_metres)
+
+
+def _failure(truth: Label) -> Scores:
+    scores = Scores.failed(_levelled(truth, truth.photo_to_level))
+    return scores.with_metres(None, truth.in_metres) if truth.in_metres and truth.true_scale else scores
+
+
+def _levelled(label: Label, photo_to_level: Floats) -> Corners:
+    return Corners(label.corners.ceiling @ photo_to_level.T, label.corners.floor @ photo_to_level.T)

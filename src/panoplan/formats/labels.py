@@ -10,9 +10,10 @@ from panoplan.errors import FormatError
 from panoplan.formats.horizonnet import decode_horizonnet
 from panoplan.formats.label_cor import decode_label_cor
 from panoplan.formats.reading import read_json, read_text
-from panoplan.formats.room_json import decode_room, is_room
+from panoplan.formats.room_json import decode_room_shape, is_room
 from panoplan.geometry.arrays import Floats
 from panoplan.geometry.corners import Corners
+from panoplan.geometry.layout import Layout
 
 FORMAT_FOLDERS = {"img", "rooms", "label_cor", "horizonnet"}  # they say what a file is, not which photo it is of
 _NOT_LABELS = {"readme", "license", "licence", "notice"}
@@ -24,6 +25,8 @@ Name = tuple[str, ...]  # the folders and the stem, in lower case
 class Label:
     corners: Corners
     photo_to_level: Floats
+    in_metres: Layout | None = None  # in its level frame; only a room file has one
+    true_scale: bool = False  # whether those metres come from a known length
 
 
 def read_label(path: Path, width: int) -> Label:
@@ -33,8 +36,8 @@ def read_label(path: Path, width: int) -> Label:
     content = read_json(path)
     if not is_room(content):
         return Label(decode_horizonnet(content), np.eye(3))
-    room = decode_room(content, path)
-    return Label(Corners.of(room.layout, room.photo_to_room), room.photo_to_room)
+    layout, photo_to_room, scale_from = decode_room_shape(content)
+    return Label(Corners.of(layout, photo_to_room), photo_to_room, layout, scale_from != "estimated")
 
 
 def find_labels(root: Path) -> dict[Name, Path]:

@@ -12,8 +12,9 @@ import shapely
 from msgspec import Meta, Struct
 
 from panoplan.errors import FormatError
+from panoplan.geometry.arrays import Floats
 from panoplan.geometry.corners import MOST_CORNERS
-from panoplan.geometry.layout import Layout, Opening, OpeningKind
+from panoplan.geometry.layout import Layout, Opening, OpeningKind, signed_area
 from panoplan.geometry.room import MeasuredRoom, Origin, Range, Ranges, ScaleSource, exact_ranges
 
 FORMAT = "panoplan.room/1"
@@ -118,18 +119,13 @@ def is_room(content: Any) -> bool:
 
 def decode_room(content: Any, path: Path) -> MeasuredRoom:
     """From the parsed JSON of the file at `path`."""
-    if not is_room(content):
-        raise FormatError(f'not a panoplan room: it lacks "format": "{FORMAT}"')
-    if content["format"] != FORMAT:
-        raise FormatError(f"a {content['format']}, and this panoplan reads {FORMAT}: upgrade panoplan")
-    try:
-        record = msgspec.convert(content, _File)
-    except msgspec.ValidationError as error:
-        raise FormatError(f"not a valid room: {error}") from None
+    record = _record(content)
     walls = record.walls or [_Wall() for _ in record.floor]
     openings = (Opening(o.kind, i, o.start, o.end, o.bottom, o.top) for i, w in enumerate(walls) for o in w.openings)
     layout = Layout(np.array(record.floor), record.camera_height, record.ceiling_height, tuple(openings))
-    _check(record, layout, walls)
+    if len(walls) != len(layout.floor):
+        raise FormatError(f"it has {len(layout.floor)} corners but {len(walls)} walls")
+    _check(record, layout)
     exact = exact_ranges(layout)
     wall_ranges: list[Range] = [w.length_range or own for w, own in zip(walls, exact.walls, strict=True)]
     ranges = Ranges(
@@ -153,17 +149,41 @@ def decode_room(content: Any, path: Path) -> MeasuredRoom:
     )
 
 
-def _check(record: _File, layout: Layout, walls: list[_Wall]) -> None:
+def decode_room_shape(content: Any) -> tuple[Layout, Floats, ScaleSource]:
+    """The bare layout, `photo_to_room` and `scale_from`.
+
+    No wall's number is kept, so here the floor may run clockwise, or repeat a corner as a closed ring does.
+    """
+    record = _record(content)
+    floor = np.array(record.floor)
+    floor = floor[(floor != np.roll(floor, -1, 0)).any(1)]
+    if len(floor) < 3:
+        raise FormatError("the floor has fewer than 3 different corners")
+    layout = Layout(floor if signed_area(floor) > 0 else floor[::-1], record.camera_height, record.ceiling_height)
+    _check(record, layout)
+    return layout, np.array(record.photo_to_room, float), record.scale_from
+
+
+def _record(content: Any) -> _File:
+    if not is_room(content):
+        raise FormatError(f'not a panoplan room: it lacks "format": "{FORMAT}"')
+    if content["format"] != FORMAT:
+        raise FormatError(f"a {content['format']}, and this panoplan reads {FORMAT}: upgrade panoplan")
+    try:
+        return msgspec.convert(content, _File)
+    except msgspec.ValidationError as error:
+        raise FormatError(f"not a valid room: {error}") from None
+
+
+def _check(record: _File, layout: Layout) -> None:
     turn = np.array(record.photo_to_room)
-    if len(walls) != len(layout.floor):
-        raise FormatError(f"it has {len(layout.floor)} corners but {len(walls)} walls")
     if not np.allclose(turn @ turn.T, np.eye(3), atol=0.01) or np.linalg.det(turn) < 0:
         raise FormatError("photo_to_room is not a rotation")
     if layout.ceiling_height <= layout.camera_height:
         raise FormatError("the ceiling is not above the camera")
     if not layout.wall_lengths.all():
         raise FormatError(f"wall {layout.wall_lengths.argmin()} has no length: list each corner once")
-    if not shapely.Polygon(layout.floor).is_valid:
+    if not shapely.is_valid(shapely.polygons(layout.floor)):
         raise FormatError("the floor crosses itself: list its corners in order around the room")
     if layout.area < 0:
         raise FormatError("the floor runs clockwise: list its corners counter-clockwise")

@@ -17,7 +17,8 @@ class Overlap:
 
 def overlap(a: Layout, b: Layout) -> Overlap:
     """Both floors must be simple polygons."""
-    shared = shapely.intersection(shapely.polygons(a.floor), shapely.polygons(b.floor), grid_size=GRID).area
+    floors = shapely.polygons(a.floor), shapely.polygons(b.floor)
+    shared = float(shapely.area(shapely.intersection(*floors, grid_size=GRID)))
     return prism_overlap(shared, (a.area, b.area), (a.ceiling_height, b.ceiling_height))
 
 

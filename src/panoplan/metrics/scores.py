@@ -8,6 +8,7 @@ import numpy as np
 from panoplan.errors import FormatError
 from panoplan.geometry.corners import Corners
 from panoplan.geometry.layout import Layout
+from panoplan.metrics.cuboid import cuboid_iou
 from panoplan.metrics.iou import Overlap, overlap, prism_overlap
 from panoplan.metrics.matching import WORST_CORNER_ERROR, Match, match_corners
 from panoplan.metrics.pixels import Picture, depth_errors, pixel_error
@@ -67,23 +68,26 @@ class Scores:
         return replace(self, wall_length_error_m=walls, area_error_m2=abs(prediction.area - truth.area))
 
 
-def score(prediction: Layout | Corners, truth: Layout | Corners) -> Scores:
+def score(prediction: Layout | Corners, truth: Layout | Corners, *, cuboid: bool = False) -> Scores:
     """Both are in one level frame, at any scale. A prediction that is no room fails; such a truth raises FormatError.
 
     Give a label as its `Corners` to get HorizonNet's corner, pixel and depth figures to the last digit: each ceiling
-    corner then stays where it was marked, where a `Layout` has moved them all to their mean height.
+    corner then stays where it was marked, where a `Layout` has moved them all to their mean height. With `cuboid`,
+    the 3D IoU of two four-cornered rooms follows those corners too, as on PanoContext and Stanford2D3D.
     """
     true = Solid.of(truth)
     try:
         predicted = Solid.of(prediction)
     except FormatError:
         return Scores.failed(truth)
-    return compare(predicted, true)
+    return compare(predicted, true, cuboid=cuboid)
 
 
-def compare(prediction: Solid, truth: Solid) -> Scores:
+def compare(prediction: Solid, truth: Solid, *, cuboid: bool = False) -> Scores:
     """`score`, for rooms that have been checked."""
     whole, visible = _overlaps(prediction, truth)
+    if cuboid and (iou_3d := cuboid_iou(prediction, truth)) is not None:
+        whole = visible = Overlap(whole.iou_2d, iou_3d)
     match = match_corners(prediction, truth)
     wall_error, area = _mean_wall_error(prediction.layout, truth.layout, match), truth.layout.area
     pixels, rmse, delta_1 = _pixel_errors(Picture.of(prediction), Picture.of(truth))

@@ -46,8 +46,7 @@ class Summary:
 def summarise(scores: Iterable[Scores]) -> Summary:
     """Failed predictions count in every mean, but make none of a metric that applies to no usable prediction."""
     every = list(scores)
-    usable = [one for one in every if one.usable] or every
-    metrics = [name for name in METRICS if any(getattr(one, name) is not None for one in usable)]
+    metrics = _applying(METRICS, every)
     groups = {group: [one for one in every if _group(one.corners) == group] for group in GROUPS}
     return Summary(_means(every, metrics), {group: _means(some, metrics) for group, some in groups.items() if some})
 
@@ -56,7 +55,15 @@ def _group(corners: int) -> str:
     return "odd" if corners % 2 else "10+" if corners >= 10 else str(corners)
 
 
+def _applying(metrics: Sequence[str], scores: Sequence[Scores]) -> list[str]:
+    usable = [one for one in scores if one.usable] or scores
+    return [name for name in metrics if any(getattr(one, name) is not None for one in usable)]
+
+
 def _means(scores: Sequence[Scores], metrics: Sequence[str]) -> Means:
-    values = {name: [value for one in scores if (value := getattr(one, name)) is not None] for name in metrics}
+    means = {
+        name: fmean(value for one in scores if (value := getattr(one, name)) is not None)
+        for name in _applying(metrics, scores)
+    }
     matched = sum(one.usable and one.wall_length_error is not None for one in scores)
-    return Means(count=len(scores), matched=matched, **{name: fmean(some) for name, some in values.items() if some})
+    return Means(count=len(scores), matched=matched, **means)
