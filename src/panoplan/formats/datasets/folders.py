@@ -18,10 +18,10 @@ from panoplan.formats.datasets.rooms import RENDERED, PhotoFinder, label_of, rea
 from panoplan.formats.label_cor import decode_label_cor, to_pixels
 from panoplan.formats.reading import read_text
 from panoplan.geometry.corners import Corners
-from panoplan.geometry.room import MeasuredRoom
 from panoplan.photo.find import NOT_A_PHOTO, REPEATED, find_photos
 
 NOT_CORRECTED = "room not corrected by a person"
+EXPORTED_GUESS = "label_cor file that measure wrote"
 IN_RELABELLED = f"in {RELABELLED}"
 
 _RENDERED_NAME = re.compile(r"(s-?\d+_room\d+)_\d+")
@@ -39,7 +39,10 @@ class _Place:
 
 
 class _Tree:
+    """Lists the photos, gives them the labels of their rooms, and gives the rest those in `label_cor/`."""
+
     def __init__(self, root: Path, photos: Path | None, labels: bool) -> None:
+        root = root.resolve() if root.resolve().name == PHOTOS != root.name else root
         self.root = root.parent if root.name in (PHOTOS, LABELS) else root
         self.labels, self.finder, self.found = labels, PhotoFinder(photos), Findings()
         self.places: dict[str, _Place] = {}
@@ -50,9 +53,9 @@ class _Tree:
     def read(self) -> Dataset:
         self.found.examples = list(self._photos())
         rooms, texts = self._label_files()
-        exact, guesses = self._read_rooms(rooms)
+        exact = self._read_rooms(rooms)
         if self.labels:
-            self._read_texts(texts, exact, guesses)
+            self._read_texts(texts, exact)
         self._tell_apart()
         order = ("results", "rendered", "horizonnet", "label_cor", "photos")
         return self.found.dataset(min(self.formats, key=order.index, default="photos"))
@@ -102,7 +105,7 @@ class _Tree:
             return Example("/".join((*place.within, stem)), photo, split, match[1], aligned=True)
         if pair and (split or pair.folder.name == RELABELLED):
             self.formats.add("horizonnet")
-            if source := source_of(photo.stem):
+            if photo.parent.name == PHOTOS and (source := source_of(photo.stem)):
                 return Example(photo.stem, photo, split, home_of(photo.stem, source), aligned=True)
         return Example("/".join((*place.within, stem)), photo, split, place.home)
 
@@ -125,11 +128,11 @@ class _Tree:
         self.found.passed_over[NOT_A_PHOTO] -= sum(text.is_relative_to(self.searched) for text in texts)
         return rooms, texts
 
-    def _read_rooms(self, files: list[Path]) -> tuple[set[tuple[Path, str]], dict[Path, MeasuredRoom]]:
-        """Returns the `label_cor` files that rendered rooms stand in for, and the uncorrected rooms by photo."""
+    def _read_rooms(self, files: list[Path]) -> set[tuple[Path, str]]:
+        """Returns the `label_cor` files that rendered rooms stand in for."""
         examples = self.found.examples
         index = {os.path.realpath(example.photo): i for i, example in enumerate(examples)} if files else {}
-        exact, guesses, labelled_by = set(), {}, dict[int, Path]()
+        exact, labelled_by = set(), dict[int, Path]()
         for file in files:
             rendered = file.parent.name == RENDERED and _RENDERED_NAME.fullmatch(file.stem)
             if rendered:
@@ -148,15 +151,13 @@ class _Tree:
                     examples.append(self._example(photo, file))
                 if not (is_exact or room.corrected):
                     self.found.passed_over[NOT_CORRECTED] += 1
-                    if self._place_of(examples[i].photo).labels:
-                        guesses[examples[i].photo] = room
                 elif self.labels:
                     if i in labelled_by:
                         raise FormatError(f"its photo is labelled by {labelled_by[i]} too: remove one of the two")
                     examples[i], labelled_by[i] = replace(examples[i], label=label_of(room)), file
-        return exact, guesses
+        return exact
 
-    def _read_texts(self, files: list[Path], exact: set[tuple[Path, str]], guesses: dict[Path, MeasuredRoom]) -> None:
+    def _read_texts(self, files: list[Path], exact: set[tuple[Path, str]]) -> None:
         examples, index = self.found.examples, dict[tuple[Path, str], list[int]]()
         for i, example in enumerate(examples if files else ()):
             if folder := self._place_of(example.photo).labels:
@@ -172,11 +173,11 @@ class _Tree:
                     names = " and ".join(examples[i].photo.name for i in index[key])
                     raise FormatError(f"it could be the label of {names}: keep one of them")
                 example = examples[index[key][0]]
-                if example.label is None:
-                    guess = guesses.get(example.photo)
-                    if guess is None or not _is_export_of(guess, file):
-                        label = read_label_cor(file, example.photo, example.aligned)
-                        examples[index[key][0]] = replace(example, label=label)
+                if _is_exported_guess(file):
+                    self.found.passed_over[EXPORTED_GUESS] += 1
+                elif example.label is None:
+                    label = read_label_cor(file, example.photo, example.aligned)
+                    examples[index[key][0]] = replace(example, label=label)
 
     def _tell_apart(self) -> None:
         """Examples that share an id are named by their photos' paths instead."""
@@ -201,9 +202,13 @@ def _key(folder: Path, stem: str) -> tuple[Path, str]:
     return folder, unicodedata.normalize("NFC", stem)
 
 
-def _is_export_of(room: MeasuredRoom, file: Path) -> bool:
-    """`measure --format label_cor` writes the model's guess where a label would lie."""
+def _is_exported_guess(file: Path) -> bool:
+    """`measure --format label_cor` writes the model's guess where a label would lie, and its room one folder up."""
+    folder = next(up for up in file.parents if up.name == LABELS)
     try:
+        room = read_room(folder.parent / file.relative_to(folder).with_suffix(".json"))
+        if room is None or room.corrected:
+            return False
         written = to_pixels(decode_label_cor(read_text(file)))
     except FormatError:
         return False
