@@ -17,8 +17,7 @@ class Overlap:
 
 def overlap(a: Layout, b: Layout) -> Overlap:
     """Both floors must be simple polygons."""
-    floors = shapely.polygons(a.floor), shapely.polygons(b.floor)
-    shared = float(shapely.area(shapely.intersection(*floors, grid_size=GRID)))
+    shared = shapely.intersection(shapely.Polygon(a.floor), shapely.Polygon(b.floor), grid_size=GRID).area
     return prism_overlap(shared, (a.area, b.area), (a.ceiling_height, b.ceiling_height))
 
 
