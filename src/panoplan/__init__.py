@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from panoplan.api.measuring import DEMO_PHOTO, measure
     from panoplan.api.rendering import render_rooms
     from panoplan.api.room import Room, load
+    from panoplan.api.training import study, train
 
 __version__ = "0.1.0"
 __all__ = [
@@ -36,6 +37,8 @@ __all__ = [
     "measure",
     "measure_all",
     "render_rooms",
+    "study",
+    "train",
 ]
 
 # ONNX Runtime reports on its use over the network unless this is set before it loads.
@@ -47,6 +50,7 @@ _HOMES = {  # each is imported on first use, so that a command loads only what i
     "measuring": ("DEMO_PHOTO", "measure"),
     "rendering": ("render_rooms",),
     "room": ("Room", "load"),
+    "training": ("study", "train"),
 }
 
 if not TYPE_CHECKING:

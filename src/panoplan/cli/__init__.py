@@ -6,11 +6,20 @@ from typing import Annotated
 import typer
 
 from panoplan import PanoplanError, UsageError, __version__
-from panoplan.cli import evaluate, export, measure, pretrain, render
+from panoplan.cli import evaluate, export, measure, pretrain, render, study, train
 from panoplan.cli.messages import complain
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
-for command in (measure.demo, measure.measure, export.export, evaluate.evaluate, render.render, pretrain.pretrain):
+for command in (
+    measure.demo,
+    measure.measure,
+    export.export,
+    evaluate.evaluate,
+    train.train,
+    study.study,
+    render.render,
+    pretrain.pretrain,
+):
     app.command()(command)
 
 

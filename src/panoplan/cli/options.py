@@ -13,3 +13,22 @@ Formats = Annotated[
     list[str] | None,
     Option("--format", metavar="F[,F...]", help="Any of json, svg (the plan), jpg (the photo), horizonnet, label_cor."),
 ]
+
+TrainingDevice = Annotated[Literal["cpu", "cuda"] | None, Option("--device", help="By default a GPU, if there is one.")]
+Start = Annotated[Path | None, Option("--model", metavar="PATH", help="Start from this model, not the default one.")]
+Recipe = Annotated[
+    str | None,
+    Option(
+        metavar="NAME",
+        help="default; or SSLayout360's: paper (on any folder), panocontext, stanford2d3d, matterportlayout, "
+        "matterportlayout-extra, structured3d, structured3d-fine-tune.",
+    ),
+]
+Network = Annotated[
+    str | None,
+    Option(metavar="NAME", help="Start from ImageNet: horizonnet-resnet18, -resnet34, -resnet50 or lgt-net."),
+]
+Width = Annotated[int | None, Option(help="Of that network's photos, if less than 1024.")]
+Subset = Annotated[Path | None, Option(metavar="FILE.csv", help="SSLayout360's list of which labels to use.")]
+Steps = Annotated[int | None, Option(help="In place of the recipe's number.")]
+Batch = Annotated[int | None, Option(help="Labelled photos a step, and unlabelled ones, in place of the recipe's.")]

@@ -1,6 +1,5 @@
 """`panoplan pretrain`."""
 
-from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
 
@@ -26,6 +25,8 @@ def pretrain(
         from panoplan.training import pretrain as training
 
     recipe = training.fine_tuned() if device == "cuda" else training.frozen()
-    recipe = training.Recipe(replace(recipe.schedule, steps=steps or recipe.schedule.steps), samples or recipe.samples)
+    recipe = training.Pretraining(
+        recipe.schedule.lasting(steps) if steps else recipe.schedule, samples or recipe.samples
+    )
     with progress() as show:
         say(f"Wrote {training.pretrain(out, recipe, encoder=encoder, device=device, progress=show)}")

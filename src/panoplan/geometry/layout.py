@@ -81,17 +81,20 @@ class Layout:
         distance = np.where((distance > 0) & (along >= -1e-9) & (along <= 1 + 1e-9), distance, np.inf)
         return distance.min(1), distance.argmin(1)
 
+    def angle_to_corner(self, longitudes: Floats) -> Floats:
+        """From each longitude to that of the nearest corner in view."""
+        corners = np.arctan2(*self.floor.T)
+        in_view = self.cast(corners)[0] > np.linalg.norm(self.floor, axis=1) * (1 - 1e-6)
+        return np.abs(wrap(longitudes[:, None] - corners[in_view])).min(1, initial=np.pi)
+
     def boundary(self, columns: int) -> Boundary:
         """What a level camera sees of this room, exactly."""
         longitudes = column_longitudes(columns)
         distance, _ = self.cast(longitudes)
-        corner_longitudes = np.arctan2(*self.floor.T)
-        in_view = self.cast(corner_longitudes)[0] > np.linalg.norm(self.floor, axis=1) * (1 - 1e-6)
-        to_corner = np.abs(wrap(longitudes[:, None] - corner_longitudes[in_view])).min(1, initial=np.pi)
         return Boundary(
             ceiling_latitude=np.arctan2(self.ceiling_height - self.camera_height, distance),
             floor_latitude=np.arctan2(-self.camera_height, distance),
             ceiling_doubt=np.zeros(columns),
             floor_doubt=np.zeros(columns),
-            corner=np.exp(-0.5 * (to_corner / CORNER_WIDTH) ** 2),
+            corner=np.exp(-0.5 * (self.angle_to_corner(longitudes) / CORNER_WIDTH) ** 2),
         )

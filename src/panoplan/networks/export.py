@@ -3,13 +3,15 @@
 import copy
 import logging
 import warnings
+from collections.abc import Sequence
+from typing import cast
 
 import onnx
 import torch
 from torch import Tensor, nn
 
 from panoplan.networks.averaged import Averaged
-from panoplan.networks.encoder import Encoder
+from panoplan.networks.encoder import WIDTH, Encoder
 from panoplan.networks.network import Network
 
 # Seven bits: without VNNI, x86 adds pairs of byte products in 16 bits, and larger codes would saturate there.
@@ -61,10 +63,10 @@ class WholeLSTM(nn.Module):
         return x, None
 
 
-def _with_stand_ins(network: Network) -> Network:
+def _with_stand_ins(network: nn.Module) -> nn.Module:
     """A copy, in which no weight has two names even if a student and its teacher share it."""
     if isinstance(network, Averaged):
-        return Averaged(_with_stand_ins(network.student), _with_stand_ins(network.teacher))
+        return Averaged(*(cast(Network, _with_stand_ins(part)) for part in (network.student, network.teacher)))
     network = copy.deepcopy(network).cpu()
     for name, module in list(network.named_modules()):
         if isinstance(module, nn.LSTM):
@@ -78,9 +80,18 @@ def _with_stand_ins(network: Network) -> Network:
 
 def to_onnx(network: Network) -> onnx.ModelProto:
     """A graph from one `photo`, bytes (1, width / 2, width, 3), to the network's `outputs`."""
-    outputs, network = network.outputs, _with_stand_ins(network).eval()
-    network.register_forward_hook(lambda module, inputs, said: tuple(getattr(said, name) for name in outputs))
-    photo = torch.zeros(1, network.width // 2, network.width, 3, dtype=torch.uint8)
+    outputs, copied = network.outputs, _with_stand_ins(network).eval()
+    copied.register_forward_hook(lambda module, inputs, said: tuple(getattr(said, name) for name in outputs))
+    return _exported(copied, network.width, outputs)
+
+
+def encoder_to_onnx(encoder: Encoder) -> onnx.ModelProto:
+    """A graph from one `photo` to its `tokens`."""
+    return _exported(_with_stand_ins(encoder).eval(), WIDTH, ["tokens"])
+
+
+def _exported(network: nn.Module, width: int, outputs: Sequence[str]) -> onnx.ModelProto:
+    photo = torch.zeros(1, width // 2, width, 3, dtype=torch.uint8)
     logging.getLogger("torch.onnx").setLevel(logging.ERROR)
     with warnings.catch_warnings(action="ignore", category=FutureWarning):
         # Optimising would fold weights into nameless constants. ONNX Runtime does that as it loads the graph.

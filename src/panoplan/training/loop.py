@@ -1,104 +1,162 @@
 """The one training loop. What is learnt is up to the objective that it is handed."""
 
+import copy
 import io
+import math
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from time import monotonic
-from typing import TypeAlias, TypeVar, cast
+from typing import Any, TypeAlias
 
 import torch
 from torch import Tensor, nn
-from torch.optim.swa_utils import AveragedModel
+from torch.nn.parallel import DistributedDataParallel
 
+from panoplan.errors import ModelError
 from panoplan.formats.whole import write_whole
+from panoplan.networks.network import Network
+from panoplan.training.schedule import Schedule
+from panoplan.training.team import Team
 
-Batch: TypeAlias = dict[str, Tensor]
-Objective: TypeAlias = Callable[[nn.Module, Batch], dict[str, Tensor]]
-Network = TypeVar("Network", bound=nn.Module)
+Batch: TypeAlias = dict[str, Any]  # tensors, or dictionaries of them
+Losses: TypeAlias = dict[str, Tensor]
 
 SECONDS_BETWEEN_CHECKPOINTS = 60
 
 
 @dataclass(frozen=True)
-class Schedule:
-    steps: int
-    batch: int
-    head_rate: float
-    encoder_rate: float = 0.0  # zero freezes the encoder
-    warm_up: int = 100  # steps; the rates then fall in a straight line to zero
-    weight_decay: float = 0.05
-    average_over: float = 0.05  # the share of the steps that the averaged weights remember
-    seed: int = 0
-
-    def share_of_rate(self, step: int) -> float:
-        return min((step + 1) / self.warm_up, 1) * (1 - step / self.steps)
+class Pair:
+    student: Network
+    teacher: Network  # a moving average of the student
 
 
-def train(
-    network: Network,
-    objective: Objective,
-    batches_from: Callable[[int], Iterable[Batch]],
-    schedule: Schedule,
-    checkpoint: Path,
-    device: torch.device,
-    progress: Callable[[int, dict[str, float]], None],
-) -> Network:
-    """Run the steps that `checkpoint` has not, and return a network of the averaged weights.
+Objective: TypeAlias = Callable[[Pair, Batch, float], Losses]  # the last is the share of the run that is done
 
-    `batches_from(step)` yields the batch of that step and of each later one, so a run that is stopped and resumed ends
-    as one that was not.
-    """
-    network.to(device).train()
-    optimiser = torch.optim.AdamW(_groups(network, schedule), betas=(0.9, 0.98), fused=True)
-    keep = max(0.0, 1 - 1 / (schedule.average_over * schedule.steps))
-    average = AveragedModel(network, multi_avg_fn=_averaging([p.requires_grad for p in network.parameters()], keep))
-    parts: dict[str, nn.Module | torch.optim.Optimizer] = {
-        "network": network,
-        "average": average,
-        "optimiser": optimiser,
-    }
-    if checkpoint.exists():
-        for name, state in torch.load(checkpoint, device, weights_only=True).items():
-            parts[name].load_state_dict(state)
 
-    first, saved_at = int(average.n_averaged), monotonic()
-    for step, batch in zip(range(first, schedule.steps), batches_from(first), strict=False):
-        torch.manual_seed(schedule.seed * 2**32 + step)
-        with torch.autocast(device.type, torch.bfloat16, enabled=device.type == "cuda"):
-            losses = objective(network, {name: value.to(device, non_blocking=True) for name, value in batch.items()})
-        optimiser.zero_grad()
-        torch.stack(list(losses.values())).sum().backward()
-        nn.utils.clip_grad_norm_(network.parameters(), 1.0, foreach=True)
-        for group in optimiser.param_groups:
-            group["lr"] = group["full_rate"] * schedule.share_of_rate(step)
-        optimiser.step()
-        average.update_parameters(network)
-        if step + 1 == schedule.steps or monotonic() - saved_at > SECONDS_BETWEEN_CHECKPOINTS:
-            content = io.BytesIO()
-            torch.save({name: part.state_dict() for name, part in parts.items()}, content)
-            write_whole(checkpoint, content.getvalue())
+@dataclass
+class History:
+    step: int = 0
+    position: float = 0.0  # on the schedule; ahead of `step` where time is short
+    scores: list[tuple[int, float]] = field(default_factory=list)  # by step
+
+
+@dataclass(frozen=True)
+class Course:
+    """Everything that a run needs besides its network."""
+
+    objective: Objective
+    batches_from: Callable[[int], Iterable[Batch]]  # this process's share of that step's batch and each later one's
+    schedule: Schedule
+    checkpoint: Path
+    judge: Callable[[Pair], float] | None = None  # scores on validation photos; the best pair is the one returned
+    deadline: float = math.inf  # on the monotonic clock; the schedule is hurried so as to end by then
+    watch: Callable[[History, dict[str, float]], None] = lambda history, figures: None
+
+
+def train(network: Network, course: Course, team: Team) -> tuple[Pair, History]:
+    """Run the steps that the checkpoint has not. A run that is stopped and resumed ends as one that was not."""
+    schedule, state = course.schedule, _State(network.to(team.device), course.schedule)
+    if course.checkpoint.exists():
+        state.load(course.checkpoint)
+    pair, history, saved_at = state.pair, state.history, monotonic()
+    losses_of: nn.Module = _Losses(pair, course.objective)
+    if team.size > 1:
+        losses_of = DistributedDataParallel(losses_of, broadcast_buffers=False, find_unused_parameters=True)
+
+    batches = iter(course.batches_from(history.step) if history.position < schedule.steps else ())
+    while history.position < schedule.steps:
+        began, batch = monotonic(), _moved(next(batches), team.device)
+        torch.manual_seed(schedule.seed * 2**32 + history.step)
+        pair.student.train()
+        with torch.autocast(team.device.type, torch.bfloat16, enabled=team.device.type == "cuda"):
+            losses = losses_of(batch, history.position / schedule.steps)
+        state.learn(losses)
+        figures = {name: loss.item() for name, loss in losses.items()}
+        if not math.isfinite(sum(figures.values())):
+            raise ModelError(f"training diverged at step {history.step}: the last checkpoint is kept")
+
+        checks_done = int(history.position * schedule.checks / schedule.steps)
+        hurry = (schedule.steps - history.position) * (monotonic() - began) / max(course.deadline - began, 1e-9)
+        history.position = min(history.position + max(team.agree(hurry), 1), schedule.steps)
+        history.step += 1
+        checking = int(history.position * schedule.checks / schedule.steps) > checks_done
+        if team.leads and checking and course.judge:
+            figures["validation"] = state.check(course.judge)
+        if team.leads and (checking or monotonic() - saved_at > SECONDS_BETWEEN_CHECKPOINTS):
+            state.save(course.checkpoint)
             saved_at = monotonic()
-        progress(step + 1, {name: loss.item() for name, loss in losses.items()})
-    return cast(Network, average.module.eval())
+        course.watch(history, figures)
+    return state.best_pair(), history
 
 
-def _groups(network: nn.Module, schedule: Schedule) -> list[dict[str, object]]:
-    groups: dict[tuple[float, float], list[nn.Parameter]] = {}
-    for name, parameter in network.named_parameters():
-        rate = schedule.encoder_rate if name.startswith("encoder.") else schedule.head_rate
-        decay = schedule.weight_decay if name.endswith("weight") and parameter.ndim > 1 else 0.0
-        parameter.requires_grad_(rate > 0)
-        if rate > 0:
-            groups.setdefault((rate, decay), []).append(parameter)
-    return [{"params": group, "full_rate": rate, "weight_decay": decay} for (rate, decay), group in groups.items()]
+class _Losses(nn.Module):
+    """One forward call for all of an objective's passes, which is what DistributedDataParallel expects."""
+
+    def __init__(self, pair: Pair, objective: Objective) -> None:
+        super().__init__()
+        self.student, self.pair, self.objective = pair.student, pair, objective
+
+    def forward(self, batch: Batch, done: float) -> Losses:
+        return self.objective(self.pair, batch, done)
 
 
-def _averaging(learning: list[bool], keep: float) -> Callable[..., None]:
-    @torch.no_grad()
-    def update(averages: list[Tensor], currents: list[Tensor], count: Tensor) -> None:
-        for average, current, learns in zip(averages, currents, learning, strict=True):
-            if learns:
-                average.lerp_(current, max(1 - keep, 4 / (int(count) + 4)))
+def _moved(batch: Batch, device: torch.device) -> Batch:
+    return {
+        name: _moved(value, device) if isinstance(value, dict) else value.to(device, non_blocking=True)
+        for name, value in batch.items()
+    }
 
-    return update
+
+class _State:
+    """All that changes during a run, and so all that a checkpoint holds."""
+
+    def __init__(self, network: Network, schedule: Schedule) -> None:
+        self.schedule, self.optimiser = schedule, schedule.optimiser(network)
+        self.frozen = {name for name, parameter in network.named_parameters() if not parameter.requires_grad}
+        self.pair = Pair(network, copy.deepcopy(network).requires_grad_(False))
+        self.history = History()
+        self.best: list[dict[str, Tensor]] = []
+
+    def learn(self, losses: Losses) -> None:
+        schedule = self.schedule
+        self.optimiser.zero_grad()
+        torch.stack(list(losses.values())).sum().backward()
+        if schedule.largest_gradient:
+            nn.utils.clip_grad_norm_(self.pair.student.parameters(), schedule.largest_gradient, foreach=True)
+        for group in self.optimiser.param_groups:
+            group["lr"] = group["full_rate"] * schedule.share_of_rate(self.history.position)
+        self.optimiser.step()
+        student, teacher = ([t for t in weights.values() if t.is_floating_point()] for weights in self._weights())
+        torch._foreach_lerp_(teacher, student, schedule.teacher_pace(self.history.step))
+
+    def check(self, judge: Callable[[Pair], float]) -> float:
+        score = judge(self.pair)
+        if all(score >= earlier for _, earlier in self.history.scores):
+            self.best = copy.deepcopy(self._weights())
+        self.history.scores.append((self.history.step, score))
+        return score
+
+    def best_pair(self) -> Pair:
+        self._restore(self.best or self._weights())
+        return Pair(self.pair.student.eval(), self.pair.teacher.eval())
+
+    def save(self, path: Path) -> None:
+        content, parts = io.BytesIO(), {"optimiser": self.optimiser.state_dict(), "history": asdict(self.history)}
+        torch.save({"weights": self._weights(), "best": self.best, **parts}, content)
+        write_whole(path, content.getvalue())
+
+    def load(self, path: Path) -> None:
+        saved = torch.load(path, "cpu", weights_only=True)
+        self._restore(saved["weights"])
+        self.optimiser.load_state_dict(saved["optimiser"])
+        self.history, self.best = History(**saved["history"]), saved["best"]
+
+    def _weights(self) -> list[dict[str, Tensor]]:
+        """The student's and the teacher's, less those that are frozen."""
+        states = self.pair.student.state_dict(), self.pair.teacher.state_dict()
+        return [{name: value for name, value in state.items() if name not in self.frozen} for state in states]
+
+    def _restore(self, weights: list[dict[str, Tensor]]) -> None:
+        for network, learnt in zip((self.pair.student, self.pair.teacher), weights, strict=True):
+            network.load_state_dict(network.state_dict() | learnt)

@@ -1,107 +1,88 @@
 """Train the default model from DINOv2-small, on rendered rooms alone."""
 
-import hashlib
 import json
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable
 from dataclasses import asdict, dataclass
 from functools import partial
 from pathlib import Path
 
-import numpy as np
 import torch
-from torch.utils.data import DataLoader, Dataset, default_collate
+from torch.utils.data import default_collate
 
 from panoplan.formats.model import FILE_NAME
 from panoplan.networks.default import RoomNet
-from panoplan.networks.device import torch_device
 from panoplan.networks.dinov2 import load_encoder
 from panoplan.networks.storage import save_network
+from panoplan.training.cached import digest, digest_of
 from panoplan.training.encoded import encode_samples, read_encoded
-from panoplan.training.loop import Batch, Schedule, train
-from panoplan.training.samples import sample_as_batch
-from panoplan.training.supervised import supervised
-
-Progress = Callable[[str, int, int], None]  # what is being done, how much of it is done, and of how many
+from panoplan.training.loading import loader
+from panoplan.training.loop import Batch, Course, History, train
+from panoplan.training.order import draws_of
+from panoplan.training.progress import Progress, quietly
+from panoplan.training.rendered import learn_rendered
+from panoplan.training.samples import draw_sample
+from panoplan.training.schedule import Schedule
+from panoplan.training.team import Team, join_team
 
 
 @dataclass(frozen=True)
-class Recipe:
+class Pretraining:
     schedule: Schedule
     samples: int  # different renders; with a frozen encoder each takes 2.1 MB of disk
 
 
-def fine_tuned() -> Recipe:
+def fine_tuned() -> Pretraining:
     """For a GPU: the whole network learns, and no render is seen twice."""
-    return Recipe(Schedule(steps=4000, batch=32, head_rate=8e-4, encoder_rate=4e-5), samples=128_000)
+    return Pretraining(Schedule(steps=4000, batch=32, head_rate=8e-4, backbone_rate=4e-5, decay=0.995), 128_000)
 
 
-def frozen() -> Recipe:
+def frozen() -> Pretraining:
     """For a CPU: each render is encoded once, and only the head learns."""
-    return Recipe(Schedule(steps=3000, batch=8, head_rate=1.5e-3), samples=4000)
+    return Pretraining(Schedule(steps=2500, batch=8, head_rate=1.5e-3, decay=0.993), 3600)
 
 
 def pretrain(
     out: Path,
-    recipe: Recipe,
+    recipe: Pretraining,
     *,
     encoder: Path | None = None,
     device: str = "cpu",
-    progress: Progress = lambda *_: None,
+    progress: Progress = quietly,
 ) -> Path:
     """Write `out/model.onnx`. Called again with the same arguments, it resumes from its checkpoint in `out/work`."""
-    schedule, on = recipe.schedule, torch_device(device)
+    schedule = recipe.schedule
     torch.manual_seed(schedule.seed)
     network = RoomNet()
     load_encoder(network.encoder, encoder)
-    start = _digest(b"".join(weight.numpy().tobytes() for weight in network.encoder.state_dict().values()))
+    start = digest_of(network.encoder)
     settings = json.dumps({"encoder": start, **asdict(recipe)})
-    names = [f"train-{index}" for index in range(recipe.samples)]
+    names, folder = [f"train-{index}" for index in range(recipe.samples)], out / "work" / f"encoded-{start}"
 
-    if schedule.encoder_rate:
-        samples = _Samples(partial(sample_as_batch, device=device))
-    else:
-        folder = out / "work" / f"encoded-{start}"
-        encode_samples(network.encoder, names, folder, partial(progress, "Rendering and encoding"))
-        samples = _Samples(lambda name: read_encoded(folder / name))
-    with torch.no_grad():
-        few = default_collate([samples[name] for name in names[:32]])
-        network.head.standardise(few["tokens"] if "tokens" in few else network.encoder(few["photo"]))
+    def watch(history: History, figures: dict[str, float]) -> None:
+        progress("Training", history.step, schedule.steps)
 
-    def batches_from(step: int) -> Iterable[Batch]:
-        workers = torch.get_num_threads() if on.type == "cuda" and schedule.encoder_rate else 0
-        order = ([names[index] for index in batch] for batch in _shuffled(recipe, step))
-        return DataLoader(
-            samples,
-            batch_sampler=order,
-            num_workers=workers,
-            multiprocessing_context="spawn" if workers else None,
-            pin_memory=on.type == "cuda",
-        )
-
-    def report(step: int, losses: dict[str, float]) -> None:
-        progress("Training", step, schedule.steps)
-
-    checkpoint = out / "work" / f"checkpoint-{_digest(settings.encode())}.pt"
-    return save_network(
-        train(network, supervised, batches_from, schedule, checkpoint, on, report), out / FILE_NAME, settings
-    )
+    with join_team(device) as team:
+        if not schedule.backbone_rate:
+            encode_samples(
+                network.encoder, names[team.rank :: team.size], folder, partial(progress, "Encoding renders")
+            )
+            team.agree(None)
+        load = partial(_load, None if schedule.backbone_rate else folder, device)
+        with torch.no_grad():
+            few = default_collate([load(name) for name in names[:32]])
+            network.head.standardise(few["tokens"] if "tokens" in few else network.encoder(few["photo"]))
+        batches = loader(partial(_batch, load, recipe, team), schedule.steps, team)
+        checkpoint = out / "work" / f"checkpoint-{digest(settings)}.pt"
+        pair, _ = train(network, Course(learn_rendered, batches, schedule, checkpoint, watch=watch), team)
+        if team.leads:
+            save_network(pair.teacher, out / FILE_NAME, settings)
+    return out / FILE_NAME
 
 
-@dataclass(frozen=True)
-class _Samples(Dataset[Batch]):
-    load: Callable[[str], Batch]
-
-    def __getitem__(self, name: str) -> Batch:
-        return self.load(name)
+def _load(encoded: Path | None, device: str, name: str) -> Batch:
+    return read_encoded(encoded / name) if encoded else draw_sample(name, device)
 
 
-def _shuffled(recipe: Recipe, first_step: int) -> Iterator[list[int]]:
-    """The samples of each step from `first_step` on: every one once, in a new order, and round again."""
-    schedule, rng = recipe.schedule, np.random.default_rng(recipe.schedule.seed)
-    wanted = schedule.steps * schedule.batch
-    order = np.concatenate([rng.permutation(recipe.samples) for _ in range(wanted // recipe.samples + 1)])
-    return iter(order[:wanted].reshape(schedule.steps, -1)[first_step:].tolist())
-
-
-def _digest(content: bytes) -> str:
-    return hashlib.sha256(content).hexdigest()[:12]
+def _batch(load: Callable[[str], Batch], recipe: Pretraining, team: Team, step: int) -> Batch:
+    draws = draws_of(step, recipe.schedule.batch, recipe.samples, recipe.schedule.seed, team)
+    return default_collate([load(f"train-{index}") for _, index in draws])

@@ -1,0 +1,131 @@
+"""Train on your own photos. These calls need the `train` extra."""
+
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Literal
+
+from panoplan.errors import UsageError, needs_train_extra
+from panoplan.formats.whole import PathLike
+
+if TYPE_CHECKING:
+    from panoplan.training.improve import Trained
+    from panoplan.training.study.results import Results
+
+
+def train(
+    out: PathLike,
+    *,
+    labelled: PathLike | None = None,
+    unlabelled: PathLike | None = None,
+    minutes: float | None = None,
+    model: PathLike | None = None,
+    device: Literal["cpu", "cuda"] | None = None,
+    photos: PathLike | None = None,
+    recipe: str | None = None,
+    network: str | None = None,
+    width: int | None = None,
+    method: Literal["supervised", "mean-teacher", "pi"] | None = None,
+    labels: int | None = None,
+    subset: PathLike | None = None,
+    steps: int | None = None,
+    batch: int | None = None,
+    seed: int = 0,
+    progress: Callable[[str, int, int], None] = lambda doing, done, total: None,
+    note: Callable[[str], None] = lambda message: None,
+) -> "Trained | None":
+    """Write `out/model.onnx` and `out/report.html`. Called again with the same arguments, it resumes.
+
+    It starts from `model`, or else from the default model, on a GPU if there is one. `note` is told of each label
+    that is left out, before the first step. Under `torchrun`, every process but the first returns None.
+    """
+    with needs_train_extra("training"):
+        from panoplan.networks.device import best_device
+        from panoplan.training.improve import improve
+        from panoplan.training.material import gather
+        from panoplan.training.recipes import dataset_of
+        from panoplan.training.settings import Settings
+
+    if Path(out).exists() and not Path(out).is_dir():
+        raise UsageError(f"{out} is a file, and a model needs a folder")
+    settings = Settings(
+        recipe=recipe,
+        model=_path(model),
+        network=network,
+        width=width,
+        method=method,
+        steps=steps,
+        batch=batch,
+        seed=seed,
+        device=device or best_device(),
+    )
+    material = gather(
+        _path(labelled),
+        _path(unlabelled),
+        photos=_path(photos),
+        paper=dataset_of(settings.recipe_name),
+        subset=_path(subset),
+    )
+    if labels is not None:
+        material = material.with_count(labels, _path(subset), seed)
+    for message in material.notes:
+        note(message)
+    return improve(Path(out), material, settings, minutes, progress)
+
+
+def study(
+    dataset: PathLike,
+    out: PathLike,
+    *,
+    labels: Sequence[int] = (20, 100),
+    methods: Sequence[str] = ("supervised", "mean-teacher"),
+    seeds: int = 2,
+    test: int = 0,
+    weights: Sequence[float] = (),
+    ramp_ups: Sequence[float] = (),
+    decays: Sequence[float] = (),
+    anchor_weights: Sequence[float] = (),
+    unlabelled: PathLike | None = None,
+    subset: PathLike | None = None,
+    model: PathLike | None = None,
+    recipe: str | None = None,
+    network: str | None = None,
+    width: int | None = None,
+    steps: int | None = None,
+    batch: int | None = None,
+    device: Literal["cpu", "cuda"] | None = None,
+    progress: Callable[[str, int, int], None] = lambda doing, done, total: None,
+) -> "Results | None":
+    """Train each method at each label count for each seed, and write `out/study.html`. Called again, it resumes.
+
+    The methods are supervised, consistency (on the labelled photos alone), mean-teacher and pi. Each of `weights`,
+    `ramp_ups`, `decays` and `anchor_weights` adds Mean Teacher runs with that one setting changed. `test` labelled
+    photos are set aside where the dataset has no test split.
+    """
+    with needs_train_extra("a study"):
+        from panoplan.networks.device import best_device
+        from panoplan.training.material import gather
+        from panoplan.training.recipes import dataset_of
+        from panoplan.training.settings import Settings
+        from panoplan.training.study.conduct import conduct
+        from panoplan.training.study.trials import trials_of
+
+    settings = Settings(
+        recipe=recipe,
+        model=_path(model),
+        network=network,
+        width=width,
+        steps=steps,
+        batch=batch,
+        device=device or best_device(),
+    )
+    trials = trials_of(
+        labels, methods, {"weight": weights, "ramp_up": ramp_ups, "decay": decays, "anchor_weight": anchor_weights}
+    )
+    material = gather(
+        Path(dataset), _path(unlabelled), paper=dataset_of(settings.recipe_name), subset=_path(subset), test=test
+    )
+    return conduct(Path(out), material, settings, list(trials), seeds, _path(subset), progress)
+
+
+def _path(given: PathLike | None) -> Path | None:
+    return None if given is None else Path(given)

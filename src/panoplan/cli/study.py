@@ -1,0 +1,79 @@
+"""`panoplan study`."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import Annotated, TypeVar
+
+from typer import Argument, Option, echo
+
+import panoplan
+from panoplan.cli.messages import progress, say
+from panoplan.cli.options import Batch, Network, Out, Recipe, Start, Steps, Subset, TrainingDevice, Width
+
+Item = TypeVar("Item")
+LIST = "A,B,..."
+
+
+def study(
+    dataset: Annotated[Path, Argument(metavar="DATASET", show_default=False)],
+    out: Out,
+    labels: Annotated[str, Option(metavar=LIST, help="Label counts.")] = "20,100",
+    methods: Annotated[
+        str,
+        Option(metavar=LIST, help="Of supervised, consistency (on the labelled photos alone), mean-teacher and pi."),
+    ] = "supervised,mean-teacher",
+    seeds: Annotated[int, Option(help="How many times to repeat each run.")] = 2,
+    test: Annotated[int, Option(min=0, help="Labelled photos to set aside, if the dataset has no test split.")] = 0,
+    weights: Annotated[str, Option(metavar=LIST, help="Also try these consistency weights.")] = "",
+    ramp_ups: Annotated[str, Option(metavar=LIST, help="Also try these ramp-ups, as shares of the run.")] = "",
+    decays: Annotated[str, Option(metavar=LIST, help="Also try these decays of the teacher.")] = "",
+    anchor_weights: Annotated[str, Option(metavar=LIST, help="Also try these weights of the anchors.")] = "",
+    unlabelled: Annotated[Path | None, Option(metavar="DIR", help="More photos for the pool.")] = None,
+    subset: Subset = None,
+    model: Start = None,
+    recipe: Recipe = None,
+    network: Network = None,
+    width: Width = None,
+    steps: Steps = None,
+    batch: Batch = None,
+    device: TrainingDevice = None,
+) -> None:
+    """Compare ways of training over label counts and seeds.
+
+    Writes OUT/study.html, with a plot and pictures. Run the same command again to resume.
+    """
+    with progress() as show:
+        results = panoplan.study(
+            dataset,
+            out,
+            labels=_listed(labels, int),
+            methods=_listed(methods, str.lower),
+            seeds=seeds,
+            test=test,
+            weights=_listed(weights, float),
+            ramp_ups=_listed(ramp_ups, float),
+            decays=_listed(decays, float),
+            anchor_weights=_listed(anchor_weights, float),
+            unlabelled=unlabelled,
+            subset=subset,
+            model=model,
+            recipe=recipe,
+            network=network,
+            width=width,
+            steps=steps,
+            batch=batch,
+            device=device,
+            progress=show,
+        )
+    if results:
+        widths = [max(map(len, column)) for column in zip(*results.table, strict=True)]
+        for row in results.table:
+            echo("  ".join(cell.ljust(width) for cell, width in zip(row, widths, strict=True)).rstrip())
+        say(f"3D IoU on {results.tested} test photos, ± half the seeds' range. Wrote {results.report}")
+
+
+def _listed(text: str, kind: Callable[[str], Item]) -> list[Item]:
+    try:
+        return [kind(item) for item in text.replace(",", " ").split()]
+    except ValueError:
+        raise panoplan.UsageError(f"{text!r} is not a list of numbers, such as 20,100") from None

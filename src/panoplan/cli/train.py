@@ -1,0 +1,70 @@
+"""`panoplan train`."""
+
+import os
+from pathlib import Path
+from typing import Annotated, Literal
+
+from typer import Exit, Option, echo
+
+import panoplan
+from panoplan.cli.messages import counted, progress, say
+from panoplan.cli.options import Batch, Network, Out, Recipe, Start, Steps, Subset, TrainingDevice, Width
+
+MOST_DROPPED_LISTED = 20
+
+
+def train(
+    out: Out,
+    labelled: Annotated[Path | None, Option(metavar="DIR", help="A dataset, or a folder of corrected rooms.")] = None,
+    unlabelled: Annotated[Path | None, Option(metavar="DIR", help="A folder of photos.")] = None,
+    minutes: Annotated[float | None, Option(help="A time budget. The default recipe's on a CPU is 60.")] = None,
+    model: Start = None,
+    device: TrainingDevice = None,
+    photos: Annotated[
+        Path | None, Option(metavar="DIR", help="Where the rooms' photos are now, if they moved.")
+    ] = None,
+    recipe: Recipe = None,
+    network: Network = None,
+    width: Width = None,
+    method: Annotated[Literal["supervised", "mean-teacher", "pi"] | None, Option(help="Not Mean Teacher.")] = None,
+    labels: Annotated[int | None, Option(help="Use only so many labels, and the other photos without theirs.")] = None,
+    subset: Subset = None,
+    steps: Steps = None,
+    batch: Batch = None,
+    seed: int = 0,
+) -> None:
+    """Improve a model on your own photos, with few labels or none.
+
+    Writes OUT/model.onnx, for measure --model OUT, and OUT/report.html. Run the same command again to resume.
+    """
+    leads = os.environ.get("RANK", "0") == "0"
+    with progress() as show:
+        trained = panoplan.train(
+            out,
+            labelled=labelled,
+            unlabelled=unlabelled,
+            minutes=minutes,
+            model=model,
+            device=device,
+            photos=photos,
+            recipe=recipe,
+            network=network,
+            width=width,
+            method=method,
+            labels=labels,
+            subset=subset,
+            steps=steps,
+            batch=batch,
+            seed=seed,
+            progress=show if leads else lambda *_: None,
+            note=say if leads else lambda _: None,
+        )
+    if trained is None:
+        return
+    for photo, cause in list(trained.dropped.items())[:MOST_DROPPED_LISTED]:
+        say(f"Dropped {photo}: {cause}")
+    if trained.dropped:
+        say(f"Dropped {counted(len(trained.dropped), 'photo')} in all; the report lists them.")
+    echo(trained.summary)
+    say(f"Wrote {trained.model}, {trained.report}")
+    raise Exit(1 if trained.dropped or trained.bad_labels else 0)

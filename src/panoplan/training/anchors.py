@@ -1,0 +1,56 @@
+"""Targets for unlabelled photos that cannot drift: the walls that the starting model's views of a photo agree on."""
+
+import io
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+import torch
+
+from panoplan.formats.whole import write_whole
+from panoplan.geometry.boundary import Boundary
+from panoplan.inference.walls import fit_walls
+from panoplan.networks.network import Network
+from panoplan.training.feed import fixed_view
+from panoplan.training.levelled import Levelled
+from panoplan.training.warp import Augmentation, warp_columns, warp_latitudes, warp_photos
+
+VIEWS = 4
+USUAL_DOUBT = np.radians(1)  # for a network that does not state its own
+
+
+@dataclass(frozen=True)
+class Anchoring:
+    start: Network
+    augmentation: Augmentation
+    folder: Path
+
+    def __call__(self, photo: Levelled) -> None:
+        """Keep the photo's anchor: ceiling and floor latitudes, (2, columns)."""
+        path = self.folder / f"{photo.key}.npy"
+        if not path.exists():
+            content = io.BytesIO()
+            np.save(content, fitted_lines(self.consensus(photo)).astype(np.float32))
+            write_whole(path, content.getvalue())
+
+    @torch.no_grad()
+    def consensus(self, photo: Levelled) -> Boundary:
+        """The mean of the views' lines by their doubt, with a doubt that takes in their disagreement."""
+        device = next(self.start.parameters()).device
+        views = [fixed_view(photo, view, self.augmentation) for view in range(self.augmentation.views or VIEWS)]
+        warp, gamma = (torch.tensor(np.array(part, np.float32), device=device) for part in zip(*views, strict=True))
+        pixels = photo.pixels(self.start.width).to(device).expand(len(views), -1, -1, -1)
+        said = self.start(warp_photos(pixels, warp, gamma))
+        lines = warp_latitudes(said.latitudes, warp.inverse()).cpu().numpy()
+        stated = torch.full_like(said.latitudes, USUAL_DOUBT) if said.doubts is None else said.doubts
+        doubts = warp_columns(stated, warp.inverse()).cpu().numpy()
+        ceiling, floor = np.average(lines, 0, weights=1 / doubts)
+        ceiling_doubt, floor_doubt = np.hypot(doubts.mean(0), lines.std(0))
+        return Boundary(ceiling, floor, ceiling_doubt, floor_doubt, np.zeros(len(floor)))
+
+
+def fitted_lines(boundary: Boundary) -> np.ndarray:
+    """Those of the fitted walls, but the ceiling's own where it is not flat."""
+    fit = fit_walls(boundary)
+    walls = fit.layout.boundary(len(boundary.corner))
+    return np.array([(walls if fit.flat_ceiling else boundary).ceiling_latitude, walls.floor_latitude])

@@ -1,0 +1,30 @@
+"""What the teacher adds to training."""
+
+import math
+from dataclasses import dataclass
+from typing import Literal, TypeAlias
+
+import torch
+from torch import Tensor
+
+from panoplan.networks.network import Prediction
+from panoplan.training.loop import Pair
+
+Method: TypeAlias = Literal["supervised", "mean-teacher", "pi"]
+
+
+@dataclass(frozen=True)
+class Consistency:
+    weight: float = 1.0  # the paper's λ
+    ramp_up: float = 0.3  # the share of the run over which it rises from nearly nothing
+
+    def weight_at(self, done: float) -> float:
+        return self.weight * (math.exp(-5 * (1 - done / self.ramp_up) ** 2) if done < self.ramp_up else 1)
+
+
+def second_opinion(pair: Pair, photo: Tensor, method: Method, *, dropout: bool) -> Prediction:
+    """The teacher's, held fixed. In the Π-model it is the student's own, and learns as the first opinion does."""
+    if method == "pi":
+        return pair.student(photo)
+    with torch.no_grad():
+        return pair.teacher.train(dropout)(photo)

@@ -1,0 +1,75 @@
+"""The batch of each step: level photos, the warps that they are to be given, and their targets."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+from torch.utils.data import default_collate
+
+from panoplan.geometry.arrays import Floats
+from panoplan.training.levelled import Levelled
+from panoplan.training.loop import Batch
+from panoplan.training.order import draws_of
+from panoplan.training.targets import target_of
+from panoplan.training.team import Team
+from panoplan.training.warp import Augmentation, warp_layout
+
+
+def fixed_view(photo: Levelled, view: int, augmentation: Augmentation) -> tuple[Floats, float]:
+    """A warp and a gamma that depend on nothing but the photo's name and the view's number. View 0 changes nothing."""
+    if view == 0:
+        return np.eye(2), 1.0
+    name = photo.example.photo.name.encode(errors="surrogatepass")
+    return augmentation.draw(np.random.default_rng([view, *name]), mirrored=view % 2 == 1)
+
+
+@dataclass(frozen=True)
+class Feed:
+    """A batch has `labelled` and `unlabelled` parts, where there are such photos.
+
+    Each photo comes with a `warp` and `gamma`, and a `second_warp` and `second_gamma` for a teacher. A labelled one has
+    the Target of its first warp, and an unlabelled one any `anchor`, unwarped.
+    """
+
+    labelled: Sequence[Levelled]
+    unlabelled: Sequence[Levelled]
+    batches: tuple[int, int]  # of each
+    width: int
+    columns: int
+    augmentation: Augmentation
+    anchors: Path | None
+    seed: int
+    team: Team
+
+    def __call__(self, step: int) -> Batch:
+        batch = {}
+        for part, (name, photos) in enumerate((("labelled", self.labelled), ("unlabelled", self.unlabelled))):
+            if photos:
+                draws = draws_of(step, self.batches[part], len(photos), 2 * self.seed + part, self.team)
+                rngs = [np.random.default_rng([self.seed, part, draw]) for draw, _ in draws]
+                samples = [
+                    self._sample(photos[i], name == "labelled", rng) for (_, i), rng in zip(draws, rngs, strict=True)
+                ]
+                batch[name] = default_collate(samples)
+        return batch
+
+    def _sample(self, photo: Levelled, labelled: bool, rng: np.random.Generator) -> Batch:
+        augmentation = self.augmentation
+        if augmentation.views:
+            views = [fixed_view(photo, view, augmentation) for view in rng.choice(augmentation.views, 2, replace=False)]
+        else:
+            views = [augmentation.draw(rng, mirrored=rng.random() < 0.5) for _ in range(2)]
+        sample: Batch = {"photo": photo.pixels(self.width)}
+        for prefix, (warp, gamma) in zip(("", "second_"), views, strict=True):
+            sample |= {f"{prefix}warp": warp.astype(np.float32), f"{prefix}gamma": np.float32(gamma)}
+        if labelled:
+            label, layout = photo.label, warp_layout(photo.layout, views[0][0])
+            known = label.openings is not None
+            return (
+                sample
+                | target_of(layout, self.columns, knows_openings=known, camera_height=label.camera_height)._asdict()
+            )
+        if self.anchors:
+            sample["anchor"] = np.load(self.anchors / f"{photo.key}.npy")
+        return sample

@@ -1,0 +1,71 @@
+"""The default objective: improve a model's lines, and leave all else that it knows where it was.
+
+A teacher that only follows its student has nothing to return to, so any bias between their two views of a photo adds
+up for as long as training lasts. Here the student is also pulled towards anchors that never move.
+"""
+
+from dataclasses import dataclass
+
+import torch
+from torch import Tensor
+from torch.nn import functional as F
+
+from panoplan.networks.network import Network, Prediction
+from panoplan.training.consistency import Consistency, Method, second_opinion
+from panoplan.training.loop import Batch, Losses, Pair
+from panoplan.training.losses import label_losses, line_losses, weighted_mean
+from panoplan.training.warp import warp_latitudes, warp_photos
+
+
+@dataclass(frozen=True)
+class Guarded:
+    start: Network  # frozen
+    method: Method
+    consistency: Consistency
+    anchor_weight: float
+
+    def __call__(self, pair: Pair, batch: Batch, done: float) -> Losses:
+        losses: Losses = {}
+        for name, part in batch.items():
+            photo = warp_photos(part["photo"], part["warp"], part["gamma"])
+            said = pair.student(photo)
+            with torch.no_grad():
+                was = self.start(photo)
+            own = label_losses(said, part) if name == "labelled" else self._unlabelled(pair, said, part, done)
+            losses |= {f"{name}/{kind}": loss for kind, loss in (own | _held(said.given(), was.given(), part)).items()}
+        return losses
+
+    def _unlabelled(self, pair: Pair, said: Prediction, part: Batch, done: float) -> Losses:
+        losses = {}
+        if self.anchor_weight:
+            losses["anchor"] = self.anchor_weight * _apart(said.latitudes, warp_latitudes(part["anchor"], part["warp"]))
+        if self.consistency.weight:
+            photo = warp_photos(part["photo"], part["second_warp"], part["second_gamma"])
+            other = second_opinion(pair, photo, self.method, dropout=False).latitudes
+            with torch.autocast(photo.device.type, enabled=False):
+                other = warp_latitudes(other, part["warp"] @ part["second_warp"].inverse())
+            losses["consistency"] = self.consistency.weight_at(done) * _apart(said.latitudes, other)
+        return losses
+
+
+def _apart(said: Tensor, wanted: Tensor) -> Tensor:
+    return torch.stack(list(line_losses(said, wanted).values())).sum()
+
+
+def _held(said: dict[str, Tensor], was: dict[str, Tensor], part: Batch) -> Losses:
+    """Ties each output that the photos have no label for to what the starting model says of the same picture."""
+    losses = {}
+    if "corner" in said and "to_corner" not in part:
+        losses["held corner"] = F.mse_loss(said["corner"].sigmoid(), was["corner"].sigmoid())
+    if "surfaces" not in said:
+        return losses
+    now, before = (outputs["surfaces"].float().log_softmax(-1) for outputs in (said, was))
+    surfaces = F.kl_div(now, before, reduction="none", log_target=True).sum(-1)
+    (height, spread), (old_height, old_spread) = (outputs["camera_height"].unbind(1) for outputs in (said, was))
+    heights = (height - old_height).abs() + 0.2 * (spread / old_spread).log().abs()
+    return losses | {
+        "held surfaces": 2 * weighted_mean(surfaces, 1 - part.get("knows_openings", 0)),
+        "held height": 0.25 * weighted_mean(heights, 1 - part.get("knows_height", 0)),
+        "held doubt": 0.05 * F.l1_loss(said["doubts"].log(), was["doubts"].log()),
+        "held up": F.mse_loss(said["rise"], was["rise"]) + 0.002 * F.mse_loss(said["room"], was["room"]),
+    }

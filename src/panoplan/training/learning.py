@@ -1,0 +1,168 @@
+"""One run, from photos and a starting network to a trained one."""
+
+import copy
+import json
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from random import Random
+from time import monotonic
+
+from torch.utils.tensorboard import SummaryWriter
+
+from panoplan.errors import FormatError
+from panoplan.formats.datasets import Example
+from panoplan.formats.whole import write_whole
+from panoplan.inference.model import load_model
+from panoplan.networks.averaged import Averaged
+from panoplan.networks.default import RoomNet
+from panoplan.networks.network import Network
+from panoplan.training.anchors import Anchoring
+from panoplan.training.cached import CachedEncoder, digest, digest_of
+from panoplan.training.feed import Feed
+from panoplan.training.guarded import Guarded
+from panoplan.training.judging import read_boundaries, summary_of
+from panoplan.training.levelled import Levelled, Leveller
+from panoplan.training.loading import loader
+from panoplan.training.loop import Course, History, Objective, Pair, train
+from panoplan.training.material import Material
+from panoplan.training.preparing import Preparer
+from panoplan.training.progress import Progress
+from panoplan.training.recipes import Recipe, dataset_of
+from panoplan.training.settings import Settings
+from panoplan.training.sslayout import SSLayout
+from panoplan.training.team import Team
+
+MOST_ENCODED_PHOTOS = 1000  # unlabelled ones; the kept views of each take 5.6 MB of disk
+PREPARING_SHARE, TRAINING_SHARE = 0.5, 0.93  # of a time budget, by when each is to end
+
+
+@dataclass(frozen=True)
+class Workshop:
+    """Where a run takes place."""
+
+    out: Path  # for its checkpoint and TensorBoard log
+    cache: Path  # for level photos, tokens and anchors, which runs may share
+    team: Team
+    progress: Progress
+    minutes: float = math.inf
+    began: float = field(default_factory=monotonic)
+
+    def deadline(self, share: float) -> float:
+        return self.began + 60 * self.minutes * share
+
+
+@dataclass(frozen=True)
+class Learnt:
+    start: Network
+    trained: Network  # it shares any CachedEncoder with `start`
+    recipe: Recipe
+    history: History
+    labelled: int  # how many photos were learnt from
+    unlabelled: int
+    valid: list[Levelled]
+    preparer: Preparer
+
+
+def learn(start: Network, material: Material, settings: Settings, workshop: Workshop) -> Learnt:
+    """`start` itself is left as it is."""
+    team, origin = workshop.team, digest_of(start)
+    recipe = settings.recipe_with(start, len(material.labelled), len(material.pool(guarded=False)))
+    start = copy.deepcopy(start).to(team.device).eval()
+    if recipe.augmentation.views and isinstance(start, RoomNet):
+        start.encoder = CachedEncoder(start.encoder, workshop.cache / "tokens")  # type: ignore[assignment]
+    preparer = preparer_for(settings, workshop.cache, team, workshop.progress)
+    anchors = workshop.cache / f"anchors-{digest(origin, repr(recipe.augmentation))}" if recipe.anchor_weight else None
+
+    valid, _ = preparer.prepare("Levelling validation photos", material.valid)
+    labelled, _ = preparer.prepare("Levelling labelled photos", material.labelled)
+    pool = () if recipe.method == "supervised" else material.pool(recipe.guarded)
+    unlabelled = _prepare_pool(
+        pool, Anchoring(start, recipe.augmentation, anchors) if anchors else None, recipe, preparer, workshop
+    )
+    if not (labelled or unlabelled) or not valid:
+        first = "".join(f"; {photo}: {cause}" for photo, cause in list(preparer.dropped.items())[:3])
+        raise FormatError(
+            f"too few usable photos are left to {'validate on' if labelled or unlabelled else 'learn from'}{first}"
+        )
+
+    recipe = settings.recipe_with(start, len(labelled), len(unlabelled))
+    schedule, batches = recipe.schedule, (recipe.schedule.batch, recipe.unlabelled_batch)
+    feed = Feed(
+        labelled, unlabelled, batches, start.width, start.columns, recipe.augmentation, anchors, settings.seed, team
+    )
+    photos = (_fingerprint(photo) for photo in (*valid, *labelled, *unlabelled))
+    name = digest(origin, repr(recipe), str(workshop.minutes), *photos)
+    log = SummaryWriter(workshop.out / "tensorboard" / name[:8], flush_secs=10) if team.leads else None
+
+    def validate(pair: Pair) -> float:
+        return summary_of(read_boundaries(_result(pair, recipe), valid), valid, recipe.validated_on).overall.iou_3d
+
+    def watch(history: History, figures: dict[str, float]) -> None:
+        for figure, value in figures.items() if log else ():
+            log.add_scalar(figure, value, history.step)  # type: ignore[union-attr]
+        workshop.progress("Training", int(history.position), schedule.steps)
+
+    course = Course(
+        _objective(start, recipe),
+        loader(feed, schedule.steps, team),
+        schedule,
+        workshop.out / "work" / f"checkpoint-{name}.pt",
+        judge=validate if valid[0].example.label else None,
+        deadline=workshop.deadline(TRAINING_SHARE),
+        watch=watch,
+    )
+    try:
+        pair, history = train(copy.deepcopy(start), course, team)
+    finally:
+        if log:
+            log.close()
+    return Learnt(start, _result(pair, recipe), recipe, history, len(labelled), len(unlabelled), valid, preparer)
+
+
+def preparer_for(settings: Settings, cache: Path, team: Team, progress: Progress) -> Preparer:
+    judge = load_model(None, "cuda" if team.device.type == "cuda" else "cpu")
+    return Preparer(Leveller(cache / "level", judge, dataset_of(settings.recipe_name) is not None), team, progress)
+
+
+def _prepare_pool(
+    pool: Sequence[Example], anchoring: Anchoring | None, recipe: Recipe, preparer: Preparer, workshop: Workshop
+) -> list[Levelled]:
+    """A random part of the pool, where time or disk is short. A resumed run takes the same part."""
+    pool = Random(0).sample(pool, len(pool))[: MOST_ENCODED_PHOTOS if recipe.augmentation.views else None]
+    name = digest(str(workshop.minutes), *(str(example.photo.absolute()) for example in pool))
+    record, deadline = workshop.out / "work" / f"pool-{name}.json", workshop.deadline(PREPARING_SHARE)
+    if workshop.team.agree(record.exists()):
+        pool, deadline = pool[: json.loads(record.read_text())], math.inf
+    ready, reached = preparer.prepare("Preparing unlabelled photos", pool, anchoring or (lambda photo: None), deadline)
+    if workshop.team.leads:
+        write_whole(record, json.dumps(reached))
+    return ready
+
+
+def _objective(start: Network, recipe: Recipe) -> Objective:
+    if recipe.guarded:
+        return Guarded(start, recipe.method, recipe.consistency, recipe.anchor_weight)
+    return SSLayout(recipe.method, recipe.consistency)
+
+
+def _result(pair: Pair, recipe: Recipe) -> Network:
+    """panoplan keeps the teacher. The paper averages its predictions with the student's, where there was one."""
+    if recipe.guarded:
+        return pair.teacher
+    return Averaged(pair.student, pair.teacher) if recipe.method == "mean-teacher" else pair.student
+
+
+def _fingerprint(photo: Levelled) -> str:
+    label = photo.example.label
+    return photo.key + (
+        digest(
+            label.corners.floor.tobytes(),
+            label.corners.ceiling.tobytes(),
+            repr(label.openings),
+            repr(label.camera_height),
+        )
+        if label
+        else ""
+    )

@@ -1,0 +1,33 @@
+"""Turn a function of the step into a stream of batches."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+
+import torch
+from torch.utils.data import DataLoader, Dataset
+
+from panoplan.training.loop import Batch
+from panoplan.training.team import Team
+
+MOST_WORKERS = 12
+
+
+@dataclass(frozen=True)
+class _Steps(Dataset[Batch]):
+    batch_of: Callable[[int], Batch]
+
+    def __getitem__(self, step: int) -> Batch:
+        return self.batch_of(step)
+
+
+def loader(batch_of: Callable[[int], Batch], steps: int, team: Team) -> Callable[[int], Iterable[Batch]]:
+    """A Course's `batches_from`. Beside a GPU, worker processes keep ahead of it; on a CPU they would only compete."""
+    on_gpu = team.device.type == "cuda"
+    return lambda first: DataLoader(
+        _Steps(batch_of),
+        batch_size=None,
+        sampler=range(first, steps),
+        num_workers=min(max(torch.get_num_threads(), 4), MOST_WORKERS) if on_gpu else 0,
+        multiprocessing_context="spawn" if on_gpu else None,
+        pin_memory=on_gpu,
+    )

@@ -1,0 +1,135 @@
+"""Which photos a run learns from, and which it is judged on."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from panoplan.errors import FormatError, UsageError
+from panoplan.formats.datasets import (
+    Dataset,
+    Example,
+    PaperDataset,
+    hold_out,
+    label_subset,
+    paper_split,
+    read_dataset,
+    read_label_subset,
+    without,
+)
+
+Examples = tuple[Example, ...]
+
+VALIDATION_SHARE, MOST_VALIDATION = 0.2, 100  # of a user's labels
+WATCHED_SHARE, MOST_WATCHED = 0.1, 24  # of the photos, where there are no labels
+
+
+@dataclass(frozen=True)
+class Material:
+    labelled: Examples
+    spare: Examples  # photos with no label to learn from; none of them is a validation or test photo
+    valid: Examples  # they have labels if any photo has
+    test: Examples = ()
+    notes: tuple[str, ...] = ()  # what was left out, and why
+    bad_labels: int = 0
+    whole_pool: Examples | None = None  # in place of the usual one
+
+    def pool(self, guarded: bool) -> Examples:
+        """The unlabelled photos. The paper's pool holds the training and validation photos too."""
+        if self.whole_pool is not None:
+            return self.whole_pool
+        also = () if guarded else _bare((*self.labelled, *(example for example in self.valid if example.label)))
+        return (*self.spare, *also)
+
+    def without_unlabelled(self) -> "Material":
+        """For consistency on the labelled photos alone."""
+        return replace(self, whole_pool=_bare(self.labelled))
+
+    def with_labels(self, kept: Sequence[Example]) -> "Material":
+        """Only these keep their labels, and with none the validation photos lose theirs too."""
+        ids = {example.id for example in kept}
+        spare = (*self.spare, *_bare([example for example in self.labelled if example.id not in ids]))
+        return replace(self, labelled=tuple(kept), spare=spare, valid=self.valid if kept else _bare(self.valid))
+
+    def with_count(self, labels: int, subset: Path | None, seed: int) -> "Material":
+        """With so many labels: those that SSLayout360's `subset` file lists, or else a seeded choice."""
+        if not 0 <= labels <= len(self.labelled):
+            raise UsageError(f"{labels} labels were asked for, and there are {len(self.labelled)} to train on")
+        if subset and 0 < labels < len(self.labelled):
+            return self.with_labels(label_subset(self.labelled, read_label_subset(subset, labels)))
+        ids = {example.id for example in hold_out([replace(e, home="") for e in self.labelled], labels, seed + 1)[1]}
+        return self.with_labels([example for example in self.labelled if example.id in ids])
+
+
+def gather(
+    labelled: Path | None,
+    unlabelled: Path | None,
+    *,
+    photos: Path | None = None,
+    paper: PaperDataset | None = None,
+    subset: Path | None = None,
+    test: int = 0,
+) -> Material:
+    """Read and check everything. `test` labelled photos are set aside, where the dataset has no test split."""
+    if not labelled and (paper or not unlabelled):
+        raise UsageError("give a folder of labelled photos" + ("" if paper else ", of unlabelled ones, or both"))
+    none = Dataset("", ())
+    own = read_dataset(labelled, photos) if labelled else none
+    extra = read_dataset(unlabelled, photos, labels=False) if unlabelled else none
+    if labelled and not own.labelled:
+        causes = "".join(f"; {note}" for note in list(_notes(own))[:5])
+        raise FormatError(f"{labelled} holds no usable label{causes}")
+
+    material = _by_the_paper(own, paper, subset) if paper else _by_home(own, test)
+    tested = [*material.test, *(example for example in (*own.examples, *extra.examples) if example.split == "test")]
+    spare = (*material.spare, *without(extra.examples, material.spare)[0])
+    spare, kept_out = without(spare, tested if not paper else material.test)
+    spare = without(spare, (*material.labelled, *material.valid))[0]
+    material = replace(material, spare=spare if paper else _from_other_homes(spare, material))
+    if not material.valid and len(material.spare) > 1:
+        spare, watched = hold_out(material.spare, min(max(round(WATCHED_SHARE * len(spare)), 1), MOST_WATCHED))
+        material = replace(material, spare=spare, valid=watched[:MOST_WATCHED])
+    if not (material.labelled or material.spare):
+        raise FormatError("no photo is left to learn from, once those for validation and testing are set aside")
+    notes = [*material.notes, *_notes(own), *_notes(extra)] + [f"Kept {kept_out} test photos out of training."] * bool(
+        kept_out
+    )
+    return replace(material, valid=material.valid or material.spare, notes=tuple(notes), bad_labels=len(own.problems))
+
+
+def _by_the_paper(dataset: Dataset, name: PaperDataset, subset: Path | None) -> Material:
+    split = paper_split(dataset, name, csv=subset)
+    return Material(split.train, split.unlabelled, split.valid, split.test, tuple(split.notes))
+
+
+def _by_home(dataset: Dataset, test: int) -> Material:
+    tested = tuple(example for example in dataset.labelled if example.split == "test")
+    rest = tuple(example for example in dataset.labelled if example.split != "test")
+    if test and not tested:
+        if test > len(rest) - 2:
+            raise UsageError(f"{test} test photos would leave too few of the {len(rest)} labelled ones")
+        rest, tested = hold_out(rest, test)
+    train, valid = (
+        tuple(example for example in rest if (example.split == "valid") == wanted) for wanted in (False, True)
+    )
+    if rest and not (train and valid):
+        train, valid = hold_out(rest, min(max(round(VALIDATION_SHARE * len(rest)), 1), MOST_VALIDATION))
+    spare = tuple(example for example in dataset.examples if not example.label)
+    return Material(without(train, (*valid, *tested))[0], spare, valid, tested)
+
+
+def _from_other_homes(spare: Examples, material: Material) -> Examples:
+    """Less the photos that lie beside a validation photo, in a folder that holds no training label."""
+    if not material.labelled:
+        return spare
+    folders = [{example.photo.parent.resolve() for example in part} for part in (material.valid, material.labelled)]
+    away = {folder for folder in {e.photo.parent for e in spare} if folder.resolve() in folders[0] - folders[1]}
+    return tuple(example for example in spare if example.photo.parent not in away)
+
+
+def _bare(examples: Sequence[Example]) -> Examples:
+    return tuple(replace(example, label=None) for example in examples)
+
+
+def _notes(dataset: Dataset) -> Iterator[str]:
+    yield from (f"Left out {problem}" for problem in dataset.problems)
+    yield from (f"Passed over {count}: {cause}" for cause, count in dataset.passed_over.items())

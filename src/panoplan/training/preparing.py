@@ -1,0 +1,56 @@
+"""Level a run's photos and anchor the unlabelled ones, on every core of every process, as far as time allows."""
+
+import math
+import warnings
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, field
+from time import monotonic
+
+import torch
+
+from panoplan.errors import PhotoError
+from panoplan.formats.datasets import Example
+from panoplan.training.levelled import Levelled, Leveller
+from panoplan.training.progress import Progress
+from panoplan.training.team import Team
+
+
+@dataclass
+class Preparer:
+    leveller: Leveller
+    team: Team
+    progress: Progress
+    dropped: dict[str, str] = field(default_factory=dict)  # each photo that is damaged or shows no room, and the cause
+
+    def prepare(
+        self,
+        doing: str,
+        examples: Sequence[Example],
+        then: Callable[[Levelled], None] = lambda photo: None,
+        deadline: float = math.inf,
+    ) -> tuple[list[Levelled], int]:
+        """The usable photos, and how many of the examples were reached before the deadline."""
+
+        def one(example: Example) -> str | None:
+            try:
+                then(self.leveller(example))
+            except PhotoError as error:
+                return str(error)
+            return None
+
+        team, threads, ready, reached = self.team, torch.get_num_threads(), [], 0
+        lot = team.agree(4 * threads * team.size)
+        # Opening a photo changes the warning filters for a moment, which threads would leave changed.
+        with ThreadPoolExecutor(threads) as pool, warnings.catch_warnings():
+            while reached < len(examples) and team.agree(reached == 0 or monotonic() < deadline):
+                some = examples[reached : reached + lot]
+                causes = team.gather(list(pool.map(one, some[team.rank :: team.size])))
+                for index, example in enumerate(some):
+                    if cause := causes[index % team.size][index // team.size]:
+                        self.dropped[str(example.photo)] = cause
+                    else:
+                        ready.append(self.leveller.entry(example))
+                reached += len(some)
+                self.progress(doing, reached, len(examples))
+        return ready, reached

@@ -1,0 +1,37 @@
+"""A whole study, from its photos to its results."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from panoplan.errors import UsageError
+from panoplan.training.learning import preparer_for
+from panoplan.training.material import Material
+from panoplan.training.progress import Progress
+from panoplan.training.settings import Settings
+from panoplan.training.study.results import Results, write_results
+from panoplan.training.study.running import PICTURED, Study
+from panoplan.training.study.trials import Trial
+from panoplan.training.team import Team, join_team
+
+
+def conduct(
+    out: Path,
+    material: Material,
+    settings: Settings,
+    trials: Sequence[Trial],
+    seeds: int,
+    subset: Path | None,
+    progress: Progress,
+) -> Results | None:
+    """Under `torchrun`, every process but the first returns None."""
+    if not trials or seeds < 1:
+        raise UsageError("there is nothing to run: a study needs a seed, and a method that suits its label counts")
+    if settings.recipe_name != "default" and not all(trial.labels for trial in trials):
+        raise UsageError("only the default recipe can learn with 0 labels")
+    with join_team(settings.device) as team:
+        runs = list(Study(material, settings, subset, out, team, progress).runs(trials, seeds))
+    if not team.leads:
+        return None
+    preparer = preparer_for(settings, out / "cache", Team(team.device), progress)
+    photos, _ = preparer.prepare("Drawing", material.test[: 2 * PICTURED])
+    return write_results(out, runs, photos[:PICTURED], material.notes)

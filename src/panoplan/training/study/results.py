@@ -1,0 +1,107 @@
+"""A study's table, plot and pictures."""
+
+import io
+import json
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from statistics import fmean
+
+import numpy as np
+from matplotlib.figure import Figure
+from PIL import Image
+
+from panoplan.formats.report import Table, encode_report
+from panoplan.formats.whole import write_whole
+from panoplan.geometry.layout import Layout
+from panoplan.training.levelled import Levelled
+from panoplan.training.report import picture_of
+from panoplan.training.study.running import Run, Tested
+
+START = "start"
+
+
+@dataclass(frozen=True)
+class Row:
+    labels: int
+    method: str
+    steps: int
+    pool: int
+    iou_3d: dict[str, list[float]]  # by the kind of walls, one for each seed
+    accepted: list[bool]
+
+
+@dataclass(frozen=True)
+class Results:
+    rows: list[Row]
+    tested: int  # photos
+    report: Path
+
+    @property
+    def table(self) -> Table:
+        """3D IoU in percent: the mean over the seeds, and half their range."""
+        kinds = list(self.rows[0].iou_3d)
+        lines = [["Method", "Labels", "Steps", "Pool", *kinds, "Accepted"]]
+        for row in self.rows:
+            scores = (f"{100 * fmean(row.iou_3d[kind]):.2f} ± {50 * np.ptp(row.iou_3d[kind]):.2f}" for kind in kinds)
+            accepted = f"{sum(row.accepted)} of {len(row.accepted)}" if row.accepted else ""
+            lines.append([row.method, str(row.labels), str(row.steps), str(row.pool), *scores, accepted])
+        return lines
+
+
+def write_results(out: Path, runs: Sequence[Run], photos: Sequence[Levelled], notes: Sequence[str]) -> Results:
+    """`study.html`, `study.json` and `study.png`. `photos` are the first of the test photos."""
+    groups: dict[tuple[int, str], list[Run]] = {}
+    for run in runs:
+        groups.setdefault((run.labels, run.method), []).append(run)
+    start = runs[0].start
+    rows = [Row(0, START, 0, 0, _by_kind([start]), [])] if start else []
+    for key, seeds in groups.items():
+        scores = _by_kind([run.trained for run in seeds])
+        rows.append(Row(*key, seeds[0].steps, seeds[0].pool, scores, [run.accepted for run in seeds]))
+    results = Results(rows, runs[0].trained.scores["raw"]["count"], out / "study.html")
+    content = {"rows": [asdict(row) for row in rows], "runs": [asdict(run) for run in runs]}
+    write_whole(out / "study.json", json.dumps(content) + "\n")
+
+    pictures: dict[str, Image.Image] = {
+        "3D IoU on the test photos. A bar spans the seeds.": Image.open(write_whole(out / "study.png", _plot(rows)))
+    }
+    most = max(run.labels for run in runs)
+    shown = ({START: start} if start else {}) | {
+        run.method: run.trained for run in runs if (run.labels, run.seed) == (most, 0)
+    }
+    for index, photo in enumerate(photos):
+        layouts = {
+            name: Layout(np.array(t.rooms[index][0]), 1.0, t.rooms[index][1]) for name, t in list(shown.items())[:6]
+        }
+        pictures[f"{photo.example.id}, with {most} labels"] = picture_of(photo, layouts)
+    about = f"3D IoU in percent on {results.tested} test photos: the mean over the seeds ± half their range."
+    write_whole(results.report, encode_report("Study", [about], [results.table], pictures, notes))
+    return results
+
+
+def _by_kind(seeds: Sequence[Tested]) -> dict[str, list[float]]:
+    return {kind: [tested.scores[kind]["iou_3d"] for tested in seeds] for kind in seeds[0].scores}
+
+
+def _plot(rows: Sequence[Row]) -> bytes:
+    """A panel for each kind of walls, and a line for each method over the label counts."""
+    kinds, counts = list(rows[0].iou_3d), sorted({row.labels for row in rows if row.method != START})
+    figure = Figure((4 * len(kinds), 4), dpi=110, layout="constrained")
+    for kind, axes in zip(kinds, figure.subplots(1, len(kinds), sharey=True, squeeze=False)[0], strict=True):
+        for number, method in enumerate(dict.fromkeys(row.method for row in rows)):
+            own = sorted((row for row in rows if row.method == method), key=lambda row: row.labels)
+            scores = 100 * np.array([row.iou_3d[kind] for row in own])
+            if method == START:
+                axes.axhline(scores.mean(), color="grey", linestyle="--", label=method)
+                continue
+            places, means = [counts.index(row.labels) + 0.02 * number for row in own], scores.mean(1)
+            axes.errorbar(
+                places, means, np.abs([scores.min(1) - means, scores.max(1) - means]), fmt="o-", capsize=3, label=method
+            )
+        axes.set(title=kind, xlabel="labels", xticks=range(len(counts)), xticklabels=counts)
+    figure.axes[0].set_ylabel("3D IoU (%)")
+    figure.axes[0].legend(frameon=False)
+    content = io.BytesIO()
+    figure.savefig(content, format="png")
+    return content.getvalue()

@@ -1,0 +1,97 @@
+"""Run each trial for each seed, and score it on the test photos. A finished run is not run again."""
+
+import json
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import msgspec
+
+from panoplan.errors import UsageError
+from panoplan.formats.whole import write_whole
+from panoplan.networks.network import Network
+from panoplan.training.cached import digest, digest_of
+from panoplan.training.judging import layout_from, read_boundaries, summary_of
+from panoplan.training.learning import Workshop, learn
+from panoplan.training.levelled import Levelled
+from panoplan.training.material import Material
+from panoplan.training.progress import Progress
+from panoplan.training.recipes import Walls
+from panoplan.training.settings import Settings
+from panoplan.training.study.trials import Trial
+from panoplan.training.team import Team
+from panoplan.training.verdict import verdict_on
+
+PICTURED = 6  # the first so many test photos
+
+
+@dataclass(frozen=True)
+class Tested:
+    scores: dict[str, dict[str, Any]]  # by the kind of walls: a Summary's JSON
+    rooms: list[tuple[list[list[float]], float]]  # the floor and ceiling height of each pictured photo
+
+
+@dataclass(frozen=True)
+class Run:
+    labels: int
+    method: str
+    seed: int
+    steps: int
+    pool: int  # unlabelled photos
+    accepted: bool  # whether `train` would have handed it over; it is scored either way
+    start: Tested | None  # None where it began from ImageNet
+    trained: Tested
+
+
+@dataclass(frozen=True)
+class Study:
+    material: Material
+    settings: Settings
+    subset: Path | None
+    out: Path
+    team: Team
+    progress: Progress
+
+    def runs(self, trials: Sequence[Trial], seeds: int) -> Iterator[Run]:
+        """Only the leader yields any."""
+        if not self.material.test:
+            raise UsageError("the dataset has no test split: say how many labelled photos to set aside for testing")
+        jobs = [(trial, trial.settings(self.settings, seed)) for seed in range(seeds) for trial in trials]
+        chosen = [trial.material(self.material.with_count(trial.labels, self.subset, s.seed)) for trial, s in jobs]
+        for number, ((trial, settings), material) in enumerate(zip(jobs, chosen, strict=True), 1):
+            if run := self._run(trial, settings, material, f"Run {number} of {len(jobs)}"):
+                yield run
+
+    def _run(self, trial: Trial, settings: Settings, material: Material, title: str) -> Run | None:
+        start = settings.start()
+        parts = material.labelled, material.spare, material.valid, material.test
+        photos = (" ".join(str(example.photo.absolute()) for example in part) for part in parts)
+        name = digest(digest_of(start), repr(settings), repr(trial), *photos)[:8]
+        folder = self.out / "runs" / f"{trial.labels}-{trial.arm}-{settings.seed}-{name}"
+        if self.team.agree((folder / "run.json").exists()):
+            return msgspec.json.decode((folder / "run.json").read_bytes(), type=Run) if self.team.leads else None
+
+        def progress(doing: str, done: int, total: int) -> None:
+            self.progress(f"{title}: {doing}", done, total)
+
+        learnt = learn(start, material, settings, Workshop(folder, self.out / "cache", self.team, progress))
+        test, _ = learnt.preparer.prepare("Levelling test photos", material.test)
+        if not self.team.leads:
+            return None
+        recipe = learnt.recipe
+        kinds: list[Walls] = list(dict.fromkeys([recipe.tested_on, "raw", "auto" if recipe.guarded else "raw", "box"]))
+        begun = _test(learnt.start, test, kinds) if recipe.guarded or settings.model else None
+        figures = learnt.history.step, learnt.unlabelled, verdict_on(learnt).accepted
+        run = Run(trial.labels, trial.method, settings.seed, *figures, begun, _test(learnt.trained, test, kinds))
+        write_whole(folder / "run.json", json.dumps(msgspec.to_builtins(run)))
+        for checkpoint in folder.glob("work/checkpoint-*.pt"):
+            checkpoint.unlink()
+        return run
+
+
+def _test(network: Network, photos: Sequence[Levelled], kinds: Sequence[Walls]) -> Tested:
+    boundaries = read_boundaries(network, photos)
+    layouts = (layout_from(boundary, "auto" if "auto" in kinds else "raw") for boundary in boundaries[:PICTURED])
+    scores: dict[str, Any] = {walls: summary_of(boundaries, photos, walls).as_json() for walls in kinds}
+    return Tested(scores, [(layout.floor.round(4).tolist(), layout.ceiling_height) for layout in layouts])

@@ -1,0 +1,45 @@
+"""The runs that a study is made of."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from typing import Literal, TypeAlias, get_args
+
+from panoplan.errors import UsageError
+from panoplan.training.material import Material
+from panoplan.training.settings import Settings
+
+Arm: TypeAlias = Literal["supervised", "consistency", "mean-teacher", "pi"]  # consistency: on the labelled photos alone
+Varied: TypeAlias = Literal["weight", "ramp_up", "decay", "anchor_weight"]
+
+
+@dataclass(frozen=True)
+class Trial:
+    """One row of a study, which is run once for each seed."""
+
+    labels: int
+    arm: Arm
+    varied: tuple[Varied, float] | None = None  # the one setting that differs from the recipe's
+
+    @property
+    def method(self) -> str:
+        return f"{self.arm}, {self.varied[0].replace('_', ' ')} {self.varied[1]:g}" if self.varied else self.arm
+
+    def settings(self, usual: Settings, seed: int) -> Settings:
+        changes: dict = dict([self.varied] if self.varied else [])
+        return replace(usual, method="mean-teacher" if self.arm == "consistency" else self.arm, seed=seed, **changes)
+
+    def material(self, labelled: Material) -> Material:
+        return labelled.without_unlabelled() if self.arm == "consistency" else labelled
+
+
+def trials_of(labels: Sequence[int], arms: Sequence[str], ablations: dict[Varied, Sequence[float]]) -> Iterator[Trial]:
+    """Each ablation varies one setting of Mean Teacher and keeps the others, as the paper's do."""
+    if unknown := set(arms) - set(get_args(Arm)):
+        raise UsageError(f"there is no method {min(unknown)!r}: choose from {', '.join(get_args(Arm))}")
+    for count in dict.fromkeys(labels):
+        yield from (
+            Trial(count, arm) for arm in get_args(Arm) if arm in arms and (count or arm in ("mean-teacher", "pi"))
+        )
+        yield from (
+            Trial(count, "mean-teacher", (name, value)) for name, values in ablations.items() for value in values
+        )

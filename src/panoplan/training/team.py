@@ -1,0 +1,56 @@
+"""The processes that train together, as `torchrun` starts them. Alone, a process is a team of one."""
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from datetime import timedelta
+from typing import TypeVar
+
+import torch
+from torch import distributed
+
+from panoplan.networks.device import torch_device
+
+Value = TypeVar("Value")
+
+PATIENCE = timedelta(hours=2)  # the others wait while the leader validates
+
+
+@dataclass(frozen=True)
+class Team:
+    device: torch.device
+    rank: int = 0
+    size: int = 1
+
+    @property
+    def leads(self) -> bool:
+        """Only the leader validates and writes results."""
+        return self.rank == 0
+
+    def agree(self, value: Value) -> Value:
+        """The leader's value, once every process has come this far."""
+        return self.gather(value)[0]
+
+    def gather(self, value: Value) -> list[Value]:
+        """Every process's value, by rank."""
+        values = [value] * self.size
+        if self.size > 1:
+            distributed.all_gather_object(values, value)
+        return values
+
+
+@contextmanager
+def join_team(device: str) -> Iterator[Team]:
+    on, size = torch_device(device), int(os.environ.get("WORLD_SIZE", 1))
+    if size == 1:
+        yield Team(on)
+        return
+    if on.type == "cuda":
+        on = torch.device("cuda", int(os.environ.get("LOCAL_RANK", 0)))
+        torch.cuda.set_device(on)
+    distributed.init_process_group("nccl" if on.type == "cuda" else "gloo", timeout=PATIENCE)
+    try:
+        yield Team(on, distributed.get_rank(), size)
+    finally:
+        distributed.destroy_process_group()

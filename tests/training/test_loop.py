@@ -1,0 +1,141 @@
+import subprocess
+import sys
+from dataclasses import replace
+from itertools import pairwise
+from time import monotonic, sleep
+
+import numpy as np
+import pytest
+import torch
+from torch import nn
+
+from panoplan import ModelError
+from panoplan.training import loop
+from panoplan.training.loop import Course, train
+from panoplan.training.order import draws_of
+from panoplan.training.schedule import Schedule
+from panoplan.training.team import Team, join_team
+
+ALONE = Team(torch.device("cpu"))
+SCHEDULE = Schedule(steps=80, batch=8, head_rate=0.1, warm_up=5, weight_decay=0, decay=0.75)
+POINTS = torch.randn(50, 3, generator=torch.Generator().manual_seed(0))
+
+
+class Stop(Exception):
+    pass
+
+
+class Line(nn.Module):
+    def __init__(self, dropout):
+        super().__init__()
+        self.backbone, self.head = nn.Linear(3, 3), nn.Sequential(nn.Dropout(dropout), nn.Linear(3, 1))
+
+
+def sum_of_three(pair, batch, done):
+    return {"line": (pair.student.head(batch["x"])[:, 0] - batch["x"].sum(1)).square().mean()}
+
+
+def fit(checkpoint, team=ALONE, schedule=SCHEDULE, dropout=0.01, objective=sum_of_three, **course):
+    def batches_from(first):
+        steps = (draws_of(step, schedule.batch, len(POINTS), 0, team) for step in range(first, schedule.steps))
+        return ({"x": POINTS[[index for _, index in draws]]} for draws in steps)
+
+    torch.manual_seed(0)
+    return train(Line(dropout), Course(objective, batches_from, schedule, checkpoint, **course), team)
+
+
+def weights(network):
+    return network.head[1].weight.detach()
+
+
+def test_a_run_that_is_stopped_and_resumed_ends_as_one_that_was_not(tmp_path, monkeypatch):
+    def stop(history, figures):
+        if history.step == 30:
+            raise Stop
+
+    monkeypatch.setattr(loop, "SECONDS_BETWEEN_CHECKPOINTS", 0)
+    straight, ran = fit(tmp_path / "straight.pt")[0], []
+    with pytest.raises(Stop):
+        fit(tmp_path / "stopped.pt", watch=stop)
+    resumed, _ = fit(tmp_path / "stopped.pt", watch=lambda history, _: ran.append(history.step))
+    assert ran == list(range(31, 81))
+    assert torch.equal(weights(resumed.teacher), weights(straight.teacher))
+    assert weights(straight.teacher).numpy() == pytest.approx(np.ones((1, 3)), abs=0.1)
+
+
+def test_the_teacher_is_the_papers_moving_average_and_the_rate_its_polynomial(tmp_path):
+    seen = []
+
+    def recording(pair, batch, done):
+        seen.append((weights(pair.student).clone(), weights(pair.teacher).clone()))
+        return sum_of_three(pair, batch, done)
+
+    schedule = replace(SCHEDULE, steps=4, decay=0.9, young_teacher=False, warm_up=1, rate_power=0.5)
+    fit(tmp_path / "c.pt", schedule=schedule, objective=recording)
+    assert torch.equal(*seen[0])
+    for (_, before), (student, after) in pairwise(seen):
+        torch.testing.assert_close(after, 0.9 * before + 0.1 * student)
+    assert [schedule.share_of_rate(step) for step in (0, 3)] == [1, 0.5]
+
+
+def test_the_best_checkpoint_by_validation_is_the_one_returned(tmp_path):
+    scores, judged = iter([0.2, 0.9, 0.5, 0.1]), []
+
+    def judge(pair):
+        judged.append(weights(pair.teacher).clone())
+        return next(scores)
+
+    for _ in range(2):  # the second time, from its checkpoint
+        pair, history = fit(tmp_path / "c.pt", schedule=replace(SCHEDULE, checks=4), judge=judge)
+        assert history.scores == [(20, 0.2), (40, 0.9), (60, 0.5), (80, 0.1)]
+        assert torch.equal(weights(pair.teacher), judged[1])
+
+
+def test_a_deadline_hurries_the_schedule_to_its_end(tmp_path):
+    def slow(*arguments):
+        sleep(0.02)
+        return sum_of_three(*arguments)
+
+    _, history = fit(
+        tmp_path / "c.pt", schedule=replace(SCHEDULE, steps=5000), objective=slow, deadline=monotonic() + 1
+    )
+    assert history.position == 5000
+    assert history.step <= 52
+
+
+def test_a_run_that_diverges_stops_and_says_so(tmp_path):
+    with pytest.raises(ModelError, match="diverged"):
+        fit(tmp_path / "c.pt", objective=lambda *given: {"line": sum_of_three(*given)["line"] * np.nan})
+    assert not (tmp_path / "c.pt").exists()
+
+
+def test_two_processes_end_where_one_does(tmp_path):
+    launch = [
+        sys.executable,
+        "-m",
+        "torch.distributed.run",
+        "--standalone",
+        "--local-addr=127.0.0.1",
+        "--nproc-per-node=2",
+    ]
+    subprocess.run([*launch, __file__, str(tmp_path / "two.pt")], check=True, timeout=200)
+    alone, _ = fit(tmp_path / "one.pt", dropout=0)
+    together, history = fit(tmp_path / "two.pt", dropout=0, objective=None)  # only read back
+    assert history.step == 80
+    torch.testing.assert_close(weights(together.teacher), weights(alone.teacher), atol=1e-4, rtol=0)
+
+
+def test_processes_share_each_epoch_without_overlap_and_epochs_differ():
+    teams = [replace(ALONE, rank=rank, size=2) for rank in range(2)]
+    order = [
+        index for _, index in sorted(d for step in range(6) for team in teams for d in draws_of(step, 4, 12, 0, team))
+    ]
+    assert sorted(order[:12]) == sorted(order[12:]) == list(range(12))
+    assert order[:12] != order[12:]
+
+
+if __name__ == "__main__":
+    from pathlib import Path
+
+    with join_team("cpu") as joined:
+        fit(Path(sys.argv[1]), joined, dropout=0)

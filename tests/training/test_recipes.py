@@ -1,0 +1,50 @@
+import pytest
+
+from panoplan import UsageError
+from panoplan.training.recipes import Job, recipe_for
+from panoplan.training.settings import Settings
+from panoplan.training.study.trials import Trial, trials_of
+
+
+@pytest.mark.parametrize(
+    ("name", "method", "labelled", "unlabelled", "steps", "batches", "rate"),
+    [
+        ("panocontext", "supervised", 100, 0, 200 * 12, (8, 8), 3e-4),
+        ("panocontext", "mean-teacher", 20, 1009, 50 * 126, (8, 8), 3e-4),
+        ("stanford2d3d", "mean-teacher", 916, 949, 300 * 118, (8, 8), 3e-4),
+        ("matterportlayout", "supervised", 400, 0, 300 * 100, (4, 4), 1e-4),
+        ("matterportlayout", "pi", 50, 1837, 50 * 459, (4, 4), 1e-4),
+        ("matterportlayout-extra", "mean-teacher", 1650, 4000, 300 * 333, (4, 12), 1e-4),
+        ("matterportlayout-extra", "mean-teacher", 1650, 10454, 100 * 871, (4, 12), 1e-4),
+        ("structured3d", "supervised", 18362, 0, 50 * 2295, (8, 8), 3e-4),
+        ("structured3d-fine-tune", "mean-teacher", 200, 1837, 50 * 459, (4, 4), 1e-4),
+    ],
+)
+def test_named_recipes_have_the_papers_settings(name, method, labelled, unlabelled, steps, batches, rate):
+    recipe = recipe_for(name, Job(method, labelled, unlabelled, encodes_once=False))
+    schedule = recipe.schedule
+    assert (schedule.steps, (schedule.batch, recipe.unlabelled_batch), schedule.head_rate) == (steps, batches, rate)
+    assert (schedule.decay, recipe.consistency.weight, recipe.consistency.ramp_up) == (0.999, 1, 0.3)
+    assert recipe.tested_on == ("horizonnet-cuboid" if name in ("panocontext", "stanford2d3d") else "horizonnet")
+
+
+def test_a_shorter_run_keeps_the_teachers_memory_as_a_share_of_it():
+    schedule = recipe_for("paper", Job("mean-teacher", 100, 800, False)).schedule
+    assert (schedule.steps, schedule.lasting(1000).decay) == (10_000, pytest.approx(0.99))
+
+
+@pytest.mark.parametrize(
+    "given",
+    [{"recipe": "best"}, {"steps": 0}, {"decay": 1.5}, {"recipe": "default", "network": "lgt-net"}, {"method": "x"}],
+)
+def test_settings_that_make_no_sense_are_refused(given):
+    with pytest.raises(UsageError):
+        Settings(**given)
+
+
+def test_a_study_varies_one_setting_at_a_time_and_skips_what_needs_labels():
+    trials = list(trials_of([0, 20], ["mean-teacher", "supervised"], {"decay": [0.9], "weight": []}))
+    varied = ("decay", 0.9)
+    expected = [(0, "mean-teacher"), (0, "mean-teacher", varied), (20, "supervised"), (20, "mean-teacher")]
+    assert trials == [Trial(*trial) for trial in (*expected, (20, "mean-teacher", varied))]
+    assert trials[1].settings(Settings(), 3) == Settings(method="mean-teacher", decay=0.9, seed=3)
