@@ -54,22 +54,24 @@ def _draw_line(canvas: Pixels, room: MeasuredRoom, points: Floats, colour: str) 
 
 
 def _write_labels(picture: Image.Image, room: MeasuredRoom) -> None:
-    draw, font = ImageDraw.Draw(picture), ImageFont.load_default(picture.width / 75)
+    draw, font = ImageDraw.Draw(picture, "RGBA"), ImageFont.load_default(round(picture.width / 70))
     taken: list[tuple[float, float, float, float]] = []
 
     def write(text: str, x: float, y: float, anchor: str) -> None:
-        box = draw.textbbox((x, y), text, font, anchor, stroke_width=2)
+        left, top, right, bottom = draw.textbbox((x, y), text, font, anchor)
+        box = left - 4, top - 3, right + 4, bottom + 3
         if not any(
             box[0] < other[2] and other[0] < box[2] and box[1] < other[3] and other[1] < box[3] for other in taken
         ):
             taken.append(box)
-            draw.text((x, y), text, "white", font, anchor, stroke_width=2, stroke_fill="black")
+            draw.rounded_rectangle(box, 3, (0, 0, 0, 150))
+            draw.text((x, y), text, "white", font, anchor)
 
     ceiling = f"ceiling {figure(room, room.ceiling_height)}{'' if room.flat_ceiling else ' (not flat)'}"
-    write(f"Area {figure(room, room.area, 'sq m')}, {ceiling}. {scale_note(room)}", 8, 6, "la")
+    write(f"Area {figure(room, room.area, 'sq m')}, {ceiling}. {scale_note(room)}", 10, 7, "la")
     lengths, margin = room.layout.wall_lengths, picture.width / 24
     for index in np.argsort(-lengths)[:MOST_UPRIGHTS].tolist():
         if room.seen[index]:
             middle = _on_wall(room, index, np.array([[lengths[index] / 2, room.ceiling_height]]))
             x, y = _pixels(room, middle, picture.width)[0]
-            write(f"{index}: {figure(room, lengths[index])}", np.clip(x, margin, picture.width - margin), y - 4, "md")
+            write(f"{index}: {figure(room, lengths[index])}", np.clip(x, margin, picture.width - margin), y - 6, "md")

@@ -81,6 +81,11 @@ class Layout:
         distance = np.where((distance > 0) & (along >= -1e-9) & (along <= 1 + 1e-9), distance, np.inf)
         return distance.min(1), distance.argmin(1)
 
+    def places(self, longitudes: Floats) -> tuple[Ints, Floats]:
+        """The wall that is seen at each longitude, and how far along it from its first corner."""
+        distance, wall = self.cast(longitudes)
+        return wall, np.linalg.norm(distance[:, None] * bearing_of(longitudes) - self.floor[wall], axis=1)
+
     def angle_to_corner(self, longitudes: Floats) -> Floats:
         """From each longitude to that of the nearest corner in view."""
         corners = np.arctan2(*self.floor.T)

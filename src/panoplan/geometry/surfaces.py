@@ -6,7 +6,7 @@ import numpy as np
 
 from panoplan.geometry.arrays import Ints
 from panoplan.geometry.layout import Layout
-from panoplan.geometry.sphere import bearing_of, column_longitudes, row_latitudes
+from panoplan.geometry.sphere import column_longitudes, row_latitudes
 
 
 class Surface(IntEnum):
@@ -21,8 +21,7 @@ class Surface(IntEnum):
 def surface_map(layout: Layout, width: int) -> Ints:
     """A Surface for each pixel, (width / 2, width)."""
     longitudes = column_longitudes(width)
-    distance, wall = layout.cast(longitudes)
-    along = np.linalg.norm(distance[:, None] * bearing_of(longitudes) - layout.floor[wall], axis=1)
+    (distance, _), (wall, along) = layout.cast(longitudes), layout.places(longitudes)
     height = layout.camera_height + np.tan(row_latitudes(width // 2))[:, None] * distance
     surfaces = np.select([height < 0, height > layout.ceiling_height], [Surface.FLOOR, Surface.CEILING], Surface.WALL)
     for opening in layout.openings:

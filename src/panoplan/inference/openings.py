@@ -15,7 +15,7 @@ from panoplan.inference.estimate import Estimate
 CELL = 0.02  # along a wall, in camera heights
 LEVELS = 48  # up it
 LEAST_WIDTH, LEAST_HEIGHT = 0.22, 0.22  # in camera heights
-LEAST_CHANCE = 0.7  # the mean over a rectangle, for it to be reported
+LEAST_CHANCE = 0.62  # the mean over a rectangle, for it to be reported
 MOST_OFF_WALL = 1.35  # how many times nearer or farther than the fitted wall the network may see an opening
 
 

@@ -16,10 +16,12 @@ from panoplan.inference.estimate import Estimate
 from panoplan.inference.walls import WallFit
 
 NINE_IN_TEN = 1.645  # standard deviations
-WALL_DOUBT_GAIN = 1.0  # real rooms surprise the network more than the renders that taught it its doubt
-SIZE_DOUBT = 0.02  # of the whole room against the camera's height, from a floor line that is off all round
+# These gains make ranges hold on real photos, which surprise the network more than the renders that taught it.
+WALL_DOUBT_GAIN = 1.7
+CEILING_DOUBT_GAIN = 1.8
+SIZE_DOUBT = 0.025  # of the whole room against the camera's height, from a floor line that is off all round
 SIZE_DOUBT_UNEVEN_CEILING = 0.05  # the same where the ceiling line cannot back the floor line up
-HEIGHT_DOUBT_GAIN = 1.0
+HEIGHT_DOUBT_GAIN = 1.5  # a margin only: no real photos with known heights were at hand
 LEAST_HEIGHT_DOUBT = 0.06  # of an estimated camera height
 ALIKE_WITHIN = np.radians(20)  # walls this close in the photo tend to err together
 
@@ -85,5 +87,5 @@ def _covariance(fit: WallFit) -> Floats:
     alike = np.eye(count + 2)
     alike[:count, :count] = np.exp(-np.abs(wrap(longitude[:, None] - longitude)) / ALIKE_WITHIN)
     size = SIZE_DOUBT if fit.flat_ceiling else SIZE_DOUBT_UNEVEN_CEILING
-    doubts = np.r_[WALL_DOUBT_GAIN * fit.wall_doubt, fit.ceiling_doubt, size]
+    doubts = np.r_[WALL_DOUBT_GAIN * fit.wall_doubt, CEILING_DOUBT_GAIN * fit.ceiling_doubt, size]
     return alike * np.outer(doubts, doubts)

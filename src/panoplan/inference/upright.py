@@ -14,9 +14,12 @@ from panoplan.photo.panorama import Panorama
 from panoplan.photo.resample import rotate_panorama
 
 ZENITH = np.array([0.0, 0.0, 1.0])
-SURELY_UPRIGHT = 0.8  # of the z of the network's `up`
-MOST_TRIES = 3
-LEAST_ROOM_CHANCE = 0.5
+UPRIGHT = 0.55  # the z of the network's `up` is near 1 in an upright photo, and near 0 in one on its side
+LEAST_ROOM_CHANCE = 0.7
+
+# With no straight edges there is only the network's own `up`, which is rough.
+MOST_GUESSES = 3
+LEAST_GUESSED_TILT = np.radians(12)
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,19 +30,27 @@ class LevelView:
 
 
 def view_level(panorama: Panorama, model: Model) -> LevelView:
-    """A photo that is tilted by less than 45° takes one pass of the network, and others take two or three."""
-    axes, up = find_axes(panorama), ZENITH
-    views: list[LevelView] = []
-    for _ in range(MOST_TRIES):
+    """A photo that is tilted by less than 45° takes one pass of the network, and most others take two."""
+    axes, views = find_axes(panorama), []
+    up: Floats | None = ZENITH
+    while up is not None:
         photo_to_level = axes.photo_to_level(up)
-        if any(angle_between(photo_to_level[2], view.photo_to_level[2]) < np.radians(5) for view in views):
-            break
         estimate = model.estimate(rotate_panorama(panorama.pixels, photo_to_level, model.width))
+        if estimate.room < LEAST_ROOM_CHANCE and not views:
+            raise NoRoomError("no room found: the picture does not show walls under a ceiling")
         views.append(LevelView(photo_to_level, estimate, axes.found))
-        if estimate.up[2] > SURELY_UPRIGHT:
-            break
-        up = estimate.up @ photo_to_level
-    best = max(views, key=lambda view: view.estimate.up[2])
-    if best.estimate.room < LEAST_ROOM_CHANCE:
-        raise NoRoomError("no room found: the picture does not show walls under a ceiling")
-    return best
+        up = _next_up(views)
+    return max(views, key=lambda view: view.estimate.up[2])
+
+
+def _next_up(views: list[LevelView]) -> Floats | None:
+    """What to try as up next, in the photo frame, or None once that is settled."""
+    vote = np.sum([view.estimate.up @ view.photo_to_level for view in views], 0)
+    if not views[0].from_lines:
+        settled = len(views) == MOST_GUESSES or angle_between(views[-1].estimate.up, ZENITH) < LEAST_GUESSED_TILT
+        return None if settled else views[-1].estimate.up @ views[-1].photo_to_level
+    if views[-1].estimate.up[2] > UPRIGHT or len(views) == 6:
+        return None
+    ways = np.vstack([views[0].photo_to_level, -views[0].photo_to_level])
+    untried = [way for way in ways if all(way @ view.photo_to_level[2] < 0.7 for view in views)]
+    return max(untried, key=lambda way: way @ vote, default=None)

@@ -10,6 +10,7 @@ import torch
 from torch import Tensor
 from torch.nn import functional as F
 
+from panoplan.geometry.surfaces import Surface
 from panoplan.networks.network import Network, Prediction
 from panoplan.training.consistency import Consistency, Method, second_opinion
 from panoplan.training.loop import Batch, Losses, Pair
@@ -59,7 +60,7 @@ def _held(said: dict[str, Tensor], was: dict[str, Tensor], part: Batch) -> Losse
         losses["held corner"] = F.mse_loss(said["corner"].sigmoid(), was["corner"].sigmoid())
     if "surfaces" not in said:
         return losses
-    now, before = (outputs["surfaces"].float().log_softmax(-1) for outputs in (said, was))
+    now, before = (_openings(outputs["surfaces"]) for outputs in (said, was))
     surfaces = F.kl_div(now, before, reduction="none", log_target=True).sum(-1)
     (height, spread), (old_height, old_spread) = (outputs["camera_height"].unbind(1) for outputs in (said, was))
     heights = (height - old_height).abs() + 0.2 * (spread / old_spread).log().abs()
@@ -69,3 +70,9 @@ def _held(said: dict[str, Tensor], was: dict[str, Tensor], part: Batch) -> Losse
         "held doubt": 0.05 * F.l1_loss(said["doubts"].log(), was["doubts"].log()),
         "held up": F.mse_loss(said["rise"], was["rise"]) + 0.002 * F.mse_loss(said["room"], was["room"]),
     }
+
+
+def _openings(surfaces: Tensor) -> Tensor:
+    """Log chances, with floor, ceiling and wall as one, so that the lines between those are free to move."""
+    plain, pierced = surfaces.float()[..., : Surface.DOOR], surfaces.float()[..., Surface.DOOR :]
+    return torch.cat([plain.logsumexp(-1, keepdim=True), pierced], -1).log_softmax(-1)

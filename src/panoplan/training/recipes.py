@@ -76,7 +76,7 @@ def _default(job: Job) -> Recipe:
     schedule = Schedule(
         steps=100,
         batch=batch,
-        head_rate=2e-4,
+        head_rate=(5e-4 if job.labelled else 1e-3) if job.encodes_once else 2e-4,
         backbone_rate=0 if job.encodes_once else 1e-5,
         warm_up=8,
         weight_decay=0,

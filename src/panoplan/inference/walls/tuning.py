@@ -13,7 +13,7 @@ LEAST_SLANT = radians(7)  # an estimated wall that is closer to square than this
 ESTIMATE_DOUBT = radians(0.3)
 ADDED_DOUBT = radians(0.3)  # error that the stated doubt leaves out, added in quadrature
 SIDEWAYS_DOUBT = radians(1.0)  # error in longitude, which rounds corners and smears jumps
-CORRELATED_SPAN = radians(15)  # columns within this span count as one observation
+CORRELATED_SPAN = radians(11)  # columns within this span count as one observation
 FAR_EMPHASIS = 1.0  # at 0 walls count by the angle they fill, which favours near clutter; at 1, by their size
 TAIL = 3.0  # Student's degrees of freedom: fewer forgive a wrong stretch of boundary more readily
 
