@@ -20,6 +20,13 @@ def hotel():
     return panoplan.measure(panoplan.DEMO_PHOTO, camera_height=1.2, shape="box")
 
 
+@pytest.fixture(scope="module")
+def rendered(tmp_path_factory):
+    """The hotel's far wall is a mirror, which makes its area a poor witness of small changes."""
+    (photo,) = panoplan.render_rooms(tmp_path_factory.mktemp("rendered"), rooms=1, seed=5, shape="box")
+    return panoplan.measure(photo, camera_height=1.5)
+
+
 def test_the_model_is_at_most_40_mb():
     assert DEFAULT_MODEL.stat().st_size <= 40e6
 
@@ -38,23 +45,20 @@ def test_rendered_rooms_that_it_never_saw_are_measured_well(tmp_path):
 @pytest.mark.parametrize(
     ("axis", "degrees"), [((0, 0, 1), 130), ((1, 0.3, 0), 40), ((0.2, 1, 0), 60), ((0, 1, 0), 175)]
 )
-def test_a_turned_tilted_or_upside_down_photo_gives_the_same_room(hotel, tmp_path, axis, degrees):
+def test_a_turned_tilted_or_upside_down_photo_gives_the_same_room(hotel, rendered, tmp_path, axis, degrees):
     turn = about(axis, np.radians(degrees))
-    Image.fromarray(rotate_panorama(open_panorama(panoplan.DEMO_PHOTO).pixels, turn, 1024)).save(
-        tmp_path / "turned.png"
-    )
-    room = panoplan.measure(tmp_path / "turned.png", camera_height=1.2, shape="box")
-    assert np.degrees(angle_between(room.photo_to_room[2], turn @ hotel.photo_to_room[2])) < 0.5
-    assert room.area == pytest.approx(hotel.area, rel=0.12)
+    for upright in hotel, rendered:
+        Image.fromarray(rotate_panorama(open_panorama(upright.photo).pixels, turn, 1024)).save(tmp_path / "turned.png")
+        room = panoplan.measure(tmp_path / "turned.png", camera_height=1.5)
+        assert np.degrees(angle_between(room.photo_to_room[2], turn @ upright.photo_to_room[2])) < 0.5
+    assert room.area == pytest.approx(rendered.area, rel=0.04)
 
 
 @pytest.mark.parametrize("mode", ["L", "P", "CMYK"])
-def test_other_colour_modes_give_the_same_room(hotel, tmp_path, mode):
-    with Image.open(panoplan.DEMO_PHOTO) as photo:
+def test_other_colour_modes_give_the_same_room(rendered, tmp_path, mode):
+    with Image.open(rendered.photo) as photo:
         (photo.quantize() if mode == "P" else photo.convert(mode)).save(tmp_path / "photo.tif")
-    assert panoplan.measure(tmp_path / "photo.tif", camera_height=1.2, shape="box").area == pytest.approx(
-        hotel.area, rel=0.1
-    )
+    assert panoplan.measure(tmp_path / "photo.tif", camera_height=1.5).area == pytest.approx(rendered.area, rel=0.03)
 
 
 def test_a_picture_of_no_room_is_refused_by_name(tmp_path):

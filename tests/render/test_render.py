@@ -109,5 +109,5 @@ eye = room.draw_eye(Random(1))
 cpu, gpu = (trace(room.scene, eye, np.eye(3), 24, device) for device in ("cpu", "cuda"))
 print(cpu.std() > 0, np.abs(cpu - gpu).max() < 1e-5)
 """
-    simulated = os.environ | {"NUMBA_ENABLE_CUDASIM": "1"}
+    simulated = os.environ | {"NUMBA_ENABLE_CUDASIM": "1", "NUMBA_DISABLE_JIT": "1"}
     assert subprocess.check_output([sys.executable, "-c", code], text=True, env=simulated).split() == ["True", "True"]

@@ -15,6 +15,7 @@ from panoplan.inference.estimate import Estimate
 CELL = 0.02  # along a wall, in camera heights
 LEVELS = 48  # up it
 LEAST_WIDTH, LEAST_HEIGHT = 0.22, 0.22  # in camera heights
+LEAST_DOORWAY = 0.45  # metres, at the estimated scale; a narrower one is a door in the distance, or a panel
 LEAST_CHANCE = 0.62  # the mean over a rectangle, for it to be reported
 MOST_OFF_WALL = 1.35  # how many times nearer or farther than the fitted wall the network may see an opening
 
@@ -26,6 +27,7 @@ def find_openings(layout: Layout, estimate: Estimate) -> tuple[Opening, ...]:
         opening
         for wall in np.flatnonzero(layout.wall_lengths > LEAST_WIDTH).tolist()
         for opening in _rectangles(_elevation(layout, wall, chances, estimate), layout, wall)
+        if opening.kind == "window" or (opening.end - opening.start) * estimate.camera_height > LEAST_DOORWAY
     )
 
 

@@ -71,13 +71,14 @@ def dataset_of(name: str) -> PaperDataset | None:
 
 
 def _default(job: Job) -> Recipe:
+    caution = min((job.unlabelled + 10 * job.labelled) / 200, 1)  # a few photos must not move a model far
     batch = 4 if job.encodes_once else 8
     steps = min(max(round(4 * max(job.labelled, job.unlabelled) / batch), 100), 5000)
     schedule = Schedule(
         steps=100,
         batch=batch,
-        head_rate=(5e-4 if job.labelled else 1e-3) if job.encodes_once else 2e-4,
-        backbone_rate=0 if job.encodes_once else 1e-5,
+        head_rate=caution * ((5e-4 if job.labelled else 1e-3) if job.encodes_once else 2e-4),
+        backbone_rate=0 if job.encodes_once else caution * 1e-5,
         warm_up=8,
         weight_decay=0,
         decay=0.9,

@@ -5,7 +5,10 @@ Each pass handles every `stride`-th item from `start`, so one CPU thread can run
 """
 
 import math
-from typing import NamedTuple
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+import numpy as np
 
 from panoplan.geometry.arrays import Floats, Ints
 from panoplan.render.tracer.hierarchy import first_hit
@@ -47,6 +50,14 @@ class Job(NamedTuple):
     radiance: Floats  # (pixels, 3)
     width: int
     probe_width: int
+
+
+def new_job(tables: tuple[Floats, ...], width: int, empty: Callable[..., Any]) -> Job:
+    nodes, solids, materials, lights, camera = tables
+    probe_width, pixels = width // PROBE_SPACING // 2 * 2, width * (width // 2)
+    probes = empty((probe_width * (probe_width // 2), PROBE_COLUMNS), np.float64)
+    faces, radiance = empty(pixels, np.int32), empty((pixels, 3), np.float32)
+    return Job(nodes, solids, materials, lights, camera, probes, faces, radiance, width, probe_width)
 
 
 @compiled
