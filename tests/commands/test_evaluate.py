@@ -83,6 +83,9 @@ def test_one_homes_prediction_is_never_scored_against_anothers_label(run):
     for name in ("truth/flat/hall.txt", "truth/loft/hall.txt", "guess/flat/hall.txt"):
         label(name, layout_of())
     assert [score["iou_2d"] for score in scored(run)[1]["scores"]] == pytest.approx([1, 0])
+    label("other/barn/hall.txt", layout_of())
+    label("one/loft/hall.txt", layout_of())
+    assert scored(run, "other", "one")[1]["iou_2d"] == 0
     label("loose/hall.txt", layout_of())
     assert "several files share its name" in scored(run, "loose", "truth")[2]
 

@@ -118,3 +118,32 @@ def test_export_finds_a_photo_that_has_moved_and_never_overwrites_it(run):
     assert (status, "--photos" in messages, files("out")) == (1, True, [])
     assert run("export", "hall.json", "--format", "svg,jpg", "-o", "out", "--photos", "moved")[0] == 0
     assert files("out") == ["hall.svg", "hall.walls.jpg"]
+
+
+def test_measuring_again_refreshes_its_own_files_and_spares_a_persons_labels(run):
+    photo("set/img/a.jpg")
+    run("measure", "set/img", "-o", "set", "--format", "svg,label_cor")
+    run("measure", "set/img", "-o", "set", "--format", "json", "--camera-height", "1.5")
+    assert "estimated" not in Path("set/a.svg").read_text()
+
+    label = Path("set/label_cor/a.txt")
+    label.write_text(edited := "100 150\n100 380\n" + label.read_text().split("\n", 2)[2])
+    run("measure", "set/img", "-o", "set", "--format", "label_cor")
+    assert (label.read_text(), Path("set/label_cor/a-2.txt").exists()) == (edited, True)
+
+
+def test_export_never_replaces_another_rooms_files(run):
+    for home, height in ("a", 1.2), ("b", 1.6):
+        panoplan.measure(panoplan.DEMO_PHOTO, camera_height=height).export(f"{home}/hall.json")
+    for home in "aba":
+        assert run("export", f"{home}/hall.json", "--format", "json,svg", "-o", "out")[0] == 0
+    assert files("out") == ["hall-2.json", "hall-2.svg", "hall.json", "hall.svg"]
+    assert panoplan.load("out/hall.json").camera_height == 1.2
+
+
+def test_a_batch_is_shared_by_rank(run, monkeypatch):
+    for name in "abc":
+        photo(f"in/{name}.jpg")
+    monkeypatch.setenv("WORLD_SIZE", "2")
+    monkeypatch.setenv("RANK", "1")
+    assert (run("measure", "in", "-o", "out", "--format", "json")[0], files("out")) == (0, ["b.json"])

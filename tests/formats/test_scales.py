@@ -13,7 +13,7 @@ CLEAN = "photo,camera_height,ceiling_height,wall\nflat,1.5,,\nflat/hall.jpg,,2.4
 
 def length_for(text, photo):
     scales = decode_scales(text)
-    row = scales.row_for(Path(photo))
+    (row,) = scales.rows_for([Path(photo)])
     return row and str(scales.lengths[row])
 
 
@@ -57,3 +57,9 @@ def test_a_damaged_file_is_refused_or_gives_sane_lengths(place, damage):
     with suppress(FormatError):
         lengths = decode_scales(CLEAN[:place] + damage + CLEAN[place + 1 :]).lengths
         assert all(0.1 <= known.metres <= 100 for known in lengths.values())
+
+
+@pytest.mark.parametrize(("heading", "others"), [("folder", []), ("photo", [Path("flats/1/hall.jpg")])])
+def test_a_folders_row_is_never_taken_for_a_photo_of_the_same_name(heading, others):
+    scales = decode_scales(f"{heading},camera_height\n1,1.2\n2,1.7\n")
+    assert scales.rows_for([Path("flats/2/1.jpg"), *others])[0] == ("2",)

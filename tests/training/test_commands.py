@@ -38,10 +38,16 @@ def test_photos_alone_give_a_model_that_measures_and_a_report(run, rooms):
     assert (report["photos"], report["steps"]) == ({"labelled": 0, "unlabelled": 2, "validation": 1}, 2)
     page = Path("mine/report.html").read_text()
     assert ("data:image/jpeg" in page, "<b>" in page) == (True, False)
+    assert sorted(path.name for path in Path("mine").iterdir()) == [
+        "model.onnx",
+        "report.html",
+        "report.json",
+        "tensorboard",
+    ]
     assert list(Path("mine/tensorboard").rglob("events.*"))
     assert (same_weights("mine", "encoder"), same_weights("mine", "head")) == (True, False)
-    area = panoplan.measure(panoplan.DEMO_PHOTO, shape="box").area
-    assert panoplan.measure(panoplan.DEMO_PHOTO, shape="box", model="mine").area == pytest.approx(area, rel=0.15)
+    unseen = max((rooms / "img").iterdir())
+    assert panoplan.measure(unseen, model="mine").area == pytest.approx(panoplan.measure(unseen).area, rel=0.03)
 
 
 def test_a_model_that_fails_to_beat_its_start_is_not_handed_over(run, rooms, monkeypatch):

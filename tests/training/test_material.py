@@ -70,13 +70,13 @@ def test_test_photos_never_enter_the_pool_under_any_name(tmp_path):
 
 def test_a_validation_home_gives_neither_labels_nor_photos_to_training(tmp_path):
     for home in "abcde":
-        corrected(tmp_path, f"{home}/hall")
-        corrected(tmp_path, f"{home}/bed")
-        photo(tmp_path / "photos" / home / "bath.jpg")
+        corrected(tmp_path, f"2026/{home}/down/hall")
+        corrected(tmp_path, f"2026/{home}/down/bed")
+        photo(tmp_path / "photos" / "2026" / home / "up" / "bath.jpg")
     material = gather(tmp_path / "out", tmp_path / "photos")
-    (held,) = {example.photo.parent.name for example in material.valid}
+    (held,) = {example.photo.parent.parent.name for example in material.valid}
     assert (len(material.labelled), stems(material.spare)) == (8, ["bath"] * 4)
-    assert held not in {example.photo.parent.name for example in (*material.labelled, *material.spare)}
+    assert held not in {example.photo.parent.parent.name for example in (*material.labelled, *material.spare)}
 
 
 def test_a_labelled_folder_with_no_labels_is_refused(tmp_path):

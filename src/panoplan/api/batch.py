@@ -3,12 +3,13 @@
 import os
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass
-from itertools import count
+from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import Self
 
 from panoplan.api.measuring import Length, WallLength, check_shape, known_length, measure_photo
-from panoplan.api.room import FORMATS, Room, check_formats, load, write_formats
+from panoplan.api.naming import name_for_measured
+from panoplan.api.room import Room, check_formats, write_formats
 from panoplan.errors import FormatError, PanoplanError, UsageError
 from panoplan.formats.reading import read_text
 from panoplan.formats.scales import Scales, decode_scales
@@ -36,6 +37,7 @@ class Batch:
     jobs: tuple[tuple[Photo, KnownLength | None], ...]
     passed_over: Mapping[str, int]  # files that are not photos to measure, by cause
     unused_scales: tuple[str, ...]  # rows of the scales file that name none of the photos
+    names: frozenset[str]  # of every photo that was found, in lower case
     out: Path
     formats: tuple[str, ...]
     shape: Shape
@@ -44,40 +46,21 @@ class Batch:
     def __len__(self) -> int:
         return len(self.jobs)
 
+    def share(self, rank: int, size: int) -> Self:
+        """The part of it that is for one of `size` processes."""
+        return replace(self, jobs=self.jobs[rank::size])
+
     def __iter__(self) -> Iterator[Outcome]:
-        names = {str(photo.name).casefold() for photo, _ in self.jobs}
         for photo, known in self.jobs:
             try:
                 room, pixels = measure_photo(photo.path, self.model, self.shape, known)
-                name = self._free_name(photo.name, room, names)
-                outcome = Outcome(photo.path, room, write_formats(room, self.out, name, self.formats, pixels))
+                name, formats = name_for_measured(room, self.out, photo.name, self.formats, self.names)
+                outcome = Outcome(photo.path, room, write_formats(room, self.out, name, formats, pixels))
             except PanoplanError as error:
                 outcome = Outcome(photo.path, refusal=str(error))
             except OSError as error:
                 outcome = Outcome(photo.path, refusal=f"its results cannot be written to {self.out}: {error.strerror}")
             yield outcome
-
-    def _free_name(self, name: Path, room: Room, reserved: set[str]) -> Path:
-        """Only this photo's own earlier results are replaced. Beside any other file it takes `-2`, and so on."""
-        for number in count(1):
-            choice = Path(f"{name}-{number}") if number > 1 else name
-            json, *others = (FORMATS[format].path_in(self.out, choice) for format in self.formats)
-            is_free = _holds_earlier(json, room) if json.exists() else not any(path.exists() for path in others)
-            if is_free and (number == 1 or str(choice).casefold() not in reserved):
-                break
-        return choice
-
-
-def _holds_earlier(json: Path, room: Room) -> bool:
-    """Whether the file is panoplan's own uncorrected result for the photo at this path, or with this content."""
-    try:
-        earlier = load(json)
-    except FormatError:
-        return False
-    if earlier.corrected or not (earlier.made_by and earlier.photo and room.made_by and room.photo):
-        return False
-    same_place = os.path.realpath(earlier.photo) == os.path.realpath(room.photo)
-    return same_place or (earlier.made_by.photo_sha256 == room.made_by.photo_sha256 and not earlier.photo.exists())
 
 
 def measure_all(
@@ -104,7 +87,7 @@ def measure_all(
         raise UsageError(f"{out} is a file, and the results need a folder")
     found = find_photos([Path(path) for path in ([inputs] if isinstance(inputs, str | os.PathLike) else inputs)])
     table = _read_scales(Path(scales)) if scales else Scales({})
-    rows = [table.row_for(photo.path) for photo in found.photos]
+    rows = table.rows_for([photo.path for photo in found.photos])
     if wall is not None and len(found.photos) > 1:
         raise UsageError("a wall's length suits one photo only: for several, give a file of scales")
     if shared := next(
@@ -117,6 +100,7 @@ def measure_all(
         ),
         passed_over=found.passed_over,
         unused_scales=tuple(sorted("/".join(row) for row in table.lengths.keys() - set(rows))),
+        names=frozenset(str(photo.name).casefold() for photo in found.photos),
         out=Path(out),
         formats=tuple(dict.fromkeys(["json", *chosen])),
         shape=shape,

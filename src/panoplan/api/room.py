@@ -32,7 +32,7 @@ class Room(MeasuredRoom):
         (name,) = check_formats([format or _BY_SUFFIX.get(path.suffix.lower(), path.suffix[1:] or path.name)])
         if self.photo and path.exists() and self.photo.exists() and path.samefile(self.photo):
             raise UsageError(f"{path} is the room's own photo, and would be lost: export to another name")
-        return write_whole(path, FORMATS[name].encode(Export(self, path)))
+        return write_whole(path, Export(self, path).content(name))
 
     def __repr__(self) -> str:
         figures = f"area={self.area:.2f}, ceiling_height={self.ceiling_height:.2f}, walls={len(self.floor)}"
@@ -72,6 +72,10 @@ class Export:
         if self.room.photo_to_room[2, 2] < 0.996:
             raise FormatError("the photo is tilted by over 5°, and HorizonNet's formats describe level photos only")
         return Corners.of(self.room.layout, self.room.photo_to_room)
+
+    def content(self, format: str) -> bytes:
+        encoded = FORMATS[format].encode(self)
+        return encoded.encode() if isinstance(encoded, str) else encoded
 
     def overlay(self) -> bytes:
         pixels, photo = self.pixels, self.room.photo
@@ -120,5 +124,5 @@ def write_formats(
 ) -> tuple[Path, ...]:
     """Nothing is written unless every format can be made."""
     exports = {format: Export(room, FORMATS[format].path_in(out, name), pixels) for format in formats}
-    contents = {export.path: FORMATS[format].encode(export) for format, export in exports.items()}
+    contents = {export.path: export.content(format) for format, export in exports.items()}
     return tuple(write_whole(path, content) for path, content in contents.items())

@@ -1,5 +1,6 @@
 """`panoplan measure` and `panoplan demo`."""
 
+import os
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal
 
@@ -66,6 +67,7 @@ def _run(batch: "Batch") -> None:
     if unused := batch.unused_scales:
         say(f"warning: no photo fits {counted(len(unused), 'row')} of the scales: {', '.join(unused[:5])}")
 
+    batch = batch.share(int(os.environ.get("RANK", 0)), int(os.environ.get("WORLD_SIZE", 1)))
     table, refused, written = BatchTable([str(photo.name) for photo, _ in batch.jobs]), 0, str(batch.out)
     with progress() as show:
         for done, outcome in enumerate(batch, 1):

@@ -3,6 +3,7 @@
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from datetime import timedelta
 from time import monotonic
 
 SECONDS_BETWEEN_LOG_LINES = 10
@@ -44,12 +45,14 @@ def progress() -> Iterator[Callable[[str, int, int], None]]:
 
 
 def _log_lines() -> Callable[[str, int, int], None]:
-    last = monotonic()
+    last, begun = monotonic(), dict[str, tuple[float, int]]()
 
     def show(doing: str, done: int, total: int) -> None:
         nonlocal last
-        if monotonic() - last > SECONDS_BETWEEN_LOG_LINES:
-            say(f"{doing}: {done} of {total}")
+        began, first = begun.setdefault(doing, (monotonic(), done))
+        if monotonic() - last > SECONDS_BETWEEN_LOG_LINES and done > first:
             last = monotonic()
+            left = timedelta(seconds=round((last - began) * (total - done) / (done - first)))
+            say(f"{doing}: {done} of {total}, {left} left")
 
     return show

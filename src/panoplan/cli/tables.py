@@ -40,7 +40,7 @@ class BatchTable:
     """A row for each room, printed as it comes."""
 
     def __init__(self, names: Sequence[str]) -> None:
-        self._width = max(len("Photo"), *map(len, names))
+        self._width = max(map(len, ["Photo", *names]))
         self._started = False
         self._estimate_note: str | None = None
 

@@ -21,7 +21,7 @@ def figure(room: MeasuredRoom, value: float, unit: str = "m") -> str:
 
 
 def span(limits: Range, unit: str = "m") -> str:
-    """Empty for a figure that was given."""
+    """Empty for a figure that is exact."""
     least, most = (f"{limit:.{_decimals(unit)}f}" for limit in limits)
     return "" if least == most else f"{least} to {most}"
 

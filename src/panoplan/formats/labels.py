@@ -54,7 +54,7 @@ def find_labels(root: Path) -> dict[Name, Path]:
 
 
 class Pairing:
-    """Finds a label's prediction: the one at the same place, or else the only one of that stem that is to spare."""
+    """Finds a label's prediction: the one at the same place, or else the only one whose path ends as its own does."""
 
     def __init__(self, predictions: dict[Name, Path], labels: dict[Name, Path]) -> None:
         self._predictions = predictions
@@ -68,7 +68,7 @@ class Pairing:
         if label in self._predictions:
             return self._predictions[label]
         spare, wanting = self._spare[label[-1]], self._wanting[label[-1]]
-        fitting = [name for name in spare if _nested(name, label) or len(spare) == len(wanting) == 1]
+        fitting = [name for name in spare if _nested(name, label)]
         if not fitting:
             raise FormatError("there is no prediction for it")
         if len(fitting) > 1 or sum(_nested(fitting[0], name) for name in wanting) > 1:

@@ -127,13 +127,12 @@ def decode_room(content: Any, path: Path) -> MeasuredRoom:
         raise FormatError(f"it has {len(layout.floor)} corners but {len(walls)} walls")
     _check(record, layout)
     exact = exact_ranges(layout)
-    wall_ranges: list[Range] = [w.length_range or own for w, own in zip(walls, exact.walls, strict=True)]
     ranges = Ranges(
-        record.area_range or exact.area,
-        record.perimeter_range or exact.perimeter,
-        record.ceiling_height_range or exact.ceiling_height,
-        record.camera_height_range or exact.camera_height,
-        tuple(wall_ranges),
+        _still_true(record.area_range, exact.area),
+        _still_true(record.perimeter_range, exact.perimeter),
+        _still_true(record.ceiling_height_range, exact.ceiling_height),
+        _still_true(record.camera_height_range, exact.camera_height),
+        tuple(_still_true(wall.length_range, own) for wall, own in zip(walls, exact.walls, strict=True)),
     )
     return MeasuredRoom(
         layout,
@@ -187,3 +186,8 @@ def _check(record: _File, layout: Layout) -> None:
         raise FormatError("the floor crosses itself: list its corners in order around the room")
     if layout.area < 0:
         raise FormatError("the floor runs clockwise: list its corners counter-clockwise")
+
+
+def _still_true(stored: Range | None, exact: Range) -> Range:
+    """A range that its figure has been edited out of is dropped."""
+    return stored if stored and stored[0] - 1e-6 <= exact[0] <= stored[1] + 1e-6 else exact

@@ -4,15 +4,18 @@ import csv
 import io
 import re
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
+from typing import NamedTuple
 
 from panoplan.errors import FormatError, UsageError
 from panoplan.geometry.lengths import LIMITS, METRES, KnownLength, Measurable
 
 _PLACE_HEADINGS = {"photo", "photos", "folder", "subfolder", "file", "filename", "path", "name", "image"}
-_MEASURABLE = {of.replace("_", ""): of for of in LIMITS}
+_MEASURABLE: dict[str, Measurable] = {word: of for of in LIMITS for word in (of.replace("_", ""), of.split("_")[0])} | {
+    "walllength": "wall"
+}
 
 Place = tuple[str, ...]  # the parts of a path, in lower case
 
@@ -20,21 +23,28 @@ Place = tuple[str, ...]  # the parts of a path, in lower case
 @dataclass(frozen=True)
 class Scales:
     lengths: dict[Place, KnownLength]
+    folders_only: bool = False  # the names stand under a heading such as `folder`
 
-    def row_for(self, photo: Path) -> Place | None:
-        """The row that names the photo, with or without its suffix, or else the nearest folder above it.
+    def rows_for(self, photos: Sequence[Path]) -> list[Place | None]:
+        """For each photo the row that names it, with or without its suffix, or else the nearest folder above it.
 
-        A row gives the end of a path, and of two that fit the longer wins.
+        A row gives the end of a path, and of two that fit the longer wins. One that fits a folder is never a stem.
         """
-        parts = _place(photo.absolute().as_posix())
-        paths = [
-            parts,
-            (*parts[:-1], PurePosixPath(parts[-1]).stem),
-            *(parts[:end] for end in range(len(parts) - 1, 0, -1)),
-        ]
-        return next(
-            (path[start:] for path in paths for start in range(len(path)) if path[start:] in self.lengths), None
-        )
+        paths = [_place(photo.absolute().as_posix()) for photo in photos]
+        above = {
+            folder: [row for end in range(len(folder), 0, -1) for row in self._ending(folder[:end])]
+            for folder in {path[:-1] for path in paths}
+        }
+        of_folders = {row for rows in above.values() for row in rows}
+
+        def own(path: Place) -> list[Place]:
+            stems = self._ending((*path[:-1], PurePosixPath(path[-1]).stem))
+            return [] if self.folders_only else [*self._ending(path), *(row for row in stems if row not in of_folders)]
+
+        return [next(iter([*own(path), *above[path[:-1]]]), None) for path in paths]
+
+    def _ending(self, path: Place) -> list[Place]:
+        return [path[start:] for start in range(len(path)) if path[start:] in self.lengths]
 
 
 def _place(text: str) -> Place:
@@ -44,7 +54,8 @@ def _place(text: str) -> Place:
 
 def decode_scales(text: str) -> Scales:
     lengths: dict[Place, KnownLength] = {}
-    for line, name, given in _rows(text):
+    rows = list(_rows(text))
+    for line, name, given, _ in rows:
         if not given:
             continue
         if len(given) > 1 or not (place := _place(name)):
@@ -55,11 +66,17 @@ def decode_scales(text: str) -> Scales:
             raise FormatError(f"line {line}: {error}") from None
         if lengths.setdefault(place, known) != known:
             raise FormatError(f"line {line} gives a second, different length for {name}")
-    return Scales(lengths)
+    return Scales(lengths, all(row.is_folder for row in rows))
 
 
-def _rows(text: str) -> Iterator[tuple[int, str, list[tuple[Measurable, str, str]]]]:
-    """Each row's line number and name, and what it measures, the cell's text and the column's unit for each length."""
+class _Row(NamedTuple):
+    line: int
+    name: str
+    given: list[tuple[Measurable, str, str]]  # for each length: what it measures, the cell's text and the column's unit
+    is_folder: bool
+
+
+def _rows(text: str) -> Iterator[_Row]:
     for delimiter in ",;\t|":
         reader = csv.reader(io.StringIO(text, newline=None), delimiter=delimiter, skipinitialspace=True)
         try:
@@ -80,7 +97,8 @@ def _rows(text: str) -> Iterator[tuple[int, str, list[tuple[Measurable, str, str
                     raise FormatError(f"line {line} has more cells than the headings: quote a value that holds a comma")
                 row += [""] * (last + 1 - len(row))
                 name = "/".join(row[i] for i in sorted(names, key=lambda i: "folder" not in headings[i][0]))
-                yield line, name.strip("/"), [(of, row[i], unit) for i, of, unit in columns if row[i]]
+                given = [(of, row[i], unit) for i, of, unit in columns if row[i]]
+                yield _Row(line, name.strip("/"), given, all("folder" in headings[i][0] for i in names))
             return
     raise FormatError("it has no headings: the first row must hold photo, and camera_height, ceiling_height or wall")
 

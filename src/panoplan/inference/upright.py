@@ -31,7 +31,8 @@ class LevelView:
 
 def view_level(panorama: Panorama, model: Model) -> LevelView:
     """A photo that is tilted by less than 45° takes one pass of the network, and most others take two."""
-    axes, views = find_axes(panorama), []
+    axes = find_axes(panorama)
+    views: list[LevelView] = []
     up: Floats | None = ZENITH
     while up is not None:
         photo_to_level = axes.photo_to_level(up)

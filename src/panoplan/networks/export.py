@@ -33,6 +33,15 @@ class QuantisedLinear(nn.Module):
         return torch.onnx.ops.symbolic("com.microsoft::DynamicQuantizeMatMul", inputs, dtype=x.dtype, shape=shape)
 
 
+@torch.no_grad()
+def round_as_saved(network: nn.Module) -> None:
+    """Give an encoder's matrices the values that they will have in its file, which may undo a very small change."""
+    for encoder in (module for module in network.modules() if isinstance(module, Encoder)):
+        for layer in (module for module in encoder.modules() if isinstance(module, nn.Linear)):
+            stored = QuantisedLinear(layer)
+            layer.weight.copy_((stored.codes * stored.scale).T)
+
+
 class WholeLSTM(nn.Module):
     """Stands in for a bidirectional LSTM during export: one operator a layer, where tracing would take every step."""
 

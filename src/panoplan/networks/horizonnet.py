@@ -33,8 +33,9 @@ class HorizonNet(Network):
 
     def forward(self, photo: Tensor, tokens: Tensor | None = None) -> Prediction:
         x = self.reduce_height_module(self.feature_extractor(photo))
-        if self.bi_rnn is not None:
-            x = self.dropout(self.bi_rnn(x.transpose(0, 1))[0]).transpose(0, 1)
-        with torch.autocast(photo.device.type, enabled=False):  # bfloat16 would round a latitude by half a pixel
+        # Autocast gives cuDNN's LSTM float16, whose gradients vanish, and bfloat16 rounds a latitude by half a pixel.
+        with torch.autocast(photo.device.type, enabled=False):
+            if self.bi_rnn is not None:
+                x = self.dropout(self.bi_rnn(x.float().transpose(0, 1))[0]).transpose(0, 1)
             signals = self.linear(x.float()).unflatten(-1, (len(START), STEP)).transpose(1, 2).flatten(2)
         return Prediction(latitudes=-signals[:, 1:], corner=signals[:, 0])

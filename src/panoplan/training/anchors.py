@@ -13,7 +13,7 @@ from panoplan.inference.walls import fit_walls
 from panoplan.networks.network import Network
 from panoplan.training.feed import fixed_view
 from panoplan.training.levelled import Levelled
-from panoplan.training.warp import Augmentation, warp_columns, warp_latitudes, warp_photos
+from panoplan.training.warp import Augmentation, undone, warp_columns, warp_latitudes, warp_photos
 
 VIEWS = 4
 USUAL_DOUBT = np.radians(1)  # for a network that does not state its own
@@ -41,9 +41,9 @@ class Anchoring:
         warp, gamma = (torch.tensor(np.array(part, np.float32), device=device) for part in zip(*views, strict=True))
         pixels = photo.pixels(self.start.width).to(device).expand(len(views), -1, -1, -1)
         said = self.start(warp_photos(pixels, warp, gamma))
-        lines = warp_latitudes(said.latitudes, warp.inverse()).cpu().numpy()
+        lines = warp_latitudes(said.latitudes, undone(warp)).cpu().numpy()
         stated = torch.full_like(said.latitudes, USUAL_DOUBT) if said.doubts is None else said.doubts
-        doubts = warp_columns(stated, warp.inverse()).cpu().numpy()
+        doubts = warp_columns(stated, undone(warp)).cpu().numpy()
         ceiling, floor = np.average(lines, 0, weights=1 / doubts)
         ceiling_doubt, floor_doubt = np.hypot(doubts.mean(0), lines.std(0))
         return Boundary(ceiling, floor, ceiling_doubt, floor_doubt, np.zeros(len(floor)))

@@ -15,7 +15,7 @@ from panoplan.networks.network import Network, Prediction
 from panoplan.training.consistency import Consistency, Method, second_opinion
 from panoplan.training.loop import Batch, Losses, Pair
 from panoplan.training.losses import label_losses, line_losses, weighted_mean
-from panoplan.training.warp import warp_latitudes, warp_photos
+from panoplan.training.warp import undone, warp_latitudes, warp_photos
 
 
 @dataclass(frozen=True)
@@ -44,7 +44,7 @@ class Guarded:
             photo = warp_photos(part["photo"], part["second_warp"], part["second_gamma"])
             other = second_opinion(pair, photo, self.method, dropout=False).latitudes
             with torch.autocast(photo.device.type, enabled=False):
-                other = warp_latitudes(other, part["warp"] @ part["second_warp"].inverse())
+                other = warp_latitudes(other, part["warp"] @ undone(part["second_warp"]))
             losses["consistency"] = self.consistency.weight_at(done) * _apart(said.latitudes, other)
         return losses
 

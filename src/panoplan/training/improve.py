@@ -15,7 +15,7 @@ from panoplan.networks.network import Network
 from panoplan.networks.storage import save_network
 from panoplan.training.cached import CachedEncoder
 from panoplan.training.judging import read_boundaries, summary_of
-from panoplan.training.learning import Workshop, learn
+from panoplan.training.learning import WORK, Workshop, learn
 from panoplan.training.material import Material
 from panoplan.training.progress import Progress
 from panoplan.training.report import headline, write_report
@@ -47,7 +47,7 @@ def improve(
     if not material.labelled and (settings.method == "supervised" or settings.recipe_name != "default"):
         raise UsageError("with no labels to train on, only the default recipe's Mean Teacher can learn")
     with join_team(settings.device) as team:
-        workshop = Workshop(out, out / "work" / "cache", team, progress, minutes)
+        workshop = Workshop(out, out / WORK, team, progress, minutes)
         start = settings.start()
         learnt = learn(start, material, settings, workshop)
         test, _ = learnt.preparer.prepare("Levelling test photos", material.test if learnt.recipe.dataset else ())
@@ -62,12 +62,15 @@ def improve(
         chosen.encoder = start.encoder
     model = _hand_over(chosen, out, json.dumps({"accepted": verdict.accepted, **asdict(learnt.recipe)}))
     shutil.rmtree(workshop.cache, ignore_errors=True)
-    return Trained(model, report, verdict.accepted, headline(verdict), learnt.preparer.dropped, material.bad_labels)
+    summary, offered = headline(learnt, verdict), len(material.pool(learnt.recipe.guarded))
+    if 0 < learnt.unlabelled < offered - len(learnt.preparer.dropped):
+        summary += f" Time, steps or disk allowed for only some of the {offered} unlabelled photos."
+    return Trained(model, report, verdict.accepted, summary, learnt.preparer.dropped, material.bad_labels)
 
 
 def _hand_over(network: Network, out: Path, recipe: str) -> Path:
     """A different model that was in `out` is kept beside the new one, under the next free number."""
-    model, new = out / FILE_NAME, save_network(network, out / "work" / FILE_NAME, recipe)
+    model, new = out / FILE_NAME, save_network(network, out / WORK / FILE_NAME, recipe)
     if model.exists() and (earlier := model.read_bytes()) != new.read_bytes():
         write_whole(next(path for n in count(1) if not (path := out / f"earlier-{n}.onnx").exists()), earlier)
     return new.replace(model)

@@ -60,7 +60,7 @@ def _score(boundary: Boundary, photo: Levelled, walls: Walls) -> Scores:
 
 @dataclass(frozen=True)
 class Shift:
-    """How one default network's rooms differ from another's on the same photos. It needs no labels."""
+    """How one network's rooms differ from another's on the same photos. It needs no labels."""
 
     area: float  # the median ratio, less 1, at one camera height
     camera_height: float  # the same, of the estimate

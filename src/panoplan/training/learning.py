@@ -17,6 +17,7 @@ from panoplan.formats.whole import write_whole
 from panoplan.inference.model import load_model
 from panoplan.networks.averaged import Averaged
 from panoplan.networks.default import RoomNet
+from panoplan.networks.export import round_as_saved
 from panoplan.networks.network import Network
 from panoplan.training.anchors import Anchoring
 from panoplan.training.cached import CachedEncoder, digest, digest_of
@@ -26,7 +27,7 @@ from panoplan.training.judging import read_boundaries, summary_of
 from panoplan.training.levelled import Levelled, Leveller
 from panoplan.training.loading import loader
 from panoplan.training.loop import Course, History, Objective, Pair, train
-from panoplan.training.material import Material
+from panoplan.training.material import Material, label_digest
 from panoplan.training.preparing import Preparer
 from panoplan.training.progress import Progress
 from panoplan.training.recipes import Recipe, dataset_of
@@ -34,6 +35,8 @@ from panoplan.training.settings import Settings
 from panoplan.training.sslayout import SSLayout
 from panoplan.training.team import Team
 
+WORK = ".panoplan-work"  # hidden, so that its level copies are never found as photos, even inside an input folder
+WATCHED = 24  # photos on which a trained model is compared with its start
 MOST_ENCODED_PHOTOS = 1000  # unlabelled ones; the kept views of each take 5.6 MB of disk
 PREPARING_SHARE, TRAINING_SHARE = 0.5, 0.93  # of a time budget, by when each is to end
 
@@ -62,12 +65,15 @@ class Learnt:
     labelled: int  # how many photos were learnt from
     unlabelled: int
     valid: list[Levelled]
+    watched: list[Levelled]  # those, and others where they are few
+    taught: frozenset[str]  # of "openings" and "camera_height", those that some label holds
     preparer: Preparer
 
 
 def learn(start: Network, material: Material, settings: Settings, workshop: Workshop) -> Learnt:
     """`start` itself is left as it is."""
     team, origin = workshop.team, digest_of(start)
+    team.check_shared(workshop.out)
     recipe = settings.recipe_with(start, len(material.labelled), len(material.pool(guarded=False)))
     start = copy.deepcopy(start).to(team.device).eval()
     if recipe.augmentation.views and isinstance(start, RoomNet):
@@ -92,9 +98,12 @@ def learn(start: Network, material: Material, settings: Settings, workshop: Work
     feed = Feed(
         labelled, unlabelled, batches, start.width, start.columns, recipe.augmentation, anchors, settings.seed, team
     )
-    photos = (_fingerprint(photo) for photo in (*valid, *labelled, *unlabelled))
-    name = digest(origin, repr(recipe), str(workshop.minutes), *photos)
+    photos = (photo.key + label_digest(photo.example) for photo in (*valid, *labelled, *unlabelled))
+    name = digest(origin, repr(recipe), *photos)
     log = SummaryWriter(workshop.out / "tensorboard" / name[:8], flush_secs=10) if team.leads else None
+
+    checkpoint = workshop.out / WORK / f"checkpoint-{name}.pt"
+    doing = "Training, resumed" if checkpoint.exists() else "Training"
 
     def validate(pair: Pair) -> float:
         return summary_of(read_boundaries(_result(pair, recipe), valid), valid, recipe.validated_on).overall.iou_3d
@@ -102,13 +111,13 @@ def learn(start: Network, material: Material, settings: Settings, workshop: Work
     def watch(history: History, figures: dict[str, float]) -> None:
         for figure, value in figures.items() if log else ():
             log.add_scalar(figure, value, history.step)  # type: ignore[union-attr]
-        workshop.progress("Training", int(history.position), schedule.steps)
+        workshop.progress(doing, int(history.position), schedule.steps)
 
     course = Course(
         _objective(start, recipe),
         loader(feed, schedule.steps, team),
         schedule,
-        workshop.out / "work" / f"checkpoint-{name}.pt",
+        checkpoint,
         judge=validate if valid[0].example.label else None,
         deadline=workshop.deadline(TRAINING_SHARE),
         watch=watch,
@@ -118,7 +127,11 @@ def learn(start: Network, material: Material, settings: Settings, workshop: Work
     finally:
         if log:
             log.close()
-    return Learnt(start, _result(pair, recipe), recipe, history, len(labelled), len(unlabelled), valid, preparer)
+    trained, watched = _result(pair, recipe), [*valid, *unlabelled[:WATCHED], *labelled[:WATCHED]][:WATCHED]
+    round_as_saved(trained)
+    fields = "openings", "camera_height"
+    taught = frozenset(name for name in fields if any(getattr(photo.label, name) is not None for photo in labelled))
+    return Learnt(start, trained, recipe, history, len(labelled), len(unlabelled), valid, watched, taught, preparer)
 
 
 def preparer_for(settings: Settings, cache: Path, team: Team, progress: Progress) -> Preparer:
@@ -129,10 +142,11 @@ def preparer_for(settings: Settings, cache: Path, team: Team, progress: Progress
 def _prepare_pool(
     pool: Sequence[Example], anchoring: Anchoring | None, recipe: Recipe, preparer: Preparer, workshop: Workshop
 ) -> list[Levelled]:
-    """A random part of the pool, where time or disk is short. A resumed run takes the same part."""
-    pool = Random(0).sample(pool, len(pool))[: MOST_ENCODED_PHOTOS if recipe.augmentation.views else None]
-    name = digest(str(workshop.minutes), *(str(example.photo.absolute()) for example in pool))
-    record, deadline = workshop.out / "work" / f"pool-{name}.json", workshop.deadline(PREPARING_SHARE)
+    """A random part of the pool, where time, steps or disk are short. A resumed run takes the same part."""
+    drawn = recipe.schedule.steps * recipe.unlabelled_batch if recipe.guarded else None
+    pool = Random(0).sample(pool, len(pool))[: MOST_ENCODED_PHOTOS if recipe.augmentation.views else drawn]
+    name = digest(*(str(example.photo.absolute()) for example in pool))
+    record, deadline = workshop.out / WORK / f"pool-{name}.json", workshop.deadline(PREPARING_SHARE)
     if workshop.team.agree(record.exists()):
         pool, deadline = pool[: json.loads(record.read_text())], math.inf
     ready, reached = preparer.prepare("Preparing unlabelled photos", pool, anchoring or (lambda photo: None), deadline)
@@ -152,17 +166,3 @@ def _result(pair: Pair, recipe: Recipe) -> Network:
     if recipe.guarded:
         return pair.teacher
     return Averaged(pair.student, pair.teacher) if recipe.method == "mean-teacher" else pair.student
-
-
-def _fingerprint(photo: Levelled) -> str:
-    label = photo.example.label
-    return photo.key + (
-        digest(
-            label.corners.floor.tobytes(),
-            label.corners.ceiling.tobytes(),
-            repr(label.openings),
-            repr(label.camera_height),
-        )
-        if label
-        else ""
-    )

@@ -17,6 +17,7 @@ from panoplan.geometry.arrays import Floats
 from panoplan.geometry.layout import Layout
 from panoplan.inference.model import Model
 from panoplan.inference.upright import ZENITH, view_level
+from panoplan.photo.decode import decode
 from panoplan.photo.level import find_axes
 from panoplan.photo.open import open_panorama
 from panoplan.photo.resample import rotate_panorama
@@ -47,20 +48,20 @@ class Levelled:
 
     def pixels(self, width: int) -> Tensor:
         picture = self.folder / f"{self.key}.jpg" if self.folder else self.example.photo
-        return torch.from_numpy(open_panorama(picture, width).pixels)
+        return torch.tensor(decode(picture, 2 * width).resized(width, width // 2))
 
 
 @dataclass(frozen=True)
 class Leveller:
     folder: Path
     judge: Model  # says which way is up, and whether there is a room, where a dataset does not vouch for them
-    trusts_aligned: bool  # a published dataset's photos are then used with no levelling again
+    follows_paper: bool  # a dataset's photos are then not levelled again, and outdoor scenes are kept
 
     def __call__(self, example: Example) -> Levelled:
         """Raises PhotoError for a photo that is damaged or shows no room."""
         photo = self.entry(example)
         if photo.folder is None:
-            photo.pixels(256)
+            open_panorama(example.photo, 256)
         elif not (self.folder / f"{photo.key}.json").exists():
             self._keep(example, photo.key)
         return photo
@@ -72,12 +73,12 @@ class Leveller:
         except OSError as error:
             raise PhotoError(f"cannot be read: {error.strerror}") from None
         key = digest(f"{example.photo.resolve()} {stamp.st_size} {stamp.st_mtime_ns} {_own_frame(example)}")
-        return Levelled(example, key, None if example.aligned and self.trusts_aligned else self.folder)
+        return Levelled(example, key, None if example.aligned and self.follows_paper else self.folder)
 
     def _keep(self, example: Example, key: str) -> None:
         photo_to_level = _own_frame(example)
         panorama = open_panorama(example.photo, KEPT_WIDTH)
-        if photo_to_level is None and example.aligned:
+        if photo_to_level is None and (example.aligned or self.follows_paper):
             photo_to_level = find_axes(panorama).photo_to_level(ZENITH)
         elif photo_to_level is None:
             photo_to_level = view_level(panorama, self.judge).photo_to_level

@@ -16,6 +16,7 @@ from panoplan.formats.datasets import (
     read_label_subset,
     without,
 )
+from panoplan.training.cached import digest
 
 Examples = tuple[Example, ...]
 
@@ -80,9 +81,10 @@ def gather(
         raise FormatError(f"{labelled} holds no usable label{causes}")
 
     material = _by_the_paper(own, paper, subset) if paper else _by_home(own, test)
-    tested = [*material.test, *(example for example in (*own.examples, *extra.examples) if example.split == "test")]
-    spare = (*material.spare, *without(extra.examples, material.spare)[0])
-    spare, kept_out = without(spare, tested if not paper else material.test)
+    learnt_from = {example.id for example in (*material.labelled, *material.spare)} if paper else set()
+    tested = [example for example in own.examples if example.split == "test" and example.id not in learnt_from]
+    tested += [*material.test, *(example for example in extra.examples if example.split == "test")]
+    spare, kept_out = without((*material.spare, *without(extra.examples, material.spare)[0]), tested)
     spare = without(spare, (*material.labelled, *material.valid))[0]
     material = replace(material, spare=spare if paper else _from_other_homes(spare, material))
     if not material.valid and len(material.spare) > 1:
@@ -118,12 +120,26 @@ def _by_home(dataset: Dataset, test: int) -> Material:
 
 
 def _from_other_homes(spare: Examples, material: Material) -> Examples:
-    """Less the photos that lie beside a validation photo, in a folder that holds no training label."""
+    """Less the photos under any folder that holds a validation or test photo but no training label."""
     if not material.labelled:
         return spare
-    folders = [{example.photo.parent.resolve() for example in part} for part in (material.valid, material.labelled)]
-    away = {folder for folder in {e.photo.parent for e in spare} if folder.resolve() in folders[0] - folders[1]}
+    held, taught = (
+        {folder for example in part for folder in example.photo.resolve().parents}
+        for part in ((*material.valid, *material.test), material.labelled)
+    )
+    homes = held - taught
+    away = {
+        folder for folder in {e.photo.parent for e in spare} if homes & {folder.resolve(), *folder.resolve().parents}
+    }
     return tuple(example for example in spare if example.photo.parent not in away)
+
+
+def label_digest(example: Example) -> str:
+    if not (label := example.label):
+        return ""
+    return digest(
+        label.corners.floor.tobytes(), label.corners.ceiling.tobytes(), f"{label.openings} {label.camera_height}"
+    )
 
 
 def _bare(examples: Sequence[Example]) -> Examples:

@@ -62,6 +62,7 @@ def pretrain(
         progress("Training", history.step, schedule.steps)
 
     with join_team(device) as team:
+        team.check_shared(out)
         if not schedule.backbone_rate:
             encode_samples(
                 network.encoder, names[team.rank :: team.size], folder, partial(progress, "Encoding renders")

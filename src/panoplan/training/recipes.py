@@ -53,7 +53,9 @@ _PUBLISHED = {  # tables B2 and B3
     "matterportlayout": _Published(
         "matterportlayout", (4, 4), 1e-4, {50: (200, 50), 200: (200, 100), 400: (300, 100), math.inf: (300, 300)}
     ),
-    "matterportlayout-extra": _Published("matterportlayout", (4, 12), 1e-4, {400: (200, 100), math.inf: (300, 300)}),
+    "matterportlayout-extra": _Published(
+        "matterportlayout", (4, 12), 1e-4, {200: (200, 100), 400: (300, 100), math.inf: (300, 300)}
+    ),
     "structured3d": _Published("structured3d", (8, 8), 3e-4, {math.inf: (50, 50)}),
     "structured3d-fine-tune": _Published("matterportlayout", (4, 4), 1e-4, {math.inf: (100, 50)}),
 }

@@ -29,13 +29,14 @@ METRICS = {  # each one's name in a table, and its format there
 }
 
 
-def headline(verdict: Verdict) -> str:
+def headline(learnt: Learnt, verdict: Verdict) -> str:
     kept = (
         "The trained model is handed over."
         if verdict.accepted
         else "That is no improvement, so the starting model is kept."
     )
-    return f"{verdict.reason} {kept}"
+    done = f"{learnt.history.step} steps on {learnt.labelled} labelled and {learnt.unlabelled} unlabelled photos."
+    return f"{done} {verdict.reason} {kept}"
 
 
 def write_report(out: Path, learnt: Learnt, verdict: Verdict, test: Summary | None, notes: Sequence[str]) -> Path:
@@ -55,7 +56,6 @@ def write_report(out: Path, learnt: Learnt, verdict: Verdict, test: Summary | No
     }
     write_whole(out / "report.json", json.dumps(figures, indent=2) + "\n")
 
-    done = f"{learnt.history.step} steps on {learnt.labelled} labelled and {learnt.unlabelled} unlabelled photos."
     tables = [_scores_table("Validation", verdict.scores)] if verdict.scores else []
     tables += [_scores_table("Test", {"handed over": test})] if test else []
     tables += [_shift_table(verdict.shift)] if verdict.shift else []
@@ -66,7 +66,7 @@ def write_report(out: Path, learnt: Learnt, verdict: Verdict, test: Summary | No
         }
         pictures[learnt.valid[index].example.id] = picture_of(learnt.valid[index], layouts)
     dropped = [f"Dropped {photo}: {cause}" for photo, cause in learnt.preparer.dropped.items()]
-    page = encode_report("Training report", [headline(verdict), done], tables, pictures, [*notes, *dropped])
+    page = encode_report("Training report", [headline(learnt, verdict)], tables, pictures, [*notes, *dropped])
     return write_whole(out / "report.html", page)
 
 
@@ -86,7 +86,7 @@ def _scores_table(title: str, summaries: Mapping[str, Summary]) -> Table:
 
 def _shift_table(shift: Shift) -> Table:
     return [
-        ["On photos set aside", "typical change"],
+        ["From the start to the trained model", "typical change"],
         ["Area", f"{shift.area:+.1%}"],
         ["Estimated camera height", f"{shift.camera_height:+.1%}"],
         ["Width of the area's range", f"{shift.range_width:+.1%}"],

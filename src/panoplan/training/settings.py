@@ -41,6 +41,8 @@ class Settings:
             raise UsageError("a model has its own network and width: give the model, or those, but not both")
         if self.recipe_name == "default" and self.network not in (None, "default"):
             raise UsageError("the default recipe improves a trained model: give one, or use the recipe paper")
+        if self.recipe == "structured3d-fine-tune" and not self.model:
+            raise UsageError("fine-tuning starts from a model: give the one that the recipe structured3d trained")
         if self.method not in (None, *get_args(Method)):
             raise UsageError(f"there is no method {self.method!r}: choose from {', '.join(get_args(Method))}")
         limits = {"steps": (1, 1e8), "batch": (1, 4096), "weight": (0, 1e3), "anchor_weight": (0, 1e3)}
@@ -61,10 +63,12 @@ class Settings:
         return new_network(self.network or usual, self.width).eval()
 
     def recipe_with(self, start: Network, labelled: int, unlabelled: int) -> Recipe:
-        method = _either(self.method, "mean-teacher") if unlabelled else "supervised"
+        learns_unlabelled = unlabelled and self.recipe_name != "structured3d"  # which only pre-trains
+        method = _either(self.method, "mean-teacher") if learns_unlabelled else "supervised"
         encodes_once = start.name == "default" and self.device == "cpu"
         recipe = recipe_for(self.recipe_name, Job(method, labelled, unlabelled, encodes_once))
-        schedule, usual = recipe.schedule.lasting(_either(self.steps, recipe.schedule.steps)), recipe.consistency
+        schedule = recipe.schedule.lasting(self.steps) if self.steps else recipe.schedule
+        usual = Consistency() if self.anchor_weight == 0 and not labelled else recipe.consistency
         schedule = replace(
             schedule, batch=_either(self.batch, schedule.batch), decay=_either(self.decay, schedule.decay)
         )

@@ -1,15 +1,19 @@
 """The processes that train together, as `torchrun` starts them. Alone, a process is a team of one."""
 
 import os
+import secrets
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import timedelta
+from pathlib import Path
 from typing import TypeVar
 
 import torch
 from torch import distributed
 
+from panoplan.errors import UsageError
+from panoplan.formats.whole import write_whole
 from panoplan.networks.device import torch_device
 
 Value = TypeVar("Value")
@@ -31,6 +35,20 @@ class Team:
     def agree(self, value: Value) -> Value:
         """The leader's value, once every process has come this far."""
         return self.gather(value)[0]
+
+    def check_shared(self, folder: Path) -> None:
+        """The processes read each other's level photos, and the leader's checkpoint."""
+        if self.size == 1:
+            return
+        mark = folder / self.agree(f".{secrets.token_hex(8)}")
+        if self.leads:
+            write_whole(mark, "")
+        self.agree(None)
+        seen = self.gather(mark.exists())
+        if self.leads:
+            mark.unlink()
+        if not all(seen):
+            raise UsageError(f"process {seen.index(False)} does not see {folder}: put it on a shared file system")
 
     def gather(self, value: Value) -> list[Value]:
         """Every process's value, by rank."""

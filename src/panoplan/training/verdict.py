@@ -1,5 +1,6 @@
 """Whether a trained network is handed over in place of its start."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 from panoplan.geometry.boundary import Boundary
@@ -7,8 +8,10 @@ from panoplan.metrics import Summary
 from panoplan.training.judging import Shift, read_boundaries, shift_between, summary_of
 from panoplan.training.learning import Learnt
 
-MOST_SHIFT = 0.05  # of the typical area or camera height, for a run that has no labels to vouch for it
-FEWEST_TO_JUDGE_SHIFT = 5  # photos
+# How far a run may move what none of its labels vouches for.
+MOST_AREA_SHIFT = MOST_HEIGHT_SHIFT = 0.05
+MOST_RANGE_SHIFT = 0.3
+MOST_OPENINGS_SHIFT = 0.5  # a room
 
 
 @dataclass(frozen=True)
@@ -17,25 +20,31 @@ class Verdict:
     reason: str
     boundaries: dict[str, list[Boundary]]  # "before" and "after", on the validation photos
     scores: dict[str, Summary]  # the same; empty with no labels
-    shift: Shift | None  # for the default network
+    shift: Shift | None  # None under the paper's recipes
 
 
 def verdict_on(learnt: Learnt) -> Verdict:
     valid, networks = learnt.valid, {"before": learnt.start, "after": learnt.trained}
     boundaries = {when: read_boundaries(network, valid) for when, network in networks.items()}
-    shift = (
-        shift_between(learnt.start, learnt.trained, valid[:24])
-        if learnt.trained.name == "default" and learnt.recipe.guarded
-        else None
-    )
+    gained, reason, scores = True, "There are no labels to measure a gain on.", {}
     if valid[0].example.label:
         scores = {when: summary_of(found, valid, learnt.recipe.validated_on) for when, found in boundaries.items()}
         before, after = (summary.overall.iou_3d for summary in scores.values())
-        reason = f"3D IoU on {len(valid)} validation photos went from {before:.1%} to {after:.1%}."
-        return Verdict(after > before, reason, boundaries, scores, shift)
-    reason = "There are no labels to measure a gain on."
-    if shift is None or len(valid) < FEWEST_TO_JUDGE_SHIFT:
-        return Verdict(True, reason, boundaries, {}, shift)
-    reason += f" On {len(valid)} photos set aside, the typical area moved by {shift.area:+.1%}"
-    reason += f" and the estimated camera height by {shift.camera_height:+.1%}."
-    return Verdict(max(abs(shift.area), abs(shift.camera_height)) <= MOST_SHIFT, reason, boundaries, {}, shift)
+        gained, reason = (
+            after > before,
+            f"3D IoU on {len(valid)} validation photos went from {before:.1%} to {after:.1%}.",
+        )
+    shift = shift_between(learnt.start, learnt.trained, learnt.watched) if learnt.recipe.guarded else None
+    faults = list(_faults(shift, learnt.taught | ({"area"} if scores else set()))) if shift else []
+    return Verdict(gained and not faults, " ".join([reason, *faults]), boundaries, scores, shift)
+
+
+def _faults(shift: Shift, labelled: frozenset[str]) -> Iterator[str]:
+    if "area" not in labelled and abs(shift.area) > MOST_AREA_SHIFT:
+        yield f"The typical area moved by {shift.area:+.1%}."
+    if "camera_height" not in labelled and abs(shift.camera_height) > MOST_HEIGHT_SHIFT:
+        yield f"The estimated camera height moved by {shift.camera_height:+.1%}."
+    if "openings" not in labelled and abs(shift.openings) > MOST_OPENINGS_SHIFT:
+        yield f"The number of doors and windows in a room moved by {shift.openings:+.1f}."
+    if abs(shift.range_width) > MOST_RANGE_SHIFT:
+        yield f"The width of the ranges moved by {shift.range_width:+.0%}."

@@ -5,6 +5,7 @@ import os
 from collections import defaultdict
 from collections.abc import Iterable
 from functools import cache
+from itertools import takewhile
 
 import numpy as np
 
@@ -25,10 +26,10 @@ def hold_out(examples: Iterable[Example], count: int, seed: int = 0) -> tuple[Ex
     if count < 0:
         raise UsageError(f"cannot hold out {count} photos: the number must not be negative")
     examples = tuple(examples)
-    one_home = len({example.home for example in examples}) == 1
+    names = _homes(examples)
     by_home: defaultdict[str | int, list[int]] = defaultdict(list)
-    for i, example in enumerate(examples):
-        by_home[i if one_home or not example.home else example.home].append(i)
+    for i, name in enumerate(names):
+        by_home[name or i].append(i)
 
     def rank(home: list[int]) -> tuple[str, str]:
         stem, id = min((examples[i].photo.stem, examples[i].id) for i in home)
@@ -43,6 +44,16 @@ def hold_out(examples: Iterable[Example], count: int, seed: int = 0) -> tuple[Ex
         held = set(homes[np.argmin([len(home) for home in homes])])
     rest = tuple(example for i, example in enumerate(examples) if i not in held)
     return rest, tuple(examples[i] for i in sorted(held))
+
+
+def _homes(examples: Examples) -> list[str]:
+    """Where all lie under one subfolder, the homes are the first folders that differ below it, if any do."""
+    homes = [example.home for example in examples]
+    if len(set(homes)) != 1 or not homes[0]:
+        return homes
+    folders = [example.photo.parent.parts for example in examples]
+    shared = len(list(takewhile(lambda names: len(set(names)) == 1, zip(*folders, strict=False))))
+    return ["".join(folder[shared : shared + 1]) for folder in folders]
 
 
 def _digest(seed: int, name: str) -> str:

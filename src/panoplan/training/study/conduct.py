@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from panoplan.errors import UsageError
-from panoplan.training.learning import preparer_for
+from panoplan.training.learning import WORK, preparer_for
 from panoplan.training.material import Material
 from panoplan.training.progress import Progress
 from panoplan.training.settings import Settings
@@ -32,6 +32,6 @@ def conduct(
         runs = list(Study(material, settings, subset, out, team, progress).runs(trials, seeds))
     if not team.leads:
         return None
-    preparer = preparer_for(settings, out / "cache", Team(team.device), progress)
+    preparer = preparer_for(settings, out / WORK, Team(team.device), progress)
     photos, _ = preparer.prepare("Drawing", material.test[: 2 * PICTURED])
     return write_results(out, runs, photos[:PICTURED], material.notes)

@@ -27,6 +27,7 @@ class Row:
     method: str
     steps: int
     pool: int
+    decay: float
     iou_3d: dict[str, list[float]]  # by the kind of walls, one for each seed
     accepted: list[bool]
 
@@ -41,11 +42,13 @@ class Results:
     def table(self) -> Table:
         """3D IoU in percent: the mean over the seeds, and half their range."""
         kinds = list(self.rows[0].iou_3d)
-        lines = [["Method", "Labels", "Steps", "Pool", *kinds, "Accepted"]]
+        lines = [["Method", "Labels", "Steps", "Pool", "Decay", *kinds, "Accepted"]]
         for row in self.rows:
             scores = (f"{100 * fmean(row.iou_3d[kind]):.2f} ± {50 * np.ptp(row.iou_3d[kind]):.2f}" for kind in kinds)
             accepted = f"{sum(row.accepted)} of {len(row.accepted)}" if row.accepted else ""
-            lines.append([row.method, str(row.labels), str(row.steps), str(row.pool), *scores, accepted])
+            lines.append(
+                [row.method, str(row.labels), str(row.steps), str(row.pool), f"{row.decay:.3f}", *scores, accepted]
+            )
         return lines
 
 
@@ -55,10 +58,10 @@ def write_results(out: Path, runs: Sequence[Run], photos: Sequence[Levelled], no
     for run in runs:
         groups.setdefault((run.labels, run.method), []).append(run)
     start = runs[0].start
-    rows = [Row(0, START, 0, 0, _by_kind([start]), [])] if start else []
+    rows = [Row(0, START, 0, 0, 0, _by_kind([start]), [])] if start else []
     for key, seeds in groups.items():
         scores = _by_kind([run.trained for run in seeds])
-        rows.append(Row(*key, seeds[0].steps, seeds[0].pool, scores, [run.accepted for run in seeds]))
+        rows.append(Row(*key, seeds[0].steps, seeds[0].pool, seeds[0].decay, scores, [run.accepted for run in seeds]))
     results = Results(rows, runs[0].trained.scores["raw"]["count"], out / "study.html")
     content = {"rows": [asdict(row) for row in rows], "runs": [asdict(run) for run in runs]}
     write_whole(out / "study.json", json.dumps(content) + "\n")

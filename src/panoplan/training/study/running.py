@@ -1,8 +1,9 @@
 """Run each trial for each seed, and score it on the test photos. A finished run is not run again."""
 
 import json
+import shutil
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -13,11 +14,11 @@ from panoplan.formats.whole import write_whole
 from panoplan.networks.network import Network
 from panoplan.training.cached import digest, digest_of
 from panoplan.training.judging import layout_from, read_boundaries, summary_of
-from panoplan.training.learning import Workshop, learn
+from panoplan.training.learning import WORK, Workshop, learn
 from panoplan.training.levelled import Levelled
-from panoplan.training.material import Material
+from panoplan.training.material import Material, label_digest
 from panoplan.training.progress import Progress
-from panoplan.training.recipes import Walls
+from panoplan.training.recipes import Walls, dataset_of
 from panoplan.training.settings import Settings
 from panoplan.training.study.trials import Trial
 from panoplan.training.team import Team
@@ -39,6 +40,7 @@ class Run:
     seed: int
     steps: int
     pool: int  # unlabelled photos
+    decay: float  # of the teacher
     accepted: bool  # whether `train` would have handed it over; it is scored either way
     start: Tested | None  # None where it began from ImageNet
     trained: Tested
@@ -63,11 +65,19 @@ class Study:
             if run := self._run(trial, settings, material, f"Run {number} of {len(jobs)}"):
                 yield run
 
+    def _equal_steps(self, start: Network, trial: Trial) -> int:
+        """Mean Teacher's, for every method. Only a published dataset's recipe gives each method its own."""
+        pool = self.material.with_count(trial.labels, self.subset, 0).pool(self.settings.recipe_name == "default")
+        return self.settings.recipe_with(start, trial.labels, len(pool)).schedule.steps
+
     def _run(self, trial: Trial, settings: Settings, material: Material, title: str) -> Run | None:
         start = settings.start()
+        if not (settings.steps or dataset_of(settings.recipe_name)):
+            settings = replace(settings, steps=self._equal_steps(start, trial))
         parts = material.labelled, material.spare, material.valid, material.test
-        photos = (" ".join(str(example.photo.absolute()) for example in part) for part in parts)
-        name = digest(digest_of(start), repr(settings), repr(trial), *photos)[:8]
+        photos = (" ".join(f"{e.photo.absolute()} {label_digest(e)}" for e in part) for part in parts)
+        planned = settings.recipe_with(start, trial.labels, len(material.pool(guarded=False)))
+        name = digest(digest_of(start), repr(planned), repr(trial), *photos)[:8]
         folder = self.out / "runs" / f"{trial.labels}-{trial.arm}-{settings.seed}-{name}"
         if self.team.agree((folder / "run.json").exists()):
             return msgspec.json.decode((folder / "run.json").read_bytes(), type=Run) if self.team.leads else None
@@ -75,18 +85,19 @@ class Study:
         def progress(doing: str, done: int, total: int) -> None:
             self.progress(f"{title}: {doing}", done, total)
 
-        learnt = learn(start, material, settings, Workshop(folder, self.out / "cache", self.team, progress))
+        learnt = learn(start, material, settings, Workshop(folder, self.out / WORK, self.team, progress))
         test, _ = learnt.preparer.prepare("Levelling test photos", material.test)
         if not self.team.leads:
             return None
         recipe = learnt.recipe
         kinds: list[Walls] = list(dict.fromkeys([recipe.tested_on, "raw", "auto" if recipe.guarded else "raw", "box"]))
         begun = _test(learnt.start, test, kinds) if recipe.guarded or settings.model else None
-        figures = learnt.history.step, learnt.unlabelled, verdict_on(learnt).accepted
-        run = Run(trial.labels, trial.method, settings.seed, *figures, begun, _test(learnt.trained, test, kinds))
+        figures = learnt.history.step, learnt.unlabelled, recipe.schedule.decay, verdict_on(learnt).accepted
+        anchors_alone = recipe.method != "supervised" and recipe.anchor_weight and not recipe.consistency.weight
+        method = trial.method.replace(trial.arm, "anchors") if anchors_alone else trial.method
+        run = Run(trial.labels, method, settings.seed, *figures, begun, _test(learnt.trained, test, kinds))
         write_whole(folder / "run.json", json.dumps(msgspec.to_builtins(run)))
-        for checkpoint in folder.glob("work/checkpoint-*.pt"):
-            checkpoint.unlink()
+        shutil.rmtree(folder / WORK)
         return run
 
 

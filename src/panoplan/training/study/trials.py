@@ -37,9 +37,7 @@ def trials_of(labels: Sequence[int], arms: Sequence[str], ablations: dict[Varied
     if unknown := set(arms) - set(get_args(Arm)):
         raise UsageError(f"there is no method {min(unknown)!r}: choose from {', '.join(get_args(Arm))}")
     for count in dict.fromkeys(labels):
-        yield from (
-            Trial(count, arm) for arm in get_args(Arm) if arm in arms and (count or arm in ("mean-teacher", "pi"))
-        )
+        yield from (Trial(count, arm) for arm in get_args(Arm) if arm in arms and (count or arm == "mean-teacher"))
         yield from (
             Trial(count, "mean-teacher", (name, value)) for name, values in ablations.items() for value in values
         )
