@@ -9,6 +9,7 @@ from panoplan.inference.walls.evidence import Evidence
 
 EDGE_ON = np.sin(np.radians(10))  # a wall at a shallower angle that only links two neighbouring columns is a jump
 UNSEEN_DOUBT = 0.25  # as a share of the distance to the wall's middle
+PINNED_DOUBT = 0.06  # as a share of the distance to its corner
 WIDEST_CORRELATION = np.radians(90)  # a bias in a boundary can last along a whole wall, so averaging gains little
 
 
@@ -34,7 +35,15 @@ def wall_doubts(layout: Layout, evidence: Evidence) -> tuple[Flags, Floats]:
     independent = np.maximum(rays * 2 * np.pi / columns / WIDEST_CORRELATION, 1)
     # The two lines share part of their error, so together they count as one reading of their mean precision.
     share = np.sqrt(2 * rays / np.maximum(precision, 1e-12) / independent)
-    return seen, np.where(seen, np.minimum(share * offsets, reach), UNSEEN_DOUBT * reach)
+    return seen, np.where(seen, np.minimum(share * offsets, reach), _unseen_doubts(layout, reach))
+
+
+def _unseen_doubts(layout: Layout, reach: Floats) -> Floats:
+    """A hidden wall that starts at a corner in view, as the side of a pier does, is pinned down by that corner."""
+    distance = np.hypot(*layout.floor.T)
+    in_view = layout.cast(np.arctan2(*layout.floor.T))[0] > distance * (1 - 1e-6)
+    by_corner = np.where(in_view, PINNED_DOUBT * distance, np.inf)
+    return np.minimum.reduce([by_corner, np.roll(by_corner, -1), UNSEEN_DOUBT * reach])
 
 
 def ceiling_doubt(evidence: Evidence) -> float:
