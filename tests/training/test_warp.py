@@ -47,3 +47,11 @@ def test_no_warp_changes_nothing_and_a_mirror_or_half_turn_is_exact():
     assert torch.equal(warp_photos(photo, batch(np.diag([-1, 1]))), photo.flip(2))
     assert torch.equal(warp_photos(photo, batch(-np.eye(2))), photo.roll(32, 2))
     assert warp_photos(torch.full_like(photo, 51), batch(np.eye(2)), batch(2.0)).unique().tolist() == [10]
+
+
+def test_a_view_has_the_same_pixels_in_a_batch_of_any_size():
+    photos = torch.randint(0, 256, (3, 336, 672, 3), dtype=torch.uint8, generator=torch.Generator().manual_seed(0))
+    views = [PAPER.draw(np.random.default_rng(seed), mirrored=seed == 1) for seed in range(3)]
+    warp, gamma = (batch(part)[0] for part in zip(*views, strict=True))
+    alone = [warp_photos(photos[i : i + 1], warp[i : i + 1], gamma[i : i + 1]) for i in range(3)]
+    assert torch.equal(torch.cat(alone), warp_photos(photos, warp, gamma))

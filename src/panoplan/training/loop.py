@@ -62,7 +62,7 @@ def train(network: Network, course: Course, team: Team) -> tuple[Pair, History]:
     pair, history, saved_at = state.pair, state.history, monotonic()
     losses_of: nn.Module = _Losses(pair, course.objective)
     if team.size > 1:
-        losses_of = DistributedDataParallel(losses_of, broadcast_buffers=False, find_unused_parameters=True)
+        losses_of = DistributedDataParallel(losses_of, find_unused_parameters=True)
 
     batches = iter(course.batches_from(history.step) if history.position < schedule.steps else ())
     while history.position < schedule.steps:

@@ -79,7 +79,8 @@ def undone(warp: Tensor) -> Tensor:
 def _sources(warp: Tensor, columns: int) -> tuple[Tensor, Tensor]:
     """The longitude that each new column shows, and how many times nearer all that it shows has come."""
     bearings = torch.tensor(bearing_of(column_longitudes(columns)), dtype=warp.dtype, device=warp.device)
-    x, y = (undone(warp) @ bearings.T).unbind(1)
+    # A matrix product rounds differently in batches of different sizes, and a kept view is known by its exact pixels.
+    x, y = (undone(warp)[:, :, None] * bearings).sum(-1).unbind(1)
     return torch.atan2(x, y), torch.hypot(x, y)
 
 
