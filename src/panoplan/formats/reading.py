@@ -1,6 +1,9 @@
-"""Read a small text or JSON file."""
+"""Read a small text, JSON or CSV file."""
 
+import csv
+import io
 import json
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
@@ -28,3 +31,14 @@ def read_json(path: Path) -> Any:
         return json.loads(read_text(path))
     except (ValueError, RecursionError) as error:
         raise FormatError(f"not valid JSON: {error}") from None
+
+
+def csv_readings(text: str) -> Iterator[list[tuple[int, list[str]]]]:
+    """The rows, each with its line number, under each separator in turn. The right one shows the headings."""
+    for delimiter in ",;\t|":
+        reader = csv.reader(io.StringIO(text, newline=None), delimiter=delimiter, skipinitialspace=True)
+        try:
+            rows = [(reader.line_num, [cell.strip() for cell in row]) for row in reader]
+        except csv.Error as error:
+            raise FormatError(f"line {reader.line_num} is not CSV: {error}") from None
+        yield rows

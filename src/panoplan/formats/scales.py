@@ -1,7 +1,5 @@
 """A spreadsheet of known lengths: a row for each photo or subfolder."""
 
-import csv
-import io
 import re
 import unicodedata
 from collections.abc import Iterator, Sequence
@@ -10,6 +8,7 @@ from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
 from panoplan.errors import FormatError, UsageError
+from panoplan.formats.reading import csv_readings
 from panoplan.geometry.lengths import LIMITS, METRES, KnownLength, Measurable
 
 _PLACE_HEADINGS = {"photo", "photos", "folder", "subfolder", "file", "filename", "path", "name", "image"}
@@ -77,12 +76,7 @@ class _Row(NamedTuple):
 
 
 def _rows(text: str) -> Iterator[_Row]:
-    for delimiter in ",;\t|":
-        reader = csv.reader(io.StringIO(text, newline=None), delimiter=delimiter, skipinitialspace=True)
-        try:
-            rows = [(reader.line_num, [cell.strip() for cell in row]) for row in reader]
-        except csv.Error as error:
-            raise FormatError(f"line {reader.line_num} is not CSV: {error}") from None
+    for rows in csv_readings(text):
         for index, (_, cells) in enumerate(rows[:50]):
             headings = [_heading(cell) for cell in cells]
             names = [i for i, (word, _) in enumerate(headings) if word in _PLACE_HEADINGS]

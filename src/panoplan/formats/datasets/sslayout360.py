@@ -1,7 +1,5 @@
 """SSLayout360's protocol (Tran, 2021, appendix B.1): its splits, and its lists of which photos keep their labels."""
 
-import csv
-import io
 import re
 from collections.abc import Iterable, Set
 from dataclasses import dataclass, field, replace
@@ -11,7 +9,7 @@ from typing import Literal, TypeAlias
 from panoplan.errors import FormatError, UsageError
 from panoplan.formats.datasets.examples import SPLITS, Dataset, Example, SplitName
 from panoplan.formats.datasets.names import source_of
-from panoplan.formats.reading import read_text
+from panoplan.formats.reading import csv_readings, read_text
 
 PaperDataset: TypeAlias = Literal["panocontext", "stanford2d3d", "matterportlayout", "structured3d"]
 
@@ -132,12 +130,7 @@ def _read_marks(file: Path) -> dict[str, set[int]]:
 
 def _table(text: str) -> tuple[list[str], list[tuple[int, list[str]]]]:
     """The headings, and each row below them with its line number."""
-    for delimiter in ",;\t|":
-        reader = csv.reader(io.StringIO(text, newline=None), delimiter=delimiter, skipinitialspace=True)
-        try:
-            rows = [(reader.line_num, [cell.strip() for cell in row]) for row in reader]
-        except csv.Error as error:
-            raise FormatError(f"line {reader.line_num} is not CSV: {error}") from None
+    for rows in csv_readings(text):
         for index, (_, cells) in enumerate(rows):
             if "fileid" in (headings := list(map(_plain, cells))) and len(headings) > 1:
                 return headings, rows[index + 1 :]
