@@ -10,8 +10,10 @@ import torch
 from PIL import Image
 
 import panoplan
+from panoplan.inference.model import load_model
 from panoplan.networks.catalogue import new_network
 from panoplan.networks.storage import load_network, save_network
+from panoplan.photo.open import open_panorama
 from panoplan.training import settings
 
 
@@ -46,6 +48,9 @@ def test_photos_alone_give_a_model_that_measures_and_a_report(run, rooms):
     ]
     assert list(Path("mine/tensorboard").rglob("events.*"))
     assert (same_weights("mine", "encoder"), same_weights("mine", "head")) == (True, False)
+    upside_down = open_panorama(panoplan.DEMO_PHOTO, 672).pixels[::-1].copy()
+    tuned, shipped = (load_model(path).estimate(upside_down) for path in (Path("mine"), None))
+    assert (*tuned.up, tuned.room) == pytest.approx((*shipped.up, shipped.room), abs=1e-4)
     unseen = max((rooms / "img").iterdir())
     assert panoplan.measure(unseen, model="mine").area == pytest.approx(panoplan.measure(unseen).area, rel=0.03)
 

@@ -5,7 +5,7 @@ from functools import partial
 
 from panoplan.errors import UsageError
 from panoplan.networks.columns import PUBLISHED_WIDTH
-from panoplan.networks.default import RoomNet
+from panoplan.networks.default import RoomNet, TunedRoomNet
 from panoplan.networks.horizonnet import HorizonNet
 from panoplan.networks.lgt_net import SHALLOW_DEPTH, LGTNet
 from panoplan.networks.network import Network
@@ -22,10 +22,10 @@ VARIANTS: dict[str, Callable[[int], Network]] = {  # which users' checkpoints ma
 
 
 def untrained(name: str, width: int | None = None) -> Network:
-    if name == RoomNet.name:
+    if name in (RoomNet.name, TunedRoomNet.name):
         if width not in (None, RoomNet.width):
             raise UsageError(f"the default network takes only the width {RoomNet.width}, not {width}")
-        return RoomNet()
+        return RoomNet() if name == RoomNet.name else TunedRoomNet()
     if (build := (MAIN | VARIANTS).get(name)) is None:
         raise UsageError(f"the network must be one of {', '.join([RoomNet.name, *MAIN])}, not {name!r}")
     return build(PUBLISHED_WIDTH if width is None else width)

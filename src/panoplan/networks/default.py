@@ -1,5 +1,7 @@
 """The default network."""
 
+from typing import Self
+
 from torch import Tensor, nn
 
 from panoplan.formats.model import OUTPUTS
@@ -21,3 +23,32 @@ class RoomNet(Network):
 
     def forward(self, photo: Tensor, tokens: Tensor | None = None) -> Prediction:
         return self.head(photo, self.encoder(photo) if tokens is None else tokens)
+
+
+class TunedRoomNet(RoomNet):
+    """A RoomNet that has learnt from upright rooms alone, which erodes its sense of up and of what is no room.
+
+    It leaves those two outputs to `keeper`, the head that it had before.
+    """
+
+    name = "default-tuned"
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.keeper = Head()
+
+    @classmethod
+    def of(cls, trained: RoomNet, start: RoomNet) -> Self:
+        """It holds their parts themselves, not copies."""
+        tuned = cls()
+        tuned.encoder, tuned.head = trained.encoder, trained.head
+        tuned.keeper = start.keeper if isinstance(start, TunedRoomNet) else start.head
+        return tuned.eval()
+
+    def forward(self, photo: Tensor, tokens: Tensor | None = None) -> Prediction:
+        tokens = self.encoder(photo) if tokens is None else tokens
+        said = self.head(photo, tokens)
+        if self.training:
+            return said
+        kept = self.keeper(photo, tokens)
+        return said._replace(up=kept.up, room=kept.room)

@@ -16,7 +16,7 @@ from panoplan.formats.datasets import Example
 from panoplan.formats.whole import write_whole
 from panoplan.inference.model import load_model
 from panoplan.networks.averaged import Averaged
-from panoplan.networks.default import RoomNet
+from panoplan.networks.default import RoomNet, TunedRoomNet
 from panoplan.networks.export import round_as_saved
 from panoplan.networks.network import Network
 from panoplan.training.anchors import Anchoring
@@ -129,6 +129,8 @@ def learn(start: Network, material: Material, settings: Settings, workshop: Work
             log.close()
     trained, watched = _result(pair, recipe), [*valid, *unlabelled[:WATCHED], *labelled[:WATCHED]][:WATCHED]
     round_as_saved(trained)
+    if isinstance(trained, RoomNet) and isinstance(start, RoomNet):
+        trained = TunedRoomNet.of(trained, start)
     fields = "openings", "camera_height"
     taught = frozenset(name for name in fields if any(getattr(photo.label, name) is not None for photo in labelled))
     return Learnt(start, trained, recipe, history, len(labelled), len(unlabelled), valid, watched, taught, preparer)

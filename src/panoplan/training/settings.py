@@ -9,6 +9,7 @@ import torch
 from panoplan.errors import UsageError
 from panoplan.networks.averaged import Averaged
 from panoplan.networks.catalogue import new_network
+from panoplan.networks.default import RoomNet
 from panoplan.networks.network import Network
 from panoplan.networks.storage import load_network
 from panoplan.training.consistency import Consistency, Method
@@ -65,7 +66,7 @@ class Settings:
     def recipe_with(self, start: Network, labelled: int, unlabelled: int) -> Recipe:
         learns_unlabelled = unlabelled and self.recipe_name != "structured3d"  # which only pre-trains
         method = _either(self.method, "mean-teacher") if learns_unlabelled else "supervised"
-        encodes_once = start.name == "default" and self.device == "cpu"
+        encodes_once = isinstance(start, RoomNet) and self.device == "cpu"
         recipe = recipe_for(self.recipe_name, Job(method, labelled, unlabelled, encodes_once))
         schedule = recipe.schedule.lasting(self.steps) if self.steps else recipe.schedule
         usual = Consistency() if self.anchor_weight == 0 and not labelled else recipe.consistency
