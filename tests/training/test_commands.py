@@ -79,7 +79,7 @@ def test_a_study_trains_any_network_under_every_objective(rooms, tmp_path, monke
 
     monkeypatch.setattr(settings.Settings, "start", start)
     methods = ["supervised", "consistency", "mean-teacher", "pi"] if name != "lgt-net" else ["mean-teacher"]
-    given = {"labels": [2], "methods": methods, "seeds": 1, "test": 1, "steps": 1, "batch": 1, "recipe": recipe}
+    given = {"labels": [2], "methods": methods, "seeds": 1, "test": 1, "steps": 1, "batch": 2, "recipe": recipe}
     results = panoplan.study(rooms, tmp_path, **given)
     pools = {"supervised": 0, "consistency": 2, "mean-teacher": 1, "pi": 1}
     pools |= {"mean-teacher": 4, "pi": 4} if recipe == "paper" else {}
