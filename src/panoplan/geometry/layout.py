@@ -5,7 +5,7 @@ from typing import Literal, Self, TypeAlias
 
 import numpy as np
 
-from panoplan.geometry.arrays import Floats, Ints
+from panoplan.geometry.arrays import Flags, Floats, Ints
 from panoplan.geometry.boundary import Boundary
 from panoplan.geometry.rotation import about_z
 from panoplan.geometry.sphere import bearing_of, column_longitudes, wrap
@@ -86,11 +86,14 @@ class Layout:
         distance, wall = self.cast(longitudes)
         return wall, np.linalg.norm(distance[:, None] * bearing_of(longitudes) - self.floor[wall], axis=1)
 
+    def corners_in_view(self) -> Flags:
+        """Whether no wall stands between the camera and each corner."""
+        return self.cast(np.arctan2(*self.floor.T))[0] > np.linalg.norm(self.floor, axis=1) * (1 - 1e-6)
+
     def angle_to_corner(self, longitudes: Floats) -> Floats:
         """From each longitude to that of the nearest corner in view."""
-        corners = np.arctan2(*self.floor.T)
-        in_view = self.cast(corners)[0] > np.linalg.norm(self.floor, axis=1) * (1 - 1e-6)
-        return np.abs(wrap(longitudes[:, None] - corners[in_view])).min(1, initial=np.pi)
+        corners = np.arctan2(*self.floor[self.corners_in_view()].T)
+        return np.abs(wrap(longitudes[:, None] - corners)).min(1, initial=np.pi)
 
     def boundary(self, columns: int) -> Boundary:
         """What a level camera sees of this room, exactly."""

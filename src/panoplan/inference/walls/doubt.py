@@ -40,9 +40,7 @@ def wall_doubts(layout: Layout, evidence: Evidence) -> tuple[Flags, Floats]:
 
 def _unseen_doubts(layout: Layout, reach: Floats) -> Floats:
     """A hidden wall that starts at a corner in view, as the side of a pier does, is pinned down by that corner."""
-    distance = np.hypot(*layout.floor.T)
-    in_view = layout.cast(np.arctan2(*layout.floor.T))[0] > distance * (1 - 1e-6)
-    by_corner = np.where(in_view, PINNED_DOUBT * distance, np.inf)
+    by_corner = np.where(layout.corners_in_view(), PINNED_DOUBT * np.hypot(*layout.floor.T), np.inf)
     return np.minimum.reduce([by_corner, np.roll(by_corner, -1), UNSEEN_DOUBT * reach])
 
 
