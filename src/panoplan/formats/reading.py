@@ -5,11 +5,15 @@ import io
 import json
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
+
+import msgspec
 
 from panoplan.errors import FormatError
 
 MOST_BYTES = 32 * 2**20
+
+Record = TypeVar("Record")
 
 
 def read_text(path: Path) -> str:
@@ -31,6 +35,17 @@ def read_json(path: Path) -> Any:
         return json.loads(read_text(path))
     except (ValueError, RecursionError) as error:
         raise FormatError(f"not valid JSON: {error}") from None
+
+
+def convert(content: Any, kind: type[Record], name: str) -> Record:
+    try:
+        return msgspec.convert(content, kind)
+    except msgspec.ValidationError as error:
+        raise FormatError(f"not {name}: {error}") from None
+
+
+def read_record(file: Path, kind: type[Record], name: str) -> Record:
+    return convert(read_json(file), kind, name)
 
 
 def csv_readings(text: str) -> Iterator[list[tuple[int, list[str]]]]:

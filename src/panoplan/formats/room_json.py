@@ -44,6 +44,7 @@ class _File(Struct, kw_only=True):
     """Lengths and the area follow from `floor`: they are written for other programs, and not read back."""
 
     format: str
+    name: str = ""
     photo: str | None = None
     photo_to_room: tuple[Row, Row, Row] = ((1, 0, 0), (0, 1, 0), (0, 0, 1))
     floor: Annotated[list[Pair], Meta(min_length=3, max_length=MOST_CORNERS)]
@@ -58,6 +59,7 @@ class _File(Struct, kw_only=True):
     perimeter: Number | None = None
     perimeter_range: Pair | None = None
     walls: list[_Wall] = []
+    doubt: Annotated[float, Meta(ge=0, le=1)] | None = None
     warnings: list[str] = []
     made_by: Origin | None = None
     corrected: bool = False
@@ -92,6 +94,8 @@ def encode_room(room: MeasuredRoom, path: Path) -> str:
         warnings=list(room.warnings),
         made_by=room.made_by,
         corrected=room.corrected,
+        name=room.name,
+        doubt=room.doubt,
     )
     text = json.dumps(_rounded(msgspec.to_builtins(record)), indent=2, allow_nan=False)
     return re.sub(r"\[\n([-+.,\de\s]+)\]", lambda numbers: f"[{' '.join(numbers[1].split())}]", text) + "\n"
@@ -145,6 +149,8 @@ def decode_room(content: Any, path: Path) -> MeasuredRoom:
         tuple(record.warnings),
         record.made_by,
         record.corrected,
+        record.name,
+        record.doubt,
     )
 
 

@@ -37,6 +37,7 @@ class Origin:
     model_sha256: str
     shape: str
     known_length: str | None  # such as "camera_height=1.45" or "wall 2=4.1"
+    effort: int = 1
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,6 +52,8 @@ class MeasuredRoom:
     warnings: tuple[str, ...] = ()
     made_by: Origin | None = None
     corrected: bool = False  # by a person
+    name: str = ""  # that a person gave it
+    doubt: float | None = None  # how far its shape is expected to be wrong: 1 less the IoU with the true room
 
     @property
     def floor(self) -> Floats:

@@ -27,3 +27,16 @@ def upright(up: Floats) -> Floats:
 
 def angle_between(a: Floats, b: Floats) -> float:
     return float(np.arctan2(np.linalg.norm(np.cross(a, b)), np.dot(a, b)))
+
+
+def from_quaternion(xyzw: Floats) -> Floats:
+    sine = float(np.linalg.norm(xyzw[:3]))
+    return about(xyzw[:3], 2 * np.arctan2(sine, xyzw[3])) if sine > 1e-12 else np.eye(3)
+
+
+def quaternion_of(rotation: Floats) -> Floats:
+    """As x, y, z, w, with w not negative."""
+    trace, skew = np.trace(rotation), (rotation - rotation.T)[[2, 0, 1], [1, 2, 0]]
+    products = np.block([[rotation + rotation.T + (1 - trace) * np.eye(3), skew[:, None]], [skew, 1 + trace]])
+    row = products[products.diagonal().argmax()]  # four times one component, times each of the four
+    return row / np.copysign(np.linalg.norm(row), row[3])

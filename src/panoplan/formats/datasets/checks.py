@@ -1,33 +1,14 @@
 """What must hold of any label before a model learns from it. Corners count from 1, in the order of the file."""
 
-from pathlib import Path
-from typing import Any, TypeVar
-
-import msgspec
 import numpy as np
 import shapely
 
 from panoplan.errors import FormatError
-from panoplan.formats.reading import read_json
 from panoplan.geometry.arrays import Floats
 from panoplan.geometry.corners import MOST_CORNERS
 from panoplan.geometry.layout import Layout, signed_area
 
 NEAREST_WALL = 0.005  # camera heights, which is under a centimetre
-
-
-Record = TypeVar("Record")
-
-
-def convert(content: Any, kind: type[Record], name: str) -> Record:
-    try:
-        return msgspec.convert(content, kind)
-    except msgspec.ValidationError as error:
-        raise FormatError(f"not {name}: {error}") from None
-
-
-def read_record(file: Path, kind: type[Record], name: str) -> Record:
-    return convert(read_json(file), kind, name)
 
 
 def check_layout(plan: Floats, camera_height: float, ceiling_height: float) -> Layout:

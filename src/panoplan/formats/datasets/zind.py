@@ -9,9 +9,10 @@ import numpy as np
 from msgspec import Struct
 
 from panoplan.errors import FormatError
-from panoplan.formats.datasets.checks import check_layout, convert, read_record
+from panoplan.formats.datasets.checks import check_layout
 from panoplan.formats.datasets.examples import LEVEL, SPLITS, Annotation, Dataset, Example, Findings, SplitName
 from panoplan.formats.datasets.names import split_named
+from panoplan.formats.reading import convert, read_record
 from panoplan.formats.room_json import Height, Pair
 from panoplan.geometry.arrays import Floats
 from panoplan.geometry.layout import Layout, Opening, OpeningKind, cross

@@ -1,0 +1,116 @@
+"""The files of the MVL format (Solarte et al.): a frame's pose, and its boundaries as `phi_coords`.
+
+Its cameras and its world have x to the right, y down and z forward, and its angles grow downwards.
+"""
+
+import io
+import json
+import math
+import zipfile
+import zlib
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from msgspec import Struct
+
+from panoplan.errors import FormatError
+from panoplan.formats.reading import convert
+from panoplan.formats.room_json import Height, Number
+from panoplan.geometry.arrays import Floats
+from panoplan.geometry.pose import Pose
+from panoplan.geometry.rotation import about_z, from_quaternion, quaternion_of
+
+COLUMNS = 1024
+MOST_BYTES = 2**20  # of one array of angles
+PHOTO_TO_OPTICAL = np.array([[1.0, 0, 0], [0, 0, -1], [0, 1, 0]])
+
+
+class _Geometry(Struct):
+    translation: tuple[Number, Number, Number]
+    quaternion: tuple[Number, Number, Number, Number]
+    cam_h: Height | None = None
+
+
+class _ZindGeometry(Struct):
+    translation: tuple[Number, Number]
+    rotation: Number  # degrees
+    scale: Height
+    camera_height: Height = 1.0
+    ceiling_height: Height | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Geometry:
+    """All lengths are in the unit of the pose."""
+
+    pose: Pose
+    camera_height: float | None = None
+    ceiling_height: float | None = None  # from the floor
+
+
+def decode_geometry(content: Any) -> Geometry:
+    """A frame's `geometry_info`, or a ZInD panorama's place on its floor plan."""
+    if isinstance(content, dict) and "quaternion" not in content and "rotation" in content:
+        zind = convert(content, _ZindGeometry, "a ZInD pose")
+        pose = Pose(np.array([-zind.translation[0], zind.translation[1], 0]), about_z(-math.radians(zind.rotation)))
+        return Geometry(pose, zind.camera_height * zind.scale, zind.ceiling_height and zind.ceiling_height * zind.scale)
+    record = convert(content, _Geometry, "an MVL pose")
+    return Geometry(optical_pose(record.translation, record.quaternion).turned(PHOTO_TO_OPTICAL.T), record.cam_h)
+
+
+def optical_pose(position: tuple[float, ...], quaternion: tuple[float, ...]) -> Pose:
+    """Of a camera with x right, y down and z forward. The quaternion is x, y, z, w, from the camera to the world."""
+    if abs(math.hypot(*quaternion) - 1) > 0.05:
+        raise FormatError(f"its quaternion has length {math.hypot(*quaternion):.3g}, and a rotation's has length 1")
+    return Pose(np.array(position, float), from_quaternion(np.array(quaternion, float)) @ PHOTO_TO_OPTICAL)
+
+
+def encode_geometry(pose: Pose, camera_height: float) -> str:
+    """`pose` is in a world with z up."""
+    optical = pose.turned(PHOTO_TO_OPTICAL)
+    quaternion = quaternion_of(optical.photo_to_world @ PHOTO_TO_OPTICAL.T)
+    return json.dumps(
+        {"translation": optical.position.tolist(), "quaternion": quaternion.tolist(), "cam_h": float(camera_height)}
+    )
+
+
+def encode_phi_coords(latitudes: Floats, **besides: np.ndarray) -> bytes:
+    """An `.npz`, from the ceiling's and the floor's latitudes, (2, columns)."""
+    content = io.BytesIO()
+    np.savez(content, allow_pickle=False, phi_coords=-latitudes.astype(np.float32), **besides)
+    return content.getvalue()
+
+
+def read_phi_coords(path: Path) -> Floats:
+    """The ceiling's and the floor's latitudes, (2, columns), from an `.npz` or `.npy`. Further rows are left out."""
+    try:
+        angles = _array_in(path)
+    except OSError as error:
+        raise FormatError(f"cannot be read: {error.strerror}") from None
+    except KeyError:
+        raise FormatError("it has no array named phi_coords") from None
+    except (ValueError, EOFError, MemoryError, NotImplementedError, zipfile.BadZipFile, zlib.error):
+        raise FormatError("damaged, or not a NumPy file of numbers") from None
+    if angles.ndim != 2 or not 2 <= len(angles) <= 4 or angles.shape[1] < 16 or angles.dtype.kind != "f":
+        raise FormatError(f"phi_coords must be (2, columns) angles in radians, not {angles.shape} of {angles.dtype}")
+    latitudes = -angles[:2].astype(float)
+    sound = (np.abs(latitudes) < np.pi / 2) & (latitudes * [[1], [-1]] > 0)
+    if sound.mean(1).min() < 0.5:
+        raise FormatError("phi_coords must hold radians: the ceiling's, below zero, and then the floor's, above it")
+    columns = np.arange(latitudes.shape[1])
+    return np.array(
+        [np.interp(columns, columns[ok], row[ok], period=len(row)) for row, ok in zip(latitudes, sound, strict=True)]
+    )
+
+
+def _array_in(path: Path) -> np.ndarray:
+    """Reading stops at the limit, so that a longer array fails as a cut-off one does."""
+    if path.suffix.lower() == ".npy":
+        with path.open("rb") as file:
+            content = file.read(MOST_BYTES)
+    else:
+        with zipfile.ZipFile(path) as archive, archive.open("phi_coords.npy") as file:
+            content = file.read(MOST_BYTES)
+    return np.lib.format.read_array(io.BytesIO(content))
