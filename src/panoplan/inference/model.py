@@ -5,6 +5,7 @@ from collections.abc import Callable, Collection
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from pathlib import Path
+from threading import Lock
 from typing import TYPE_CHECKING, Literal, TypeAlias, cast, get_args
 
 import cv2
@@ -16,6 +17,7 @@ from panoplan.formats.model import OUTPUTS, SCENE_OUTPUTS, check_marks, find_mod
 from panoplan.geometry.arrays import Pixels
 from panoplan.geometry.boundary import Boundary
 from panoplan.inference.estimate import Estimate, Outputs, boundary_from, estimate_from
+from panoplan.photo.cores import core_count
 
 if TYPE_CHECKING:
     from panoplan.networks.network import Network, Prediction
@@ -34,19 +36,24 @@ class Model:
         return estimate_from(self.run(photo), 0)
 
 
-def load_model(path: Path | None = None, device: Device = "cpu") -> Model:
-    """With no path, the default model. A model stays loaded until its file changes."""
+def load_model(path: Path | None = None, device: Device = "cpu", photos: int = 1) -> Model:
+    """With no path, the default model. A model stays loaded until its file changes, and threads may share it.
+
+    `photos` is how many `map_on_cores` will hand it. One photo has every core, and many have one each.
+    """
     if device not in get_args(Device):
         raise UsageError(f"the device must be cpu or cuda, not {device!r}")
     file = find_model(path)
-    return _load(file.absolute(), file.resolve(), file.stat().st_mtime_ns, device)
+    return _load(file.absolute(), file.resolve(), file.stat().st_mtime_ns, device, max(core_count() // max(photos, 1), 1))
 
 
 def model_of(network: "Network") -> Model:
     """Runs the network itself, on its own device and with the weights that it has at the time, as in evaluation."""
+    in_use = Lock()
 
     def run(photo: Pixels) -> Outputs:
-        return _outputs_of(network.predict(photo[None]))
+        with in_use:
+            return _outputs_of(network.predict(photo[None]))
 
     return _completed(Model(run, network.width), network.outputs, "cuda" if network.device.type == "cuda" else "cpu")
 
@@ -62,18 +69,20 @@ def _outputs_of(prediction: "Prediction") -> Outputs:
 
 
 @lru_cache(maxsize=3)
-def _load(file: Path, target: Path, modified: int, device: Device) -> Model:
+def _load(file: Path, target: Path, modified: int, device: Device, threads: int) -> Model:
     """`file` tells the format by its name, which the `target` of a link need not."""
     try:
         content = target.read_bytes()
     except OSError as error:
         raise ModelError(f"{file} cannot be read: {error.strerror}") from None
-    model = _with_onnx(file, content) if device == "cpu" and not is_checkpoint(file) else _with_torch(file, device)
+    by_onnx = device == "cpu" and not is_checkpoint(file)
+    model = _with_onnx(file, content, threads) if by_onnx else _with_torch(file, device)
     return replace(model, sha256=hashlib.sha256(content).hexdigest())
 
 
-def _with_onnx(file: Path, content: bytes) -> Model:
+def _with_onnx(file: Path, content: bytes, threads: int) -> Model:
     options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = threads
     options.log_severity_level = 4  # its errors are raised as well as logged
     options.add_session_config_entry("session.force_spinning_stop", "1")  # frees the cores between photos
     try:
