@@ -1,12 +1,13 @@
 """Level a photo. Its line segments give the room's axes exactly, and the network says which of them is up."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from panoplan.errors import NoRoomError
 from panoplan.geometry.arrays import Floats
 from panoplan.geometry.rotation import angle_between
+from panoplan.inference.effort import check_effort, with_more_views
 from panoplan.inference.estimate import Estimate
 from panoplan.inference.model import Model
 from panoplan.photo.level import find_axes
@@ -29,8 +30,12 @@ class LevelView:
     from_lines: bool  # False where the photo had too few straight edges to be levelled by them
 
 
-def view_level(panorama: Panorama, model: Model) -> LevelView:
-    """A photo that is tilted by less than 45° takes one pass of the network, and most others take two."""
+def view_level(panorama: Panorama, model: Model, effort: int = 1) -> LevelView:
+    """A photo that is tilted by less than 45° takes one pass of the network, and most others take two.
+
+    Each step of `effort` above 1 adds a pass over a turned or mirrored view, and the estimate is their average.
+    """
+    check_effort(effort)
     axes = find_axes(panorama)
     views: list[LevelView] = []
     up: Floats | None = ZENITH
@@ -41,7 +46,11 @@ def view_level(panorama: Panorama, model: Model) -> LevelView:
             raise NoRoomError("no room found: the picture does not show walls under a ceiling")
         views.append(LevelView(photo_to_level, estimate, axes.found))
         up = _next_up(views)
-    return max(views, key=lambda view: view.estimate.up[2])
+    level = max(views, key=lambda view: view.estimate.up[2])
+    if effort == 1:
+        return level
+    photo = rotate_panorama(panorama.pixels, level.photo_to_level, model.width)
+    return replace(level, estimate=with_more_views(level.estimate, photo, model, effort))
 
 
 def _next_up(views: list[LevelView]) -> Floats | None:
