@@ -8,6 +8,7 @@ import numpy as np
 from panoplan.errors import FormatError, UsageError
 from panoplan.formats.label_cor import WIDTH
 from panoplan.formats.labels import Label, Pairing, find_labels, read_label
+from panoplan.formats.taped import is_taped
 from panoplan.formats.whole import PathLike
 from panoplan.geometry.arrays import Floats
 from panoplan.geometry.corners import Corners
@@ -55,9 +56,9 @@ def evaluate(predictions: PathLike, truth: PathLike, *, label_width: int = WIDTH
     the 3D IoU of two four-cornered rooms is that of the cuboid benchmarks: each ceiling corner keeps its own height.
     """
     predictions, truth = Path(predictions), Path(truth)
-    for path in (predictions, truth):
-        if not path.exists():
-            raise UsageError(f"{path}: no such file or folder")
+    check_exists(predictions, truth)
+    if is_taped(truth):
+        raise UsageError(f"{truth} is a spreadsheet, not a label: evaluate_taped takes taped lengths")
     guesses, labels = find_labels(predictions), find_labels(truth)
     if not labels:
         raise UsageError(f"{truth} holds no labels: they are .json or .txt files")
@@ -84,6 +85,12 @@ def evaluate(predictions: PathLike, truth: PathLike, *, label_width: int = WIDTH
             result = _failure(label)
         scores.append(Score(label=path, **vars(result)))
     return Evaluation(summarise(scores), tuple(scores), tuple(failed), tuple(bad_labels), tuple(flagged))
+
+
+def check_exists(*paths: Path) -> None:
+    for path in paths:
+        if not path.exists():
+            raise UsageError(f"{path}: no such file or folder")
 
 
 def _score(prediction: Label, truth: Label, true: Solid, cuboid: bool) -> Scores:

@@ -2,14 +2,18 @@
 
 import json
 from collections.abc import Iterable
+from dataclasses import asdict
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Exit, Option, echo
 
 import panoplan
 from panoplan.cli.messages import complain, say
 from panoplan.cli.tables import show
+
+if TYPE_CHECKING:
+    from panoplan.api.taped import TapedEvaluation
 
 ROWS = {  # each mean's heading and format
     "count": ("Labels scored", "d"),
@@ -39,7 +43,13 @@ def evaluate(
     """Score predictions against labels: IoU, and corner, pixel, depth, wall and area errors.
 
     Each is a file or a folder of room JSON, HorizonNet JSON or label_cor text. A missing prediction scores zero.
+
+    Where TRUTH is a CSV file of taped lengths, report the rooms' bias and error, and how often their ranges hold.
     """
+    from panoplan.formats.taped import is_taped
+
+    if is_taped(truth):
+        raise Exit(_evaluate_taped(predictions, truth, as_json))
     result = panoplan.evaluate(predictions, truth, label_width=label_width, cuboid=cuboid)
     for problem in result.bad_labels:
         complain(f"{problem.file}: {problem.cause} (left out)")
@@ -53,6 +63,32 @@ def evaluate(
     else:
         _print_table(result)
     raise Exit(1 if result.failed or result.bad_labels else 0)
+
+
+def _evaluate_taped(predictions: Path, taped: Path, as_json: bool) -> int:
+    from panoplan.api.taped import evaluate_taped
+
+    result = evaluate_taped(predictions, taped)
+    for problem in result.failed:
+        complain(f"{problem.file}: {problem.cause} (left out)")
+    if as_json:
+        top = {"count": result.count, "iou_2d": None, "iou_3d": None}
+        echo(json.dumps(top | asdict(result), indent=2, default=str))
+    else:
+        _print_taped(result)
+    return 1 if result.failed else 0
+
+
+def _print_taped(result: "TapedEvaluation") -> None:
+    line = "{:<15} {:<15} {:>5} {:>7} {:>7} {:>10} {:>9} {:>12}".format
+    show(line("Figure", "Scale from", "Count", "Bias", "Error", "", "In range", "Range width"))
+    for row in result.summary:
+        names = (name.replace("_", " ") for name in (row.of.capitalize(), row.scale_from))
+        errors = f"{row.bias:+.1%}", f"{row.error:.1%}", f"{row.error_m:.2f} {'m²' if row.of == 'area' else 'm '}"
+        ranges = ("-" if share is None else f"{share:.0%}" for share in (row.coverage, row.range_width))
+        show(line(*names, row.count, *errors, *ranges))
+    if result.given:
+        show(f"Left out, as they set their room's scale: {len(result.given)}")
 
 
 def _print_table(result: "panoplan.Evaluation") -> None:

@@ -1,0 +1,60 @@
+"""A spreadsheet of what a tape says of some photos' rooms: any number of figures a row, and of rows a photo."""
+
+import re
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal, TypeAlias
+
+from panoplan.errors import FormatError, UsageError
+from panoplan.formats.sheet import LENGTH_HEADINGS, SQUARE, place_of, sheet_rows
+from panoplan.geometry.lengths import METRES, KnownLength, Measurable, parse_length
+
+Tapeable: TypeAlias = Measurable | Literal["area"]
+
+LEAST_AREA, MOST_AREA = 0.1, 10_000
+_HEADINGS: dict[str, Tapeable] = {**LENGTH_HEADINGS, "area": "area", "floorarea": "area"}
+_AREA = re.compile(rf"\+?([\d.,]+)\s*(?:{SQUARE}\s*)?(?:([a-z]+)(?:\^?2|²)?)?")
+
+
+@dataclass(frozen=True)
+class Taped:
+    line: int
+    photo: str  # as written
+    of: Tapeable
+    wall: int | None
+    taped: float  # metres, or square metres
+
+
+def is_taped(path: Path) -> bool:
+    return path.suffix.lower() in (".csv", ".tsv") and not path.is_dir()
+
+
+def decode_taped(text: str) -> list[Taped]:
+    figures = []
+    for line, photo, given, _ in sheet_rows(text, _HEADINGS):
+        if given and not place_of(photo):
+            raise FormatError(f"line {line} must name a photo")
+        try:
+            figures += [Taped(line, photo, of, *_figure(of, cell, unit)) for of, cell, unit in given]
+        except UsageError as error:
+            raise FormatError(f"line {line}: {error}") from None
+    if not figures:
+        raise FormatError("it has no figures under its headings")
+    return figures
+
+
+def _figure(of: Tapeable, text: str, unit: str) -> tuple[int | None, float]:
+    if of == "area":
+        return None, _area(text, unit)
+    known = KnownLength.parse(of, text, unit)
+    return known.wall if of == "wall" else None, known.metres
+
+
+def _area(text: str, unit: str) -> float:
+    match = _AREA.fullmatch(text.lower())
+    if match is None or (unit := match[2] or unit) not in METRES:
+        raise UsageError(f"{text!r} is not an area: write one such as 12.5, 12.5 m2 or 135 sq ft")
+    area = parse_length(match[1], unit) * METRES[unit]
+    if not LEAST_AREA <= area <= MOST_AREA:
+        raise UsageError(f"an area of {area:g} m² is outside {LEAST_AREA:g} to {MOST_AREA:g} m²: check its unit")
+    return area
