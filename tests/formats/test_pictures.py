@@ -35,14 +35,15 @@ def test_the_plan_gives_each_wall_its_number_and_length():
 def test_an_estimated_scale_is_marked_on_every_length():
     words = texts(svg_of(room_of(layout_of(), scale_from="estimated")))
     lengths = [text for text in words if text.endswith((" m", " m²"))]
-    assert len(lengths) == 8
+    assert len(lengths) == 9
     assert all("~" in text for text in lengths)
     assert any("Scale estimated" in text for text in words)
 
 
 def test_unseen_walls_are_dashed_and_an_uneven_ceiling_is_stated():
     svg = svg_of(room_of(layout_of(WING), seen=(True, True, False, False, True, True), flat_ceiling=False))
-    assert [mark.get("stroke-dasharray") is not None for mark in svg.findall("*[@class='unseen']")] == [True, True]
+    assert [mark.get("stroke-dasharray") is not None for mark in svg.findall("*[@class='unseen']")] == [True]
+    assert len(points(svg, "unseen")[0]) == 3
     assert any("not flat" in text for text in texts(svg))
 
 
@@ -51,7 +52,7 @@ def test_the_plan_is_not_mirrored():
     (floor,) = points(svg, "floor")
     assert signed_area(floor * (1, -1)) > 0  # the page's y runs down
     assert points(svg, "window")[0][:, 0].min() == pytest.approx(floor[:, 0].max(), abs=1)
-    assert points(svg, "door")[0][:, 1].min() == pytest.approx(floor[:, 1].max(), abs=1)
+    assert points(svg, "door")[0][:, 1].max() == pytest.approx(floor[:, 1].max(), abs=1)
 
 
 def test_a_photos_name_stays_text():

@@ -6,11 +6,12 @@ from hypothesis import given
 from made_up import BOX, OPENINGS, layout_of, layouts, room_of
 
 import panoplan
+from panoplan.formats.plan_json import encode_plan
 from panoplan.formats.room_json import decode_room, encode_room
 from panoplan.formats.whole import write_whole
 from panoplan.geometry.rotation import about
 
-SAMPLE = Path(__file__).parents[1] / "samples" / "room-1.json"
+SAMPLES = Path(__file__).parents[1] / "samples"
 
 
 @given(layouts())
@@ -22,8 +23,18 @@ def test_writing_then_reading_gives_the_same_room(layout):
     assert again.photo == Path("kitchen.jpg").resolve()
 
 
-def test_a_stored_room_of_format_1_opens_whole():
-    assert json.loads(encode_room(panoplan.load(SAMPLE), SAMPLE)) == json.loads(SAMPLE.read_text())
+def part_like(written, stored):
+    """Without the fields that have been added since `stored` was."""
+    if isinstance(stored, dict):
+        return {key: part_like(written[key], value) for key, value in stored.items()}
+    return [part_like(*pair) for pair in zip(written, stored, strict=True)] if isinstance(stored, list) else written
+
+
+@pytest.mark.parametrize(("name", "encode"), [("room-1.json", encode_room), ("plan-1.json", encode_plan)])
+def test_a_stored_file_of_format_1_opens_whole(name, encode):
+    path = SAMPLES / name
+    stored = json.loads(path.read_text())
+    assert part_like(json.loads(encode(panoplan.load(path), path)), stored) == stored
 
 
 def test_the_file_holds_the_documented_fields(tmp_path):

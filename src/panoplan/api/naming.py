@@ -1,21 +1,27 @@
-"""Choose the name of a room's files, so that nothing is replaced but that room's own earlier results."""
+"""Choose the name of a room's or plan's files, so that nothing is replaced but its own earlier results."""
 
 import os
-from collections.abc import Container, Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator, Sequence
 from itertools import count
 from pathlib import Path
 
 import numpy as np
 
-from panoplan.api.room import FORMATS, Export, Room, load
+from panoplan.api.encoders import FORMATS, Export
+from panoplan.api.exporting import check_formats, contents_of, parts_of, write_formats
+from panoplan.api.room import load
+from panoplan.drawing.words import Units
 from panoplan.errors import FormatError
 from panoplan.formats.label_cor import WIDTH, to_pixels
 from panoplan.formats.labels import read_label
 from panoplan.geometry.corners import Corners
+from panoplan.geometry.plan import FloorPlan
+from panoplan.geometry.room import MeasuredRoom
+from panoplan.geometry.subject import Subject, as_plan
 
 
 def name_for_measured(
-    room: Room, out: Path, name: Path, formats: Sequence[str], reserved: Container[str]
+    room: Subject, out: Path, name: Path, formats: Sequence[str], reserved: Container[str]
 ) -> tuple[Path, list[str]]:
     """The name, and the formats to write: those asked for, and any of its earlier files that would go out of date.
 
@@ -25,27 +31,54 @@ def name_for_measured(
     def formats_under(choice: Path) -> list[str] | None:
         if choice != name and str(choice).casefold() in reserved:
             return None
-        earlier = _room_at(FORMATS["json"].path_in(out, choice))
-        own = _files_of(earlier, out, choice) if earlier and _is_replaced_by(earlier, room) else []
-        in_the_way = (FORMATS[format].path_in(out, choice).exists() for format in formats if format not in own)
-        return None if any(in_the_way) else list(dict.fromkeys([*formats, *own]))
+        earlier = _saved_under(out, choice)
+        if earlier and not _is_replaced_by(earlier, room):
+            return None
+        own = _files_of(earlier, out, choice) if earlier else {}
+        written = list(dict.fromkeys([*formats, *own.values()]))
+        paths = (path for format in written for path in _paths(room, out, choice, format))
+        return None if any(os.path.lexists(path) and path not in own for path in paths) else written
 
-    return next((choice, written) for choice in _choices(name) if (written := formats_under(choice)))
+    return next((choice, written) for choice in _choices(name) if (written := formats_under(choice)) is not None)
 
 
-def name_for_export(room: Room, source: Path, out: Path, formats: Sequence[str]) -> Path:
-    """The stem of the room's file, if what is there under that name is its own or is what would be written."""
+def write_plan(
+    plan: FloorPlan, out: Path, formats: str | Iterable[str] = ("svg",), units: Units = "metres"
+) -> tuple[Path, ...]:
+    """`out/plan.json` first, then the other formats. They become `plan-2` where something else has their name."""
+    name, chosen = name_for_measured(plan, out, Path("plan"), check_formats(["json", *check_formats(formats)]), ())
+    earlier = _saved_under(out, name)
+    before = _files_of(earlier, out, name) if earlier else {}
+    written = write_formats(plan, out, name, chosen, units=units)
+    for path in before.keys() - set(written):  # of a camera that the plan no longer has
+        if not any(path.samefile(new) for new in written):
+            path.unlink()
+    return written
+
+
+def name_for_export(subject: Subject, source: Path, out: Path, formats: Sequence[str], units: Units = "metres") -> Path:
+    """The stem of its JSON file, if what is there under that name is its own or is what would be written."""
 
     def is_free(choice: Path) -> bool:
         json = FORMATS["json"].path_in(out, choice)
-        own = _files_of(room, out, choice) if json.exists() and json.samefile(source) else []
-        paths = {format: FORMATS[format].path_in(out, choice) for format in formats if format not in own}
-        return all(
-            not path.exists() or path.read_bytes() == Export(room, path).content(format)
-            for format, path in paths.items()
-        )
+        beside = json.exists() and json.samefile(source)
+        own = _files_of(subject, out, choice) if beside else {}
+        other = None if beside else _saved_under(out, choice)
+        if other and _as_saved(other, json) != _as_saved(subject, json):
+            return False  # measuring that one again would take these files for its own
+        for format in formats:
+            there = [path for path in _paths(subject, out, choice, format) if path.exists() and path not in own]
+            export = Export(subject, FORMATS[format].path_in(out, choice), units=units)
+            contents = contents_of(export, format) if there else {}
+            if not all(path.is_file() and path.read_bytes() == contents[path] for path in there):
+                return False
+        return True
 
     return next(filter(is_free, _choices(Path(source.stem))))
+
+
+def _as_saved(subject: Subject, path: Path) -> object:
+    return FORMATS["json"].encode(Export(subject, path))
 
 
 def _choices(name: Path) -> Iterator[Path]:
@@ -53,30 +86,54 @@ def _choices(name: Path) -> Iterator[Path]:
     yield from (Path(f"{name}-{number}") for number in count(2))
 
 
-def _room_at(path: Path) -> Room | None:
+def _saved_under(out: Path, name: Path) -> Subject | None:
     try:
-        return load(path)
+        return load(FORMATS["json"].path_in(out, name))
     except FormatError:
         return None
 
 
-def _is_replaced_by(earlier: Room, room: Room) -> bool:
-    """Whether it is an uncorrected result for the photo at this path, or for one that has moved there."""
-    if earlier.corrected or not (earlier.made_by and earlier.photo and room.made_by and room.photo):
+def _is_replaced_by(earlier: Subject, new: Subject) -> bool:
+    """Whether it is an uncorrected result for a photo at the same path, or for one that has moved there."""
+    before, now = as_plan(earlier), as_plan(new)
+    if isinstance(earlier, FloorPlan) != isinstance(new, FloorPlan) or any(room.corrected for room in before.rooms):
         return False
-    same_place = os.path.realpath(earlier.photo) == os.path.realpath(room.photo)
-    return same_place or (earlier.made_by.photo_sha256 == room.made_by.photo_sha256 and not earlier.photo.exists())
+    if isinstance(earlier, MeasuredRoom) and not earlier.made_by:
+        return False
+    places = {os.path.realpath(photo) for photo in [c.photo for c in now.cameras] + [u.photo for u in now.unplaced]}
+    digests = {camera.photo_sha256 for camera in now.cameras} - {None}
+    return any(
+        os.path.realpath(camera.photo) in places or (camera.photo_sha256 in digests and not camera.photo.exists())
+        for camera in before.cameras
+    )
 
 
-def _files_of(room: Room, out: Path, name: Path) -> list[str]:
-    """The formats in which this room is there. Corner files may be a person's labels, so theirs must match it."""
-    paths = {format: how.path_in(out, name) for format, how in FORMATS.items()}
-    return [
-        format for format, path in paths.items() if path.exists() and (not FORMATS[format].folder or _holds(path, room))
-    ]
+def _parts(subject: Subject, out: Path, name: Path, format: str) -> list[Export]:
+    return parts_of(Export(subject, FORMATS[format].path_in(out, name)), format)
 
 
-def _holds(path: Path, room: Room) -> bool:
+def _paths(subject: Subject, out: Path, name: Path, format: str) -> Iterator[Path]:
+    for part in _parts(subject, out, name, format):
+        yield from (part.path, *FORMATS[format].companions(part.path))
+
+
+def _files_of(subject: Subject, out: Path, name: Path) -> dict[Path, str]:
+    """What panoplan has written of it, with each file's format. Corner files may be labels, so they must match it."""
+    return {
+        path: format
+        for format, how in FORMATS.items()
+        for part in _parts(subject, out, name, format)
+        if part.path.is_file() and (_holds(part.path, part.room) if how.folder else _bears(part.path, how.signature))
+        for path in (part.path, *how.companions(part.path))
+    }
+
+
+def _bears(path: Path, signature: bytes) -> bool:
+    with path.open("rb") as file:
+        return signature in file.read(2**16)
+
+
+def _holds(path: Path, room: MeasuredRoom) -> bool:
     try:
         found = to_pixels(read_label(path, WIDTH).corners)
     except FormatError:

@@ -11,7 +11,16 @@ Out = Annotated[Path, Option("--out", "-o", metavar="OUT", help="The folder to w
 Device = Annotated[Literal["cpu", "cuda"], Option(case_sensitive=False, help="Where to compute.")]
 Formats = Annotated[
     list[str] | None,
-    Option("--format", metavar="F[,F...]", help="Any of json, svg (the plan), jpg (the photo), horizonnet, label_cor."),
+    Option(
+        "--format",
+        metavar="F[,F...]",
+        help="Any of json; svg, pdf, dxf (the plan); jpg (the photo); glb, obj, ifc (3D); csv; html; horizonnet, "
+        "label_cor.",
+    ),
+]
+Units = Annotated[
+    Literal["metres", "feet"],
+    Option("--units", case_sensitive=False, help="For drawings and tables; not for JSON or 3D."),
 ]
 
 TrainingDevice = Annotated[Literal["cpu", "cuda"] | None, Option("--device", help="By default a GPU, if there is one.")]

@@ -3,7 +3,7 @@
 import sys
 from collections.abc import Sequence
 
-from panoplan.drawing.words import figure, printable, scale_note, span
+from panoplan.drawing.words import Units, figure, printable, scale_note, span
 from panoplan.geometry.room import MeasuredRoom
 
 MOST_WALLS_LISTED = 24
@@ -16,7 +16,7 @@ def show(line: str = "") -> None:
     sys.stdout.flush()
 
 
-def print_room(room: MeasuredRoom) -> None:
+def print_room(room: MeasuredRoom, units: Units = "metres") -> None:
     ranges = room.ranges
     rows = [
         ("Area", room.area, ranges.area, "m²", ""),
@@ -28,18 +28,21 @@ def print_room(room: MeasuredRoom) -> None:
     for index, wall in enumerate(room.walls if listed else ()):
         remarks = ["unseen"] * (not wall.seen) + [opening.kind for opening in wall.openings]
         rows.append((f"Wall {index}", wall.length, wall.length_range, "m", ", ".join(remarks)))
-    show(f"{room.photo.name if room.photo else '':<26} 90% range")
+    wide, wider = (9, 16) if units == "metres" else (11, 20)
+    show(f"{room.photo.name if room.photo else '':<{17 + wide}} 90% range")
     for name, value, limits, unit, remark in rows:
-        show(f"{name:<15}{figure(room, value, unit):>9}   {span(limits, unit) or 'given':<16}{remark}")
+        shown, between = figure(room, value, unit, units), span(limits, unit, units) or "given"
+        show(f"{name:<15}{shown:>{wide}}   {between:<{wider}}{remark}")
     if not listed:
-        show(f"{'Walls':<15}{len(room.floor):>9}")
+        show(f"{'Walls':<15}{len(room.floor):>{wide}}")
     show(scale_note(room))
 
 
 class BatchTable:
     """A row for each room, printed as it comes."""
 
-    def __init__(self, names: Sequence[str]) -> None:
+    def __init__(self, names: Sequence[str], units: Units = "metres") -> None:
+        self._units = units
         self._width = max(map(len, ["Photo", *names]))
         self._started = False
         self._estimate_note: str | None = None
@@ -49,12 +52,13 @@ class BatchTable:
             self._print("Photo", "Area", "90% range", "Perimeter", "Ceiling", "Walls", "Scale")
             self._started = True
         area, perimeter, ceiling = (
-            figure(room, room.area, "m²"),
-            figure(room, room.perimeter),
-            figure(room, room.ceiling_height),
+            figure(room, room.area, "m²", self._units),
+            figure(room, room.perimeter, "m", self._units),
+            figure(room, room.ceiling_height, "m", self._units),
         )
         scale = room.scale_from.replace("_", " ")
-        self._print(name, area, span(room.area_range, "m²"), perimeter, ceiling, str(len(room.floor)), scale)
+        limits = span(room.area_range, "m²", self._units)
+        self._print(name, area, limits, perimeter, ceiling, str(len(room.floor)), scale)
         if room.scale_from == "estimated":
             self._estimate_note = f"~ {scale_note(room)}"
 

@@ -4,8 +4,8 @@ import cv2
 import numpy as np
 from PIL import Image, ImageColor, ImageDraw, ImageFont
 
-from panoplan.drawing.plan import OPENING_COLOURS
-from panoplan.drawing.words import figure, scale_note
+from panoplan.drawing.symbols import OPENING_COLOURS
+from panoplan.drawing.words import Units, figure, scale_note
 from panoplan.geometry.arrays import Floats, Pixels
 from panoplan.geometry.room import MeasuredRoom
 from panoplan.geometry.sphere import angles_of, column_of, row_of
@@ -15,7 +15,7 @@ MOST_UPRIGHTS = 24  # a room with more corners is an outline, and an upright at 
 _SUBPIXEL_BITS = 4
 
 
-def draw_overlay(room: MeasuredRoom, photo: Pixels) -> Image.Image:
+def draw_overlay(room: MeasuredRoom, photo: Pixels, units: Units = "metres") -> Image.Image:
     """Lines that the camera cannot see are dotted. The picture carries none of the photo's tags."""
     canvas, top = photo.copy(), room.ceiling_height
     for index, wall in enumerate(room.walls):
@@ -27,7 +27,7 @@ def draw_overlay(room: MeasuredRoom, photo: Pixels) -> Image.Image:
             points = np.vstack([np.linspace(ring[side], ring[side + 1], 40) for side in range(4)])
             _draw_line(canvas, room, _on_wall(room, index, points), OPENING_COLOURS[o.kind])
     picture = Image.fromarray(canvas)
-    _write_labels(picture, room)
+    _write_labels(picture, room, units)
     return picture
 
 
@@ -53,7 +53,7 @@ def _draw_line(canvas: Pixels, room: MeasuredRoom, points: Floats, colour: str) 
     cv2.polylines(canvas, list(pieces), False, ImageColor.getrgb(colour), 1, cv2.LINE_AA, _SUBPIXEL_BITS)
 
 
-def _write_labels(picture: Image.Image, room: MeasuredRoom) -> None:
+def _write_labels(picture: Image.Image, room: MeasuredRoom, units: Units) -> None:
     draw, font = ImageDraw.Draw(picture, "RGBA"), ImageFont.load_default(round(picture.width / 70))
     taken: list[tuple[float, float, float, float]] = []
 
@@ -67,11 +67,12 @@ def _write_labels(picture: Image.Image, room: MeasuredRoom) -> None:
             draw.rounded_rectangle(box, 3, (0, 0, 0, 150))
             draw.text((x, y), text, "white", font, anchor)
 
-    ceiling = f"ceiling {figure(room, room.ceiling_height)}{'' if room.flat_ceiling else ' (not flat)'}"
-    write(f"Area {figure(room, room.area, 'sq m')}, {ceiling}. {scale_note(room)}", 10, 7, "la")
+    ceiling = f"ceiling {figure(room, room.ceiling_height, 'm', units)}{'' if room.flat_ceiling else ' (not flat)'}"
+    write(f"Area {figure(room, room.area, 'sq m', units)}, {ceiling}. {scale_note(room)}", 10, 7, "la")
     lengths, margin = room.layout.wall_lengths, picture.width / 24
     for index in np.argsort(-lengths)[:MOST_UPRIGHTS].tolist():
         if room.seen[index]:
             middle = _on_wall(room, index, np.array([[lengths[index] / 2, room.ceiling_height]]))
             x, y = _pixels(room, middle, picture.width)[0]
-            write(f"{index}: {figure(room, lengths[index])}", np.clip(x, margin, picture.width - margin), y - 6, "md")
+            text = f"{index}: {figure(room, lengths[index], 'm', units)}"
+            write(text, np.clip(x, margin, picture.width - margin), y - 6, "md")

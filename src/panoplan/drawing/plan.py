@@ -1,134 +1,83 @@
-"""A room from above, with its dimensions."""
+"""A room or a plan from above, with its dimensions."""
 
-import textwrap
 from collections.abc import Iterator
 
 import numpy as np
-import shapely
 
-from panoplan.drawing.marks import Drawing, Pen, Stroke, Text
-from panoplan.drawing.words import figure, figure_with_span, scale_note, span
+from panoplan.drawing.lettering import INSIDE, OUTSIDE, Lettering
+from panoplan.drawing.marks import Dimension, Drawing, Mark, Stroke, bounds_of
+from panoplan.drawing.notes import draw_heading, draw_notes
+from panoplan.drawing.symbols import FLOOR, draw_apertures, draw_camera, draw_walls
+from panoplan.drawing.words import Units, figure, printable, room_names, span, title_of
 from panoplan.geometry.arrays import Floats
-from panoplan.geometry.layout import Opening
-from panoplan.geometry.room import MeasuredRoom
+from panoplan.geometry.fabric import NOMINAL_THICKNESS, fabric_of
+from panoplan.geometry.plan import FloorPlan
+from panoplan.geometry.subject import Subject, as_plan
 
-INK, FAINT, ALERT = "#22272e", "#68707a", "#b3420e"
-OPENING_COLOURS = {"door": "#d9730d", "window": "#1c86c8", "opening": "#8a63d2"}
-FLOOR = Pen("floor", None, fill="#f6f3ec")
-WALL = Pen("wall", INK, 0.03, fill=INK)
-UNSEEN_WALL = Pen("unseen", INK, 0.16, dashed=True)
-DIMENSION = Pen("dimension", FAINT)
-CAMERA = Pen("camera", FAINT, 0.1, fill="white")
-THICKNESS = 0.5  # of a drawn wall, in letters; the true one is not measured
-NOTE_LENGTH = 86  # characters
+MOST_DIMENSIONS = 40  # of one room
 
 
-def draw_plan(room: MeasuredRoom) -> Drawing:
-    letter = float(np.ptp(room.floor, axis=0).max()) / 38
-    title = room.photo.name if room.photo else "Room"
-    marks: list[Stroke | Text] = [Stroke(room.floor, FLOOR, closed=True), *_walls(room, letter)]
-    for opening in room.layout.openings:
-        marks += _opening(room, opening, letter)
-    marks += _camera(room, letter)
-    marks += _dimensions(room, letter)
-    (left, bottom), (_, top) = Drawing(title, marks, letter).bounds()
-    marks += _heading(room, title, np.array([left, top]), letter)
-    marks += _notes(room, np.array([left, bottom]), letter)
-    return Drawing(title, marks, letter)
+def draw_plan(subject: Subject, units: Units = "metres", letter: float | None = None, numbered: bool = True) -> Drawing:
+    """`letter` is the height of ordinary text in metres. `numbered` puts each wall's index on a plan of one room."""
+    plan = as_plan(subject)
+    alone, across = len(plan.rooms) == 1, float(extent_of(plan).max())
+    letter = letter or (across / 38 if alone else float(np.clip(across / 60, min(0.14, across / 38), 0.24)))
+    fabric = fabric_of(plan.rooms)
+    walls = list(draw_walls(plan, fabric))
+    marks: list[Mark] = [*(Stroke(room.floor, FLOOR, closed=True) for room in plan.rooms), *walls]
+    lettering = Lettering([room.floor for room in plan.rooms], walls, letter)
+    for symbol in [*draw_apertures(plan, fabric), *(draw_camera(camera, letter) for camera in plan.cameras)]:
+        lettering.keep_clear(symbol)
+        marks += symbol
+    for index, (name, room) in enumerate(zip(room_names(subject), plan.rooms, strict=True)):
+        whole = printable(name[:60]) + "…" * (len(name) > 60)
+        names = [whole, *(f"{whole[:length]}…" for length in (20, 10, 4) if len(whole) > length + 2)]
+        marks += lettering.label(index, names if room.name or not alone else [""], figure(plan, room.area, "m²", units))
+    marks += _dimensions(plan, lettering, letter, units, numbered and alone)
+    (left, bottom), (_, top) = bounds_of(marks, letter)
+    heading = draw_heading(subject, np.array([left, top + 2 * letter]), letter, units)
+    notes = draw_notes(subject, np.array([left, bottom - 2 * letter]), letter, units)
+    return Drawing(title_of(subject), letter, marks, list(heading), list(notes))
 
 
-def _axes(room: MeasuredRoom, wall: int) -> tuple[Floats, Floats, Floats]:
-    """A wall's first corner, and unit vectors along it and out of the room."""
-    edge = room.layout.edges[wall]
-    along = edge / np.linalg.norm(edge)
-    return room.floor[wall], along, along[::-1] * (1, -1)
+def extent_of(subject: Subject) -> Floats:
+    """How far its floors reach along x and y."""
+    return np.ptp(np.vstack([room.floor for room in as_plan(subject).rooms]), axis=0)
 
 
-def _walls(room: MeasuredRoom, letter: float) -> Iterator[Stroke]:
-    thickness, count = THICKNESS * letter, len(room.floor)
-    for wall in range(count):
-        (start, _, out), (end, _, next_out) = _axes(room, wall), _axes(room, (wall + 1) % count)
-        if not room.seen[wall]:
-            yield Stroke(np.array([start, end]), UNSEEN_WALL)
-            continue
-        last_out = _axes(room, wall - 1)[2]
-        first, second = ((out + other) / max(1 + float(out @ other), 0.5) * thickness for other in (last_out, next_out))
-        yield Stroke(np.array([start, end, end + second, start + first]), WALL, closed=True)
+def _dimensions(
+    plan: FloorPlan, lettering: Lettering, letter: float, units: Units, numbered: bool
+) -> Iterator[Dimension]:
+    """Outside the building where there is space, longest wall first. One that finds no place goes without.
 
-
-def _opening(room: MeasuredRoom, opening: Opening, letter: float) -> Iterator[Stroke]:
-    """A door has no swing drawn, since which way it opens is not measured."""
-    corner, along, out = _axes(room, opening.wall)
-    ends, across = corner + np.outer([opening.start, opening.end], along), THICKNESS * letter * out
-    colour = OPENING_COLOURS[opening.kind]
-    yield Stroke(np.vstack([ends, ends[::-1] + across]), Pen(opening.kind, "white", 0.1, "white"), closed=True)
-    if opening.kind == "opening":
-        yield Stroke(ends + across / 2, Pen(opening.kind, colour, 0.14, dashed=True))
-        return
-    fill = colour if opening.kind == "door" else "white"
-    yield Stroke(
-        np.vstack([ends + across * 0.15, ends[::-1] + across * 0.85]), Pen(opening.kind, colour, 0.1, fill), True
-    )
-
-
-def _camera(room: MeasuredRoom, letter: float) -> Iterator[Stroke]:
-    """A ring, with a line towards the middle of the photo."""
-    turn = np.linspace(0, 2 * np.pi, 16, endpoint=False)
-    yield Stroke(np.outer([0, 1.1 * letter], room.photo_to_room[:2, 1]), CAMERA)
-    yield Stroke(0.35 * letter * np.column_stack([np.cos(turn), np.sin(turn)]), CAMERA, closed=True)
-
-
-def _dimensions(room: MeasuredRoom, letter: float) -> Iterator[Stroke | Text]:
-    """Longest wall first, each where its text covers no other. One that finds no place goes without."""
-    taken: list[shapely.Geometry] = [shapely.LinearRing(room.floor).buffer(THICKNESS * letter)]
-    walls = room.walls
-    for index in np.argsort(-room.layout.wall_lengths, kind="stable")[:40].tolist():
-        wall, (start, along, out) = walls[index], _axes(room, index)
-        ends, angle = start + np.outer([0, wall.length], along), (np.arctan2(along[1], along[0]) + 1.56) % np.pi - 1.56
-        up = np.array([-np.sin(angle), np.cos(angle)]) * letter
-        for distance in (2.4, -1.9, 5.2, -4.7) if wall.length > 4 * letter or len(walls) <= 20 else ():
-            line = ends + out * distance * letter
-            texts = [
-                Text(f"{index}: {figure(room, wall.length)}", line.mean(0) + 0.75 * up, INK, 1.0, angle),
-                Text(span(wall.length_range), line.mean(0) - 0.7 * up, FAINT, 0.75, angle),
-            ]
-            block = shapely.MultiPoint(np.vstack([text.outline(letter) for text in texts])).convex_hull
-            if not shapely.intersects(block, taken).any():
-                taken += [block, shapely.LineString(line)]
-                yield from texts
-                yield Stroke(line, DIMENSION)
-                yield from (Stroke(end + np.outer([-0.3, 0.3], out * letter), DIMENSION) for end in line)
-                break
-
-
-def _heading(room: MeasuredRoom, title: str, corner: Floats, letter: float) -> Iterator[Text]:
-    ranges = room.ranges
-    lines = [
-        f"Perimeter {figure_with_span(room, room.perimeter, ranges.perimeter)}",
-        f"Ceiling {figure_with_span(room, room.ceiling_height, ranges.ceiling_height)}"
-        + ("" if room.flat_ceiling else ", not flat"),
-        f"Area {figure_with_span(room, room.area, ranges.area, 'm²')}",
+    Among several rooms, a wall that mirrors one with a dimension needs none.
+    """
+    alone = len(plan.rooms) == 1
+    waiting = [
+        (length, index, wall)
+        for index, room in enumerate(plan.rooms)
+        for length, wall in sorted(zip(room.layout.wall_lengths, range(len(room.floor)), strict=True))[
+            -MOST_DIMENSIONS:
+        ]
+        if length > 4 * letter or len(room.floor) <= 20
     ]
-    for row, line in enumerate(lines):
-        yield Text(line, corner + np.array([0, 1.5 * letter * row]), INK, centred=False)
-    yield Text(title, corner + np.array([0, 5 * letter]), INK, 1.4, centred=False, bold=True)
+    waiting.sort(key=lambda item: -round(item[0], 4))
+    shown: list[list[Floats]] = [[] for _ in plan.rooms]
+    for offsets in OUTSIDE[:1], INSIDE[:1], INSIDE[1:] + OUTSIDE[1:]:
+        for length, index, wall in list(waiting):
+            room = plan.rooms[index]
+            ends = room.floor[[wall, (wall + 1) % len(room.floor)]]
+            if not alone and any(_mirrors(ends, other) for other in shown[index]):
+                continue
+            text = f"{wall}: " * numbered + figure(plan, length, "m", units)
+            limits = span(room.ranges.walls[wall], "m", units) if alone else ""
+            if dimension := lettering.dimension(ends, text, limits, offsets, NOMINAL_THICKNESS):
+                waiting.remove((length, index, wall))
+                shown[index].append(ends)
+                yield dimension
 
 
-def _notes(room: MeasuredRoom, corner: Floats, letter: float) -> Iterator[Stroke | Text]:
-    metres = max(length for length in (1e-9, 0.1, 0.2, 0.5, 1, 2, 5, 10, 20, 50) if length < 12 * letter)
-    yield Stroke(
-        corner + np.array([[0, 0.3 * letter], [0, 0], [metres, 0], [metres, 0.3 * letter]]), Pen("scale", INK, 0.1)
-    )
-    at = corner + np.array([metres + 0.6 * letter, 0])
-    yield Text(figure(room, metres), at, INK, 0.85, centred=False)
-    for kind, colour in OPENING_COLOURS.items():
-        if any(opening.kind == kind for opening in room.layout.openings):
-            at = at + np.array([5.5 * letter, 0])
-            yield Text(kind, at, colour, 0.85, centred=False, bold=True)
-    notes = [(scale_note(room), ALERT if room.scale_from == "estimated" else FAINT)]
-    notes += [(warning, ALERT) for warning in room.warnings]
-    notes += [("Each range is meant to hold the true value nine times in ten.", FAINT)]
-    notes += [] if all(room.seen) else [("Dashed walls were not seen.", FAINT)]
-    lines = [(line, colour) for note, colour in notes for line in textwrap.wrap(note, NOTE_LENGTH)]
-    for row, (line, colour) in enumerate(lines):
-        yield Text(line, corner - np.array([0, (1.9 + 1.25 * row) * letter]), colour, 0.85, centred=False)
+def _mirrors(wall: Floats, other: Floats) -> bool:
+    """Whether two walls, (2, 2) each, are opposite sides of a rectangle, to the centimetre."""
+    edge, across = wall[1] - wall[0], other[::-1] - wall
+    return bool(np.abs(across @ edge).max() < 0.01 * np.linalg.norm(edge) and np.ptp(across, axis=0).max() < 0.02)

@@ -1,6 +1,13 @@
-"""How figures are worded, wherever they are shown."""
+"""How figures and names are worded, wherever they are shown."""
 
+from typing import Literal, TypeAlias, get_args
+
+from panoplan.errors import UsageError
+from panoplan.geometry.lengths import METRES
 from panoplan.geometry.room import MeasuredRoom, Range
+from panoplan.geometry.subject import Subject
+
+Units: TypeAlias = Literal["metres", "feet"]
 
 _SCALE_NOTES = {
     "estimated": "Scale estimated from the picture, not measured: give one known length to fix it.",
@@ -11,23 +18,43 @@ _SCALE_NOTES = {
 }
 
 
-def scale_note(room: MeasuredRoom) -> str:
-    return _SCALE_NOTES[room.scale_from]
+def check_units(units: Units) -> Units:
+    if units not in get_args(Units):
+        raise UsageError(f"there are no units {units!r}: choose from {', '.join(get_args(Units))}")
+    return units
 
 
-def figure(room: MeasuredRoom, value: float, unit: str = "m") -> str:
-    """With a `~` in front when the room's scale is an estimate."""
-    return f"{'~' * (room.scale_from == 'estimated')}{value:.{_decimals(unit)}f} {unit}"
+def scale_note(subject: Subject) -> str:
+    return _SCALE_NOTES[subject.scale_from]
 
 
-def span(limits: Range, unit: str = "m") -> str:
+def title_of(subject: Subject) -> str:
+    if isinstance(subject, MeasuredRoom):
+        return subject.name or (subject.photo.name if subject.photo else "Room")
+    return "Floor plan"
+
+
+def room_names(subject: Subject) -> list[str]:
+    """A room of a plan that nobody has named goes by its index."""
+    if isinstance(subject, MeasuredRoom):
+        return [subject.name or (subject.photo.stem if subject.photo else "Room")]
+    return [room.name or f"Room {index}" for index, room in enumerate(subject.rooms)]
+
+
+def figure(subject: Subject, value: float, unit: str = "m", units: Units = "metres") -> str:
+    """`value` is in `unit`, metres or square metres. It has a `~` in front when the scale is an estimate."""
+    shown = unit if units == "metres" else "" if unit == "m" else "sq ft"
+    return f"{'~' * (subject.scale_from == 'estimated')}{_number(value, unit, units)} {shown}".rstrip()
+
+
+def span(limits: Range, unit: str = "m", units: Units = "metres") -> str:
     """Empty for a figure that is exact."""
-    least, most = (f"{limit:.{_decimals(unit)}f}" for limit in limits)
+    least, most = (_number(limit, unit, units) for limit in limits)
     return "" if least == most else f"{least} to {most}"
 
 
-def figure_with_span(room: MeasuredRoom, value: float, limits: Range, unit: str = "m") -> str:
-    return f"{figure(room, value, unit)} ({span(limits, unit)})".removesuffix(" ()")
+def figure_with_span(subject: Subject, value: float, limits: Range, unit: str = "m", units: Units = "metres") -> str:
+    return f"{figure(subject, value, unit, units)} ({span(limits, unit, units)})".removesuffix(" ()")
 
 
 def printable(text: str) -> str:
@@ -35,5 +62,10 @@ def printable(text: str) -> str:
     return "".join(character if character.isprintable() else " " if character.isspace() else "?" for character in text)
 
 
-def _decimals(unit: str) -> int:
-    return 2 if unit == "m" else 1
+def _number(value: float, unit: str, units: Units) -> str:
+    if units == "metres":
+        return f"{value:.{2 if unit == 'm' else 1}f}"
+    if unit != "m":
+        return f"{value / METRES['ft'] ** 2:.0f}"
+    feet, inches = divmod(round(value / METRES["in"]), 12)
+    return f"{feet}' {inches}\""

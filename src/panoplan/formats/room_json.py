@@ -3,6 +3,7 @@
 import json
 import os
 import re
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated, Any, TypeAlias
 
@@ -12,6 +13,7 @@ import shapely
 from msgspec import Meta, Struct
 
 from panoplan.errors import FormatError
+from panoplan.formats.reading import convert
 from panoplan.geometry.arrays import Floats
 from panoplan.geometry.corners import MOST_CORNERS
 from panoplan.geometry.layout import Layout, Opening, OpeningKind, signed_area
@@ -40,13 +42,10 @@ class _Wall(Struct):
     openings: list[_Opening] = []
 
 
-class _File(Struct, kw_only=True):
+class RoomRecord(Struct, kw_only=True):
     """Lengths and the area follow from `floor`: they are written for other programs, and not read back."""
 
-    format: str
     name: str = ""
-    photo: str | None = None
-    photo_to_room: tuple[Row, Row, Row] = ((1, 0, 0), (0, 1, 0), (0, 0, 1))
     floor: Annotated[list[Pair], Meta(min_length=3, max_length=MOST_CORNERS)]
     camera_height: Height
     camera_height_range: Pair | None = None
@@ -65,12 +64,21 @@ class _File(Struct, kw_only=True):
     corrected: bool = False
 
 
+class _File(RoomRecord, kw_only=True):
+    photo: str | None = None
+    photo_to_room: tuple[Row, Row, Row] = ((1, 0, 0), (0, 1, 0), (0, 0, 1))
+
+
 def encode_room(room: MeasuredRoom, path: Path) -> str:
     """The text of the file that is to be at `path`."""
-    record = _File(
-        format=FORMAT,
-        photo=_relative(room.photo, path.parent) if room.photo else None,
-        photo_to_room=room.photo_to_room.tolist(),
+    photo = relative_path(room.photo, path) if room.photo else None
+    head = {"format": FORMAT, "name": room.name, "photo": photo, "photo_to_room": room.photo_to_room.tolist()}
+    return json_text(head | msgspec.structs.asdict(record_of(room)))
+
+
+def record_of(room: MeasuredRoom) -> RoomRecord:
+    """All but its photo: what a room's file and a plan's have in common."""
+    return RoomRecord(
         floor=room.floor.tolist(),
         camera_height=float(room.camera_height),
         camera_height_range=room.ranges.camera_height,
@@ -97,7 +105,12 @@ def encode_room(room: MeasuredRoom, path: Path) -> str:
         name=room.name,
         doubt=room.doubt,
     )
-    text = json.dumps(_rounded(msgspec.to_builtins(record)), indent=2, allow_nan=False)
+
+
+def json_text(record: Any) -> str:
+    """Indented, with each list of numbers on one line."""
+    plain = msgspec.to_builtins(record, enc_hook=lambda number: number.item())
+    text = json.dumps(_rounded(plain), indent=2, allow_nan=False)
     return re.sub(r"\[\n([-+.,\de\s]+)\]", lambda numbers: f"[{' '.join(numbers[1].split())}]", text) + "\n"
 
 
@@ -109,12 +122,19 @@ def _rounded(value: Any) -> Any:
     return round(value, 8) + 0.0 if isinstance(value, float) else value
 
 
-def _relative(photo: Path, folder: Path) -> str:
+def relative_path(photo: Path, file: Path) -> str:
     photo = photo.parent.resolve() / photo.name
     try:
-        return Path(os.path.relpath(photo, folder.resolve())).as_posix()
+        return Path(os.path.relpath(photo, file.parent.resolve())).as_posix()
     except ValueError:  # on another Windows drive
         return photo.as_posix()
+
+
+def photo_path(stored: str, file: Path) -> Path:
+    """The reverse of `relative_path`."""
+    if "\0" in stored:
+        raise FormatError(f"{stored!r} is not a photo's path")
+    return Path(os.path.normpath(file.parent.resolve() / stored))
 
 
 def is_room(content: Any) -> bool:
@@ -124,12 +144,18 @@ def is_room(content: Any) -> bool:
 def decode_room(content: Any, path: Path) -> MeasuredRoom:
     """From the parsed JSON of the file at `path`."""
     record = _record(content)
+    photo = photo_path(record.photo, path) if record.photo else None
+    return replace(room_from(record), photo=photo, photo_to_room=rotation_from(record.photo_to_room, "photo_to_room"))
+
+
+def room_from(record: RoomRecord) -> MeasuredRoom:
+    """The reverse of `record_of`."""
     walls = record.walls or [_Wall() for _ in record.floor]
     openings = (Opening(o.kind, i, o.start, o.end, o.bottom, o.top) for i, w in enumerate(walls) for o in w.openings)
     layout = Layout(np.array(record.floor), record.camera_height, record.ceiling_height, tuple(openings))
     if len(walls) != len(layout.floor):
         raise FormatError(f"it has {len(layout.floor)} corners but {len(walls)} walls")
-    _check(record, layout)
+    _check(layout)
     exact = exact_ranges(layout)
     ranges = Ranges(
         _still_true(record.area_range, exact.area),
@@ -143,8 +169,8 @@ def decode_room(content: Any, path: Path) -> MeasuredRoom:
         ranges,
         tuple(wall.seen for wall in walls),
         record.scale_from,
-        Path(os.path.normpath(path.parent.resolve() / record.photo)) if record.photo else None,
-        np.array(record.photo_to_room, float),
+        None,
+        np.eye(3),
         record.flat_ceiling,
         tuple(record.warnings),
         record.made_by,
@@ -165,25 +191,31 @@ def decode_room_shape(content: Any) -> tuple[Layout, Floats, ScaleSource]:
     if len(floor) < 3:
         raise FormatError("the floor has fewer than 3 different corners")
     layout = Layout(floor if signed_area(floor) > 0 else floor[::-1], record.camera_height, record.ceiling_height)
-    _check(record, layout)
-    return layout, np.array(record.photo_to_room, float), record.scale_from
+    _check(layout)
+    return layout, rotation_from(record.photo_to_room, "photo_to_room"), record.scale_from
 
 
 def _record(content: Any) -> _File:
-    if not is_room(content):
-        raise FormatError(f'not a panoplan room: it lacks "format": "{FORMAT}"')
-    if content["format"] != FORMAT:
-        raise FormatError(f"a {content['format']}, and this panoplan reads {FORMAT}: upgrade panoplan")
-    try:
-        return msgspec.convert(content, _File)
-    except msgspec.ValidationError as error:
-        raise FormatError(f"not a valid room: {error}") from None
+    check_format(content, "room", FORMAT)
+    return convert(content, _File, "a valid room")
 
 
-def _check(record: _File, layout: Layout) -> None:
-    turn = np.array(record.photo_to_room)
+def check_format(content: Any, kind: str, format: str) -> None:
+    stated = str(content.get("format")) if isinstance(content, dict) else ""
+    if not stated.startswith(f"panoplan.{kind}/"):
+        raise FormatError(f'not a panoplan {kind}: it lacks "format": "{format}"')
+    if stated != format:
+        raise FormatError(f"a {stated}, and this panoplan reads {format}: upgrade panoplan")
+
+
+def rotation_from(rows: tuple[Row, Row, Row], name: str) -> Floats:
+    turn = np.array(rows, float)
     if not np.allclose(turn @ turn.T, np.eye(3), atol=0.01) or np.linalg.det(turn) < 0:
-        raise FormatError("photo_to_room is not a rotation")
+        raise FormatError(f"{name} is not a rotation")
+    return turn
+
+
+def _check(layout: Layout) -> None:
     if layout.ceiling_height <= layout.camera_height:
         raise FormatError("the ceiling is not above the camera")
     if not layout.wall_lengths.all():

@@ -3,7 +3,7 @@
 import math
 from xml.etree import ElementTree
 
-from panoplan.drawing.marks import Drawing, Stroke, Text
+from panoplan.drawing.marks import Drawing, Stroke, Text, plain
 from panoplan.drawing.words import printable
 
 PIXELS_A_LETTER = 15  # the height of ordinary text
@@ -26,8 +26,11 @@ def encode_svg(drawing: Drawing) -> str:
     def on_page(x: float, y: float) -> str:
         return f"{(x - left) * zoom:.1f},{(top - y) * zoom:.1f}"
 
-    for mark in drawing.marks:
-        if isinstance(mark, Stroke):
+    for mark in plain(drawing.marks, drawing.letter):
+        if isinstance(mark, Stroke) and mark.holes:
+            rings = "".join(f"M{' '.join(on_page(x, y) for x, y in ring)}Z" for ring in (mark.points, *mark.holes))
+            ElementTree.SubElement(svg, "path", _stroke_style(mark) | {"fill-rule": "evenodd"}, d=rings)
+        elif isinstance(mark, Stroke):
             points = " ".join(on_page(x, y) for x, y in mark.points)
             ElementTree.SubElement(svg, "polygon" if mark.closed else "polyline", _stroke_style(mark), points=points)
         else:

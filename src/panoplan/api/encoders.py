@@ -1,0 +1,85 @@
+"""Every format that a room or plan can be written in. A library is imported only when its format is asked for."""
+
+import io
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from panoplan.api.photos import Photos
+from panoplan.drawing.overlay import draw_overlay
+from panoplan.drawing.plan import draw_plan
+from panoplan.drawing.words import Units
+from panoplan.errors import FormatError, PhotoError
+from panoplan.formats.horizonnet import encode_horizonnet
+from panoplan.formats.label_cor import encode_label_cor
+from panoplan.formats.plan_json import encode_plan
+from panoplan.formats.room_json import encode_room
+from panoplan.formats.svg import encode_svg
+from panoplan.geometry.arrays import Pixels
+from panoplan.geometry.corners import Corners
+from panoplan.geometry.plan import FloorPlan
+from panoplan.geometry.room import MeasuredRoom
+from panoplan.geometry.subject import Subject, as_plan
+
+PHOTO_WIDTH = 1024
+
+
+@dataclass(frozen=True, eq=False)
+class Export:
+    """One file that is to be written."""
+
+    subject: Subject
+    path: Path
+    photos: Sequence[Pixels] | None = field(default=None, repr=False)  # one a camera, if they are open already
+    units: Units = "metres"
+
+    @property
+    def room(self) -> MeasuredRoom:
+        """For the formats that describe one photo."""
+        return as_plan(self.subject).rooms[0]
+
+    @property
+    def corners(self) -> Corners:
+        """For HorizonNet's formats, which take the photo to be level."""
+        if self.room.photo_to_room[2, 2] < 0.996:
+            name = self.room.photo.name if self.room.photo else "the photo"
+            raise FormatError(f"{name} is tilted by over 5°, and HorizonNet's formats describe level photos only")
+        return Corners.of(self.room.layout, self.room.photo_to_room)
+
+    def opened(self) -> Sequence[Pixels]:
+        return self.photos if self.photos is not None else Photos(as_plan(self.subject).cameras, PHOTO_WIDTH)
+
+
+def _json(export: Export) -> str:
+    subject = export.subject
+    return encode_plan(subject, export.path) if isinstance(subject, FloorPlan) else encode_room(subject, export.path)
+
+
+def _jpg(export: Export) -> bytes:
+    if not (photos := export.opened()):
+        raise PhotoError("the room names no photo to draw its walls on: choose another format")
+    content = io.BytesIO()
+    draw_overlay(export.room, photos[0], export.units).save(content, "JPEG", quality=90, subsampling=0)
+    return content.getvalue()
+
+
+@dataclass(frozen=True)
+class Format:
+    ending: str
+    encode: Callable[[Export], bytes | str | tuple[bytes | str, ...]]  # a tuple holds its companions' content too
+    signature: bytes = b""  # which tells a file that panoplan wrote from one that a person put there
+    folder: str = ""
+    of_one_photo: bool = False  # so that a plan becomes a folder of files
+    companions: Callable[[Path], tuple[Path, ...]] = lambda path: ()
+
+    def path_in(self, out: Path, name: Path) -> Path:
+        return out / self.folder / f"{name}{self.ending}"
+
+
+FORMATS = {
+    "json": Format(".json", _json),
+    "svg": Format(".svg", lambda export: encode_svg(draw_plan(export.subject, export.units)), b'class="floor"'),
+    "jpg": Format(".walls.jpg", _jpg, of_one_photo=True),
+    "horizonnet": Format(".json", lambda e: encode_horizonnet(e.corners), folder="horizonnet", of_one_photo=True),
+    "label_cor": Format(".txt", lambda e: encode_label_cor(e.corners), folder="label_cor", of_one_photo=True),
+}

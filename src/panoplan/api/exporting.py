@@ -1,0 +1,90 @@
+"""From a room or plan to its files."""
+
+from collections.abc import Iterable
+from itertools import count
+from pathlib import Path
+
+from panoplan.api.encoders import FORMATS, PHOTO_WIDTH, Export
+from panoplan.api.photos import Photos
+from panoplan.drawing.words import Units, check_units
+from panoplan.errors import FormatError, UsageError
+from panoplan.formats.whole import write_whole
+from panoplan.geometry.arrays import Pixels
+from panoplan.geometry.plan import FloorPlan
+from panoplan.geometry.subject import Subject, as_plan, room_around
+
+_BY_SUFFIX = {".jpeg": "jpg", ".txt": "label_cor", ".htm": "html"}
+
+
+def check_formats(names: str | Iterable[str]) -> list[str]:
+    """Each once, from a list or from text with commas."""
+    listed = names.split(",") if isinstance(names, str) else names
+    formats = list(dict.fromkeys(name.strip().lower() for name in listed if name.strip()))
+    if unknown := [name for name in formats if name not in FORMATS]:
+        raise UsageError(f"there is no format {unknown[0]!r}: choose from {', '.join(FORMATS)}")
+    return formats
+
+
+def write_formats(
+    room: Subject,
+    out: Path,
+    name: Path,
+    formats: Iterable[str],
+    pixels: Pixels | None = None,
+    units: Units = "metres",
+) -> tuple[Path, ...]:
+    """Nothing is written unless every format can be made. `pixels` is a room's photo, if it is open already."""
+    contents: dict[Path, bytes] = {}
+    for format in formats:
+        export = Export(room, FORMATS[format].path_in(out, name), None if pixels is None else [pixels], units)
+        contents |= contents_of(export, format)
+    return _write(room, contents)
+
+
+def export_to(subject: Subject, path: Path, format: str | None, units: Units) -> Path:
+    """In the format that the suffix names unless `format` does. Gives the file, or the folder of a plan's files."""
+    formats = check_formats([format or _BY_SUFFIX.get(path.suffix.lower(), path.suffix[1:] or path.name)])
+    if not formats:
+        raise UsageError(f"{path} names no format: end it in one, as in plan.svg")
+    written = _write(subject, contents_of(Export(subject, path, units=units), formats[0]))
+    return path if path in written else written[0].parent
+
+
+def contents_of(export: Export, format: str) -> dict[Path, bytes]:
+    check_units(export.units)
+    contents, how = {}, FORMATS[format]
+    if not (parts := parts_of(export, format)):
+        raise FormatError(f"no camera stands inside its room, so the plan has no {format} files")
+    for part in parts:
+        encoded = how.encode(part)
+        pieces = encoded if isinstance(encoded, tuple) else (encoded,)
+        for path, piece in zip((part.path, *how.companions(part.path)), pieces, strict=True):
+            contents[path] = piece.encode() if isinstance(piece, str) else piece
+    return contents
+
+
+def parts_of(export: Export, format: str) -> list[Export]:
+    """In a format that describes one photo, a plan is a folder with a file for each camera that is in its room."""
+    plan, how = export.subject, FORMATS[format]
+    if not (how.of_one_photo and isinstance(plan, FloorPlan)):
+        return [export]
+    name = export.path.name
+    folder = export.path.with_name(name.removesuffix(how.ending) if name[1:].endswith(how.ending) else export.path.stem)
+    parts: dict[str, Export] = {}
+    for camera in plan.cameras:
+        if room := room_around(plan, camera):
+            stems = (camera.photo.stem + f"-{number}" * (number > 1) for number in count(1))
+            stem = next(stem for stem in stems if stem.casefold() not in parts)
+            path = folder / f"{stem}{how.ending}"
+            parts[stem.casefold()] = Export(room, path, Photos([camera], PHOTO_WIDTH), export.units)
+    return list(parts.values())
+
+
+def _write(subject: Subject, contents: dict[Path, bytes]) -> tuple[Path, ...]:
+    plan = as_plan(subject)
+    photos = [camera.photo for camera in plan.cameras] + [left.photo for left in plan.unplaced]
+    for path in filter(Path.exists, contents):
+        if any(photo.exists() and path.samefile(photo) for photo in photos):
+            kind = "plan" if isinstance(subject, FloorPlan) else "room"
+            raise UsageError(f"{path} is the {kind}'s own photo, and would be lost: export to another name")
+    return tuple(write_whole(path, content) for path, content in contents.items())

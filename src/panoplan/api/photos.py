@@ -1,0 +1,63 @@
+"""The photos that a room or plan was made from."""
+
+import hashlib
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any, TypeVar, cast
+
+from panoplan.errors import PhotoError
+from panoplan.geometry.arrays import Pixels
+from panoplan.geometry.plan import Camera, FloorPlan
+from panoplan.geometry.room import MeasuredRoom
+from panoplan.geometry.subject import as_plan
+from panoplan.photo.find import find_photos
+from panoplan.photo.open import open_panorama
+
+Either = TypeVar("Either", bound=MeasuredRoom | FloorPlan)
+
+
+def sha256_of(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+def with_photos_from(subject: Either, folder: Path) -> Either:
+    """Each photo is looked for by its name and content. One that is not found stays where it was."""
+    found = [photo.path for photo in find_photos([folder]).photos]
+
+    def moved(camera: Camera) -> Camera:
+        namesakes = (path for path in found if path.name == camera.photo.name)
+        return replace(camera, photo=next((path for path in namesakes if _is_photo_of(camera, path)), camera.photo))
+
+    cameras = tuple(map(moved, as_plan(subject).cameras))
+    if isinstance(subject, FloorPlan):
+        return cast(Either, replace(subject, cameras=cameras))
+    return cast(Either, replace(cast(MeasuredRoom, subject), photo=cameras[0].photo)) if cameras else subject
+
+
+@dataclass(frozen=True)
+class Photos(Sequence[Pixels]):
+    """One for each camera, opened when it is asked for and not kept, since a plan may have hundreds."""
+
+    cameras: Sequence[Camera]
+    width: int
+
+    def __len__(self) -> int:
+        return len(self.cameras)
+
+    def __getitem__(self, index: Any) -> Any:
+        if isinstance(index, slice):
+            return replace(self, cameras=self.cameras[index])
+        camera = self.cameras[index]
+        if not _is_photo_of(camera, camera.photo):
+            cure = "give the folder that holds it, with --photos"
+            raise PhotoError(f"its photo {camera.photo} has moved or changed: {cure}")
+        try:
+            return open_panorama(camera.photo, self.width).pixels
+        except PhotoError as error:
+            raise PhotoError(f"its photo {camera.photo}: {error}") from None
+
+
+def _is_photo_of(camera: Camera, path: Path) -> bool:
+    return path.is_file() and (camera.photo_sha256 is None or camera.photo_sha256 == sha256_of(path))

@@ -1,0 +1,141 @@
+"""What lies between and around rooms: walls with a thickness, and the holes through them."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+import shapely
+
+from panoplan.geometry.arrays import Floats
+from panoplan.geometry.layout import Layout, OpeningKind, cross
+from panoplan.geometry.room import MeasuredRoom
+
+NOMINAL_THICKNESS = 0.12  # metres, of a wall whose other face is unknown
+MOST_THICKNESS = 0.5  # two faces that are further apart belong to two walls
+LEAST_THICKNESS = 0.05  # where rooms touch, the wall takes this much from their floors
+
+
+@dataclass(frozen=True, eq=False)
+class Slab:
+    """A room's wall, from its face outwards. The slabs of the two faces of one wall overlap."""
+
+    room: int
+    wall: int
+    footprint: shapely.Geometry
+
+
+@dataclass(frozen=True, eq=False)
+class Aperture:
+    """A door, window or opening. One that is in the walls of two rooms is one aperture."""
+
+    kind: OpeningKind
+    ends: Floats  # (2, 2), on the face of the first room's wall and in that wall's direction
+    out: Floats  # the unit vector from the first room through the wall
+    depth: float
+    bottom: float
+    top: float
+    walls: tuple[tuple[int, int], ...]  # room and wall, for each face that lists it
+
+    @property
+    def width(self) -> float:
+        return float(np.linalg.norm(self.ends[1] - self.ends[0]))
+
+    def footprint(self, near: float, far: float) -> Floats:
+        """Its rectangle between two distances out from the face, counter-clockwise."""
+        return np.vstack([self.ends + far * self.out, self.ends[::-1] + near * self.out])
+
+    @property
+    def cut(self) -> shapely.Polygon:
+        """Enough to go right through a wall whose faces are not quite parallel."""
+        return shapely.Polygon(self.footprint(-LEAST_THICKNESS, self.depth + LEAST_THICKNESS))
+
+
+@dataclass(frozen=True, eq=False)
+class Fabric:
+    slabs: list[Slab]
+    apertures: list[Aperture]
+
+
+def wall_axes(layout: Layout) -> tuple[Floats, Floats]:
+    """Unit vectors along each wall and out of the room, (walls, 2) each."""
+    along = layout.edges / layout.wall_lengths[:, None]
+    return along, along[:, ::-1] * (1, -1)
+
+
+def holes_in(layout: Layout, wall: int) -> list[tuple[OpeningKind, tuple[float, float, float, float]]]:
+    """Start, bottom, end and top of each of a wall's openings, as far as it lies on the wall."""
+    holes = []
+    for opening in (opening for opening in layout.openings if opening.wall == wall):
+        start, end = np.clip([opening.start, opening.end], 0, layout.wall_lengths[wall]).tolist()
+        bottom, top = np.clip([opening.bottom, opening.top], 0, layout.ceiling_height).tolist()
+        if min(end - start, top - bottom) > 1e-3:
+            holes.append((opening.kind, (start, bottom, end, top)))
+    return holes
+
+
+def polygons_in(geometry: shapely.Geometry) -> list[shapely.Polygon]:
+    """Without the points, lines and specks that cutting leaves."""
+    parts = shapely.get_parts(shapely.get_parts(geometry))
+    return [part for part in parts if isinstance(part, shapely.Polygon) and part.area > 1e-7]
+
+
+def fabric_of(rooms: Sequence[MeasuredRoom]) -> Fabric:
+    floors = shapely.make_valid(np.array([shapely.Polygon(room.floor) for room in rooms]))
+    tree, slabs = shapely.STRtree(floors), list[Slab]()
+    apertures: list[Aperture] = []
+    for index, room in enumerate(rooms):
+        near = [i for i in tree.query(floors[index], "dwithin", MOST_THICKNESS).tolist() if i != index]
+        layouts, (along, out) = [rooms[i].layout for i in near], wall_axes(room.layout)
+        faces = np.stack([room.floor, np.roll(room.floor, -1, 0)], 1)
+        gaps = [_gap(face, normal, layouts) or 0 for face, normal in zip(faces, out, strict=True)]
+        footprints = _mitred(room.floor, out, np.maximum(gaps, NOMINAL_THICKNESS))
+        if near:
+            others = shapely.union_all(floors[near])
+            touching = shapely.intersection(*shapely.buffer([floors[index], others], LEAST_THICKNESS / 2, quad_segs=1))
+            inner = _mitred(room.floor, out, np.full(len(out), -LEAST_THICKNESS / 2))
+            footprints = shapely.union(shapely.difference(footprints, others), shapely.intersection(inner, touching))
+        slabs += [Slab(index, wall, footprint) for wall, footprint in enumerate(footprints)]
+        for wall in sorted({opening.wall for opening in room.layout.openings}):
+            for kind, (start, bottom, end, top) in holes_in(room.layout, wall):
+                ends = room.floor[wall] + np.outer([start, end], along[wall])
+                gap = _gap(ends, out[wall], layouts)
+                depth = max(gaps[wall], NOMINAL_THICKNESS) if gap is None else max(gap, 0)
+                _add(apertures, Aperture(kind, ends, out[wall], depth, bottom, top, ((index, wall),)))
+    return Fabric(slabs, apertures)
+
+
+def _gap(face: Floats, out: Floats, others: Sequence[Layout]) -> float | None:
+    """How far behind a stretch of wall (2, 2) the furthest face is that backs on to it."""
+    along, length = out[::-1] * (-1, 1), np.linalg.norm(face[1] - face[0])
+    gaps: list[float] = []
+    for other in others:
+        ends = np.stack([np.roll(other.floor, -1, 0), other.floor], 1) - face[0]
+        overlap, gap = np.diff(np.clip(ends @ along, 0, length))[:, 0], (ends @ out).mean(1)
+        backs = (wall_axes(other)[1] @ out < -0.98) & (overlap > min(0.2, length / 2))
+        gaps += gap[backs & (gap > -NOMINAL_THICKNESS) & (gap < MOST_THICKNESS)].tolist()
+    return max(gaps, default=None)
+
+
+def _mitred(floor: Floats, out: Floats, depths: Floats) -> Floats:
+    """A polygon for each wall, which meets its neighbours' at the corners."""
+    last_out, last_depths = np.roll(out, 1, 0), np.roll(depths, 1)
+    sine = cross(last_out, out)[:, None]
+    straight = np.abs(sine) < 0.3
+    both = (last_depths[:, None] * out - depths[:, None] * last_out)[:, ::-1] * (1, -1)
+    mitre = np.where(straight, (out + last_out) / 2 * depths[:, None], both / np.where(straight, 1, sine))
+    corners = [floor, np.roll(floor, -1, 0), np.roll(floor + mitre, -1, 0), floor + mitre]
+    return shapely.make_valid(shapely.polygons(np.stack(corners, 1)), method="structure", keep_collapsed=False)
+
+
+def _add(apertures: list[Aperture], new: Aperture) -> None:
+    """As the other side of one that is there, or else by itself."""
+    for index, old in enumerate(apertures):
+        if len(old.walls) > 1 or old.walls[0][0] == new.walls[0][0] or old.out @ new.out > -0.9:
+            continue
+        apart = new.ends.mean(0) - old.ends.mean(0)
+        facing = abs(apart @ old.out) < MOST_THICKNESS and abs(cross(old.out, apart)) < max(old.width, new.width) / 2
+        if facing and min(old.top, new.top) > max(old.bottom, new.bottom):
+            kind = new.kind if old.kind == "opening" else old.kind
+            apertures[index] = replace(old, kind=kind, walls=old.walls + new.walls)
+            return
+    apertures.append(new)
