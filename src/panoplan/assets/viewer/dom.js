@@ -1,0 +1,56 @@
+// Elements and pointers. Text only ever enters the page as text.
+
+export const byId = (id) => document.getElementById(id);
+
+function filled(element, attributes, children) {
+  for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, value);
+  element.append(...children);
+  return element;
+}
+
+export const html = (tag, attributes = {}, ...children) => filled(document.createElement(tag), attributes, children);
+export const svg = (tag, attributes = {}, ...children) =>
+  filled(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
+
+/** Where a pointer is, in pixels from an element's upper left corner. */
+export function pixelOf(event, element) {
+  const box = element.getBoundingClientRect();
+  return [event.clientX - box.left, event.clientY - box.top];
+}
+
+/** `begin(pixel, event)` returns the drag's `move(shift, event)` and perhaps its `end()`. A mere click moves nothing. */
+export function onDrag(element, begin) {
+  element.addEventListener("pointerdown", (down) => {
+    if (down.button !== 0 || !down.isPrimary) return;
+    const drag = begin(pixelOf(down, element), down);
+    const over = new AbortController();
+    let moved = false;
+    const follow = (event) => {
+      const shift = [event.clientX - down.clientX, event.clientY - down.clientY];
+      moved ||= Math.hypot(...shift) > 2;
+      if (moved) drag.move(shift, event);
+    };
+    const finish = () => {
+      over.abort();
+      drag.end?.();
+    };
+    element.setPointerCapture(down.pointerId);
+    element.addEventListener("pointermove", follow, { signal: over.signal });
+    for (const name of ["pointerup", "pointercancel"]) element.addEventListener(name, finish, { signal: over.signal });
+  });
+}
+
+/** `zoom(factor, pixel)` is called as the wheel turns. */
+export function onWheel(element, zoom) {
+  const turn = (event) => {
+    event.preventDefault();
+    zoom(Math.exp(-event.deltaY * 0.0015), pixelOf(event, element));
+  };
+  element.addEventListener("wheel", turn, { passive: false });
+}
+
+/** Gives a canvas one pixel for each of the screen's. */
+export function fitCanvas(canvas) {
+  const [width, height] = [canvas.clientWidth, canvas.clientHeight].map((side) => Math.round(side * devicePixelRatio));
+  if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
+}
