@@ -62,6 +62,7 @@ class RoomRecord(Struct, kw_only=True):
     warnings: list[str] = []
     made_by: Origin | None = None
     corrected: bool = False
+    draft: bool = False
 
 
 class _File(RoomRecord, kw_only=True):
@@ -104,6 +105,7 @@ def record_of(room: MeasuredRoom) -> RoomRecord:
         corrected=room.corrected,
         name=room.name,
         doubt=room.doubt,
+        draft=room.draft,
     )
 
 
@@ -177,6 +179,7 @@ def room_from(record: RoomRecord) -> MeasuredRoom:
         record.corrected,
         record.name,
         record.doubt,
+        draft=record.draft,
     )
 
 

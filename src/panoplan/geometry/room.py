@@ -54,6 +54,7 @@ class MeasuredRoom:
     corrected: bool = False  # by a person
     name: str = ""  # that a person gave it
     doubt: float | None = None  # how far its shape is expected to be wrong: 1 less the IoU with the true room
+    draft: bool = False  # the person who corrected it has not accepted it yet, so it is no label
 
     @property
     def floor(self) -> Floats:

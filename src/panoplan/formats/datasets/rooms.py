@@ -2,6 +2,7 @@
 
 import hashlib
 from collections import defaultdict
+from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 
@@ -17,15 +18,21 @@ RENDERED = "rooms"  # the folder beside `img/` in which `render` writes them
 
 
 def read_room(file: Path) -> MeasuredRoom | None:
-    """None for any other JSON. A room that was cut short is still known by its first line, and refused."""
+    """None for any other JSON. A room that was cut short is still known by its first line, and refused.
+
+    A draft counts as uncorrected, since its correction is not finished.
+    """
     try:
         is_room = '"panoplan.room/' in read_text(file)
     except FormatError:
         return None
-    return decode_room(read_json(file), file) if is_room else None
+    room = decode_room(read_json(file), file) if is_room else None
+    return replace(room, corrected=False) if room and room.draft else room
 
 
 def label_of(room: MeasuredRoom) -> Annotation:
+    if room.draft:
+        raise FormatError("it is half edited: accept it in panoplan review")
     check_plan(room.floor / room.camera_height)
     known = None if room.scale_from == "estimated" else room.camera_height
     return Annotation.of(room.layout, room.photo_to_room, known)
