@@ -42,11 +42,12 @@ class Block(nn.Module):
         self.norm1, self.norm2 = nn.LayerNorm(channels, eps=1e-6), nn.LayerNorm(channels, eps=1e-6)
         self.attn = Attention(channels, heads)
         self.mlp = nn.ModuleDict({"fc1": nn.Linear(channels, hidden), "fc2": nn.Linear(hidden, channels)})
+        self.gelu = nn.GELU()
         self.ls1, self.ls2 = (nn.ParameterDict({"gamma": torch.full((channels,), 0.3)}) for _ in range(2))
 
     def forward(self, x: Tensor) -> Tensor:
         x = x + self.ls1["gamma"] * self.attn(self.norm1(x))
-        return x + self.ls2["gamma"] * self.mlp["fc2"](F.gelu(self.mlp["fc1"](self.norm2(x))))
+        return x + self.ls2["gamma"] * self.mlp["fc2"](self.gelu(self.mlp["fc1"](self.norm2(x))))
 
 
 class Encoder(nn.Module):
@@ -61,8 +62,8 @@ class Encoder(nn.Module):
 
     def forward(self, photo: Tensor) -> Tensor:
         """Bytes (batch, 336, 672, 3) to tokens (batch, len(KEPT), 4 * 384)."""
-        x = photo.float()
-        x = ((x - x.new_tensor(MEAN)) / x.new_tensor(SPREAD)).permute(0, 3, 1, 2)
+        x = photo.permute(0, 3, 1, 2).float()  # first, as ONNX Runtime is slow to broadcast along a short last axis
+        x = (x - x.new_tensor(MEAN)[:, None, None]) / x.new_tensor(SPREAD)[:, None, None]
         x = self.patch_embed["proj"](x).flatten(2).transpose(1, 2)
         x = (torch.cat([self.cls_token.expand(len(x), -1, -1), x], 1) + self.pos_embed).index_select(1, self.kept)
         taps = []

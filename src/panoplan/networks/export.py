@@ -84,6 +84,8 @@ def _with_stand_ins(network: nn.Module) -> nn.Module:
             for inner, layer in list(module.named_modules()):
                 if isinstance(layer, nn.Linear):
                     module.set_submodule(inner, QuantisedLinear(layer))
+                elif isinstance(layer, nn.GELU):
+                    layer.approximate = "tanh"  # quicker, and within 0.0005: far less than the next layer rounds off
     return network
 
 
