@@ -101,8 +101,12 @@ def _tum_rows(text: str) -> Iterator[PoseRow]:
     begun = False
     for line, content in enumerate(text.splitlines(), 1):
         content = content.strip(" \t,;")
-        fields = content.rsplit(None, 7) if len(content.split()) > 7 else re.split(";" if ";" in content else ",", content)
-        numbers = sum(bool(re.fullmatch(r"\s*[-+]?[.,]?\d[-+.,\deE]*\s*", field)) for field in re.split(r"[\s,;]+", content))
+        fields = (
+            content.rsplit(None, 7) if len(content.split()) > 7 else re.split(";" if ";" in content else ",", content)
+        )
+        numbers = sum(
+            bool(re.fullmatch(r"\s*[-+]?[.,]?\d[-+.,\deE]*\s*", field)) for field in re.split(r"[\s,;]+", content)
+        )
         if not content or content.startswith("#") or (not begun and numbers < 4):
             continue
         begun = True

@@ -1,0 +1,89 @@
+"""panoplan's own pseudo-labels: ray-casting that knows what each view could see, from poses refined on the walls."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from panoplan.geometry.arrays import Flags, Floats
+from panoplan.multiview.alignment import Alignment, align
+from panoplan.multiview.survey import Survey
+from panoplan.multiview.suspects import fits_elsewhere
+from panoplan.multiview.views import Labels, Views
+
+CYCLES = 2
+FIRST_NOISE = 0.02  # radians, until it has been measured
+LEAST_JUDGED = 0.1  # of a view's rays
+LEAST_AGREEMENT, SHARE_OF_USUAL = 0.2, 0.6
+ADDED_DOUBT = np.radians(0.3)  # to what a network states
+WRONG_SIZE = 1.25
+
+ALONE = "no other view sees its walls, so its label is its own estimate"
+WRONG_POSE = "its pose does not fit the others', so its label is its own estimate"
+WRONG_ESTIMATE = "its estimate contradicts the others', so its label is theirs alone"
+
+
+def consensus(views: Views, cycles: int = CYCLES) -> Labels:
+    """`sigma` is in the unit of the ranges: the doubt of the wall that was chosen, not of all that a ray meets."""
+    survey = Survey(views, *_readings(views), FIRST_NOISE, np.ones(len(views)))
+    aligned = align(survey)
+    remarks = _remarks(aligned, survey.ranges)
+    own = np.array([remarks.get(view) in (ALONE, WRONG_POSE) for view in range(len(views))])
+    trust = np.array([view not in remarks for view in range(len(views))], float)
+    moved = aligned.survey.views
+    poses = replace(
+        moved,
+        positions=np.where(trust[:, None], moved.positions, views.positions),
+        headings=np.where(trust, moved.headings, views.headings),
+    )
+
+    agreed = replace(aligned.survey, views=poses, trust=trust)
+    first = walls = agreed.walls()
+    for _ in range(cycles - 1):
+        doubts = np.maximum(walls.sureness, 1e-6) ** -0.5
+        roughness = (doubts / np.median(doubts / agreed.doubts(walls.ranges)) / agreed.doubts(walls.ranges)).clip(
+            0.2, 5
+        )
+        walls = replace(agreed, ranges=walls.ranges, roughness=roughness, noise=agreed.noise / 2).walls()
+
+    ranges, alone = np.where(own[:, None], survey.ranges, walls.ranges), survey.doubts(survey.ranges) * survey.roughness
+    sigma = np.hypot(np.hypot(first.spread, first.ranges - walls.ranges), np.maximum(first.sureness, 1e-2) ** -0.5)
+    labelled = poses.seeing(ranges, _ceiling_height(views, ranges, agreed.doubts(ranges), trust > 0))
+    labelled.latitudes[own] = views.latitudes[own]
+    sizes = {view: np.exp(-size) for view, size in enumerate(aligned.changes[:, 3]) if abs(size) > np.log(WRONG_SIZE)}
+    resized = {
+        view: f"its estimate is {size:.2f} times the others' size, and was resized" for view, size in sizes.items()
+    }
+    sigma, votes = np.where(own[:, None], alone, sigma), np.where(own[:, None], 1, first.votes)
+    return Labels(labelled, np.stack([sigma, sigma], 1), votes, resized | remarks)
+
+
+def _readings(views: Views) -> tuple[Floats, Floats]:
+    """Each column's range, and its doubt as a multiple of the usual one. With stated doubts, both lines have a say."""
+    if views.doubts is None:
+        return views.ranges, np.ones_like(views.ranges)
+    angles = np.abs(views.latitudes)
+    errors = np.hypot(views.doubts, ADDED_DOUBT) * 2 / np.sin(2 * angles)  # of each line's logarithm of the range
+    rises = np.quantile(views.rises, 0.5, axis=1, weights=1 / np.hypot(*errors.swapaxes(0, 1)), method="inverted_cdf")
+    readings = np.log(np.column_stack([rises, views.heights])[..., None] / np.tan(angles))
+    blend = np.average(readings, axis=1, weights=errors**-2)
+    error = np.hypot((errors**-2).sum(1) ** -0.5, np.diff(readings, axis=1)[:, 0] / 4) * np.sin(2 * angles[:, 1])
+    return np.exp(blend), (error / np.median(error)).clip(0.5, 6)
+
+
+def _remarks(aligned: Alignment, ranges: Floats) -> dict[int, str]:
+    judged = aligned.judged >= LEAST_JUDGED
+    usual = np.median(aligned.agreement[judged]) if judged.any() else 1
+    doubted = judged & (aligned.agreement < max(LEAST_AGREEMENT, SHARE_OF_USUAL * usual))
+    sound, survey = judged & ~doubted, aligned.survey
+    walls = survey.views.points(survey.ranges)[sound].reshape(-1, 2)
+    remarks = dict.fromkeys(np.flatnonzero(~judged).tolist(), ALONE)
+    for view in np.flatnonzero(doubted).tolist():
+        remarks[view] = WRONG_POSE if sound.sum() < 2 or fits_elsewhere(ranges[view], walls) else WRONG_ESTIMATE
+    return remarks
+
+
+def _ceiling_height(views: Views, ranges: Floats, doubts: Floats, sound: Flags) -> float:
+    """The weighted median over the columns, favouring those whose floor line was right."""
+    heights = views.heights[:, None] + ranges * np.tan(views.latitudes[:, 0])
+    weights = ranges**2 / (doubts**2 + (ranges - views.ranges) ** 2) * (sound[:, None] + 1e-9)
+    return float(np.quantile(heights, 0.5, weights=weights, method="inverted_cdf"))

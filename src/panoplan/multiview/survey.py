@@ -1,0 +1,90 @@
+"""What each view's estimate claims, how far it can be trusted, and what the views say together along each ray."""
+
+from dataclasses import dataclass, replace
+from typing import NamedTuple, Self
+
+import numpy as np
+
+from panoplan.photo.cores import map_on_cores
+from panoplan.geometry.arrays import Floats, Ints
+from panoplan.geometry.layout import cross
+from panoplan.multiview.crossings import cast_through
+from panoplan.multiview.views import Views
+
+MOST_VOTERS = 40  # spread over the room; every view is labelled all the same
+OUTLINE_POINTS = 256
+SAME_PLACE = 0.2  # camera heights: views this close make the same mistakes, and share one vote
+SHADOW, WALL = 0.15, 0.35  # cosines between a view's ray and a piece of its outline's normal
+LEAST_DOUBT = 0.012  # camera heights
+
+
+class Walls(NamedTuple):
+    """Each is (views, rays)."""
+
+    ranges: Floats
+    spread: Floats  # of the votes around the wall
+    votes: Ints
+    sureness: Floats  # the sum of their weights, each of which is one over a variance
+    normals: Floats  # (views, rays, 2), away from the camera; zero where only its own view saw the wall
+
+
+@dataclass(frozen=True, eq=False)
+class Survey:
+    views: Views
+    ranges: Floats  # (views, columns)
+    roughness: Floats  # (views, columns): how many times the usual doubt each range has
+    noise: float  # the usual doubt, as an angle of the floor line
+    trust: Floats  # (views,), 0 for a view that has no vote
+
+    @property
+    def doubt_at(self) -> Floats:
+        """A range r is in doubt by the first of these, plus the second times r squared."""
+        height = float(np.median(self.views.heights))
+        return np.array([(self.noise + LEAST_DOUBT) * height, self.noise / height])
+
+    def doubts(self, ranges: Floats) -> Floats:
+        near, growth = self.doubt_at
+        return near + growth * ranges**2
+
+    def thinned(self, columns: int) -> Self:
+        """With no more than about `columns`, each being the middle one of an odd number."""
+        step = max(n for n in range(1, self.ranges.shape[1] // columns + 2) if self.ranges.shape[1] % n == 0)
+        ranges, roughness = (values[:, step // 2 :: step] for values in (self.ranges, self.roughness))
+        # With an even step the kept column is half a column past the middle, which a turn of the views makes up for.
+        turn = (step + 1) % 2 * np.pi / self.ranges.shape[1]
+        views = replace(self.views, headings=self.views.headings - turn)
+        return replace(self, views=views, ranges=ranges, roughness=roughness)
+
+    def walls(self, rays: Self | None = None, own_share: float = 1.0) -> Walls:
+        """Along its own rays, or along those of `rays`, which is this survey thinned."""
+        rays, voters, positions = rays or self, self._voters(), self.views.positions
+        crowd = np.linalg.norm(positions[:, None] - positions[voters], axis=2) < SAME_PLACE * self.views.heights[voters]
+        trust = self.trust / np.maximum(crowd.sum(1), 1)
+        outlines, doubt_at = self.thinned(OUTLINE_POINTS)._outlines(voters), self.doubt_at
+        own = np.stack([rays.ranges, self.doubts(rays.ranges) * rays.roughness], -1)
+
+        def cast(view: int) -> Floats:
+            others = np.array([*positions[voters].T, trust[voters] * (voters != view)])
+            camera = np.array([*positions[view], rays.views.headings[view]])
+            return cast_through(camera, own[view], max(own_share * trust[view], 1e-9), outlines, others, doubt_at)
+
+        found = np.array(list(map_on_cores(cast, range(len(positions)))))
+        return Walls(found[..., 0], found[..., 1], found[..., 2].astype(int), found[..., 3], found[..., 4:])
+
+    def _voters(self) -> Ints:
+        """Each next one is the trusted view that stands farthest from those before it."""
+        positions, chosen = self.views.positions, []
+        gaps = np.where(self.trust > 0, np.inf, -1.0)
+        while len(chosen) < MOST_VOTERS and gaps.max() >= 0:
+            chosen.append(int(gaps.argmax()))
+            gaps = np.minimum(gaps, np.linalg.norm(positions - positions[chosen[-1]], axis=1))
+            gaps[chosen[-1]] = -1
+        return np.array(sorted(chosen), int)
+
+    def _outlines(self, voters: Ints) -> Floats:
+        points = self.views[voters].points(self.ranges[voters])
+        edges = np.roll(points, -1, 1) - points
+        sight = points + edges / 2 - self.views.positions[voters, None]
+        slant = np.abs(cross(sight, edges)) / (np.linalg.norm(sight, axis=2) * np.linalg.norm(edges, axis=2))
+        solid = ((slant - SHADOW) / (WALL - SHADOW)).clip(0, 1)
+        return np.dstack([points, self.doubts(self.ranges[voters]) * self.roughness[voters], solid])
