@@ -6,13 +6,18 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from panoplan.api.photos import Photos
+from panoplan.drawing.mesh import Mesh, textured_meshes
 from panoplan.drawing.overlay import draw_overlay
+from panoplan.drawing.paper import lay_out
 from panoplan.drawing.plan import draw_plan
 from panoplan.drawing.words import Units
 from panoplan.errors import FormatError, PhotoError
+from panoplan.formats.glb import encode_glb
 from panoplan.formats.horizonnet import encode_horizonnet
 from panoplan.formats.label_cor import encode_label_cor
+from panoplan.formats.obj import OBJ_HEADER, companions_of, encode_obj
 from panoplan.formats.plan_json import encode_plan
+from panoplan.formats.quantities_csv import encode_csv
 from panoplan.formats.room_json import encode_room
 from panoplan.formats.svg import encode_svg
 from panoplan.geometry.arrays import Pixels
@@ -21,7 +26,7 @@ from panoplan.geometry.plan import FloorPlan
 from panoplan.geometry.room import MeasuredRoom
 from panoplan.geometry.subject import Subject, as_plan
 
-PHOTO_WIDTH = 1024
+PHOTO_WIDTH, TEXTURE_PHOTO_WIDTH = 1024, 3072
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,6 +51,10 @@ class Export:
             raise FormatError(f"{name} is tilted by over 5°, and HorizonNet's formats describe level photos only")
         return Corners.of(self.room.layout, self.room.photo_to_room)
 
+    def meshes(self) -> list[Mesh]:
+        """The photos are opened afresh, since a texture needs more pixels than measuring does."""
+        return textured_meshes(self.subject, Photos(as_plan(self.subject).cameras, TEXTURE_PHOTO_WIDTH, enlarged=False))
+
     def opened(self) -> Sequence[Pixels]:
         return self.photos if self.photos is not None else Photos(as_plan(self.subject).cameras, PHOTO_WIDTH)
 
@@ -63,6 +72,27 @@ def _jpg(export: Export) -> bytes:
     return content.getvalue()
 
 
+def _pdf(export: Export) -> bytes:
+    from panoplan.formats.pdf import encode_pdf
+
+    return encode_pdf(lay_out(export.subject, export.units))
+
+
+def _dxf(export: Export) -> str:
+    from panoplan.formats.dxf import encode_dxf
+
+    return encode_dxf(draw_plan(export.subject, export.units, numbered=False))
+
+
+def _ifc(export: Export) -> str:
+    try:
+        from panoplan.formats.ifc import encode_ifc
+    except ImportError as error:
+        cure = 'run pip install ".[ifc]" in a clone of panoplan'
+        raise FormatError(f"IFC needs the ifc extra, as {error.name} is not installed: {cure}") from None
+    return encode_ifc(export.subject)
+
+
 @dataclass(frozen=True)
 class Format:
     ending: str
@@ -70,7 +100,8 @@ class Format:
     signature: bytes = b""  # which tells a file that panoplan wrote from one that a person put there
     folder: str = ""
     of_one_photo: bool = False  # so that a plan becomes a folder of files
-    companions: Callable[[Path], tuple[Path, ...]] = lambda path: ()
+    companions: Callable[[Export], tuple[Path, ...]] = lambda export: ()
+    volatile: bytes = b""  # a pattern for the dates and random numbers that differ each time it is written
 
     def path_in(self, out: Path, name: Path) -> Path:
         return out / self.folder / f"{name}{self.ending}"
@@ -80,6 +111,17 @@ FORMATS = {
     "json": Format(".json", _json),
     "svg": Format(".svg", lambda export: encode_svg(draw_plan(export.subject, export.units)), b'class="floor"'),
     "jpg": Format(".walls.jpg", _jpg, of_one_photo=True),
+    "pdf": Format(".pdf", _pdf, b"/Creator (panoplan)", volatile=rb"\(D:[^)]*\)|\[<\w+><\w+>\]"),
+    "dxf": Format(".dxf", _dxf, b"999\nWritten by panoplan", volatile=rb"\$(TD\w+|\w+GUID)\n.*\n.*| @ \d{4}-.*"),
+    "glb": Format(".glb", lambda export: encode_glb(export.meshes()), b'"generator":"panoplan"'),
+    "obj": Format(
+        ".obj",
+        lambda export: encode_obj(export.meshes(), export.path),
+        OBJ_HEADER.encode(),
+        companions=lambda export: companions_of(export.path, len(as_plan(export.subject).rooms)),
+    ),
+    "ifc": Format(".ifc", _ifc, b",'panoplan',", volatile=rb"FILE_NAME\(.*"),
+    "csv": Format(".csv", lambda export: encode_csv(export.subject, export.units), b",corrected,photos,warnings\r\n"),
     "horizonnet": Format(".json", lambda e: encode_horizonnet(e.corners), folder="horizonnet", of_one_photo=True),
     "label_cor": Format(".txt", lambda e: encode_label_cor(e.corners), folder="label_cor", of_one_photo=True),
 }

@@ -58,7 +58,7 @@ def contents_of(export: Export, format: str) -> dict[Path, bytes]:
     for part in parts:
         encoded = how.encode(part)
         pieces = encoded if isinstance(encoded, tuple) else (encoded,)
-        for path, piece in zip((part.path, *how.companions(part.path)), pieces, strict=True):
+        for path, piece in zip((part.path, *how.companions(part)), pieces, strict=True):
             contents[path] = piece.encode() if isinstance(piece, str) else piece
     return contents
 

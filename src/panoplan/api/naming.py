@@ -1,6 +1,7 @@
 """Choose the name of a room's or plan's files, so that nothing is replaced but its own earlier results."""
 
 import os
+import re
 from collections.abc import Container, Iterable, Iterator, Sequence
 from itertools import count
 from pathlib import Path
@@ -14,6 +15,7 @@ from panoplan.drawing.words import Units
 from panoplan.errors import FormatError
 from panoplan.formats.label_cor import WIDTH, to_pixels
 from panoplan.formats.labels import read_label
+from panoplan.formats.reading import MOST_BYTES
 from panoplan.geometry.corners import Corners
 from panoplan.geometry.plan import FloorPlan
 from panoplan.geometry.room import MeasuredRoom
@@ -70,11 +72,16 @@ def name_for_export(subject: Subject, source: Path, out: Path, formats: Sequence
             there = [path for path in _paths(subject, out, choice, format) if path.exists() and path not in own]
             export = Export(subject, FORMATS[format].path_in(out, choice), units=units)
             contents = contents_of(export, format) if there else {}
-            if not all(path.is_file() and path.read_bytes() == contents[path] for path in there):
+            if not all(_is_same(path, contents[path], format) for path in there):
                 return False
         return True
 
     return next(filter(is_free, _choices(Path(source.stem))))
+
+
+def _is_same(path: Path, content: bytes, format: str) -> bool:
+    volatile = FORMATS[format].volatile or b"^$"
+    return path.is_file() and re.sub(volatile, b"", path.read_bytes()) == re.sub(volatile, b"", content)
 
 
 def _as_saved(subject: Subject, path: Path) -> object:
@@ -114,7 +121,7 @@ def _parts(subject: Subject, out: Path, name: Path, format: str) -> list[Export]
 
 def _paths(subject: Subject, out: Path, name: Path, format: str) -> Iterator[Path]:
     for part in _parts(subject, out, name, format):
-        yield from (part.path, *FORMATS[format].companions(part.path))
+        yield from (part.path, *FORMATS[format].companions(part))
 
 
 def _files_of(subject: Subject, out: Path, name: Path) -> dict[Path, str]:
@@ -124,13 +131,13 @@ def _files_of(subject: Subject, out: Path, name: Path) -> dict[Path, str]:
         for format, how in FORMATS.items()
         for part in _parts(subject, out, name, format)
         if part.path.is_file() and (_holds(part.path, part.room) if how.folder else _bears(part.path, how.signature))
-        for path in (part.path, *how.companions(part.path))
+        for path in (part.path, *how.companions(part))
     }
 
 
 def _bears(path: Path, signature: bytes) -> bool:
     with path.open("rb") as file:
-        return signature in file.read(2**16)
+        return signature in file.read(MOST_BYTES)
 
 
 def _holds(path: Path, room: MeasuredRoom) -> bool:

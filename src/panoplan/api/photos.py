@@ -11,6 +11,7 @@ from panoplan.geometry.arrays import Pixels
 from panoplan.geometry.plan import Camera, FloorPlan
 from panoplan.geometry.room import MeasuredRoom
 from panoplan.geometry.subject import as_plan
+from panoplan.photo.decode import decode
 from panoplan.photo.find import find_photos
 from panoplan.photo.open import open_panorama
 
@@ -42,6 +43,7 @@ class Photos(Sequence[Pixels]):
 
     cameras: Sequence[Camera]
     width: int
+    enlarged: bool = True  # whether a smaller photo is brought up to `width`
 
     def __len__(self) -> int:
         return len(self.cameras)
@@ -54,7 +56,8 @@ class Photos(Sequence[Pixels]):
             cure = "give the folder that holds it, with --photos"
             raise PhotoError(f"its photo {camera.photo} has moved or changed: {cure}")
         try:
-            return open_panorama(camera.photo, self.width).pixels
+            own = self.width if self.enlarged else max(decode(camera.photo, 64).size[0], 1024) // 2 * 2
+            return open_panorama(camera.photo, min(self.width, own)).pixels
         except PhotoError as error:
             raise PhotoError(f"its photo {camera.photo}: {error}") from None
 

@@ -3,7 +3,8 @@
 import sys
 from collections.abc import Sequence
 
-from panoplan.drawing.words import Units, figure, printable, scale_note, span
+from panoplan.drawing.words import Units, figure, printable, room_names, scale_note, span
+from panoplan.geometry.plan import FloorPlan
 from panoplan.geometry.room import MeasuredRoom
 
 MOST_WALLS_LISTED = 24
@@ -38,18 +39,26 @@ def print_room(room: MeasuredRoom, units: Units = "metres") -> None:
     show(scale_note(room))
 
 
+def print_plan(plan: FloorPlan, units: Units = "metres") -> None:
+    names = room_names(plan)
+    table = BatchTable(names, units, "Room")
+    for name, room in zip(names, plan.rooms, strict=True):
+        table.print_row(name, room)
+    show(f"Area {figure(plan, plan.area, 'm²', units)}. {scale_note(plan)}")
+
+
 class BatchTable:
     """A row for each room, printed as it comes."""
 
-    def __init__(self, names: Sequence[str], units: Units = "metres") -> None:
-        self._units = units
-        self._width = max(map(len, ["Photo", *names]))
+    def __init__(self, names: Sequence[str], units: Units = "metres", heading: str = "Photo") -> None:
+        self._units, self._heading = units, heading
+        self._width = max(map(len, [heading, *names]))
         self._started = False
         self._estimate_note: str | None = None
 
     def print_row(self, name: str, room: MeasuredRoom) -> None:
         if not self._started:
-            self._print("Photo", "Area", "90% range", "Perimeter", "Ceiling", "Walls", "Scale")
+            self._print(self._heading, "Area", "90% range", "Perimeter", "Ceiling", "Walls", "Scale")
             self._started = True
         area, perimeter, ceiling = (
             figure(room, room.area, "m²", self._units),

@@ -1,0 +1,117 @@
+"""A room or plan as IFC4: spaces, walls, openings, doors and windows, with their quantities."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+import shapely
+
+from panoplan.drawing.words import printable, room_names, scale_note, title_of
+from panoplan.formats.ifc_model import Entity, Model
+from panoplan.geometry.fabric import Aperture, Slab, fabric_of, polygons_in
+from panoplan.geometry.plan import FloorPlan
+from panoplan.geometry.quantities import open_area, quantities_of
+from panoplan.geometry.room import MeasuredRoom
+from panoplan.geometry.subject import Subject, as_plan
+
+LEAF = 0.04  # metres: the thickness of a door or window
+SLIVER = 0.002  # half the thickness of the thinnest piece of wall that is kept
+SPACE_QUANTITIES = {
+    "Height": "ceiling_height",
+    "FinishCeilingHeight": "ceiling_height",
+    "GrossPerimeter": "perimeter",
+    "GrossFloorArea": "floor_area",
+    "NetFloorArea": "floor_area",
+    "GrossCeilingArea": "ceiling_area",
+    "NetCeilingArea": "ceiling_area",
+    "GrossWallArea": "wall_area_gross",
+    "NetWallArea": "wall_area_net",
+    "GrossVolume": "volume",
+    "NetVolume": "volume",
+}
+
+
+@dataclass(frozen=True, eq=False)
+class _Wall:
+    entity: Entity
+    footprint: shapely.Geometry
+
+
+def encode_ifc(subject: Subject) -> str:
+    plan, names = as_plan(subject), room_names(subject)
+    seed = ascii([(name, room.floor.round(6).tolist()) for name, room in zip(names, plan.rooms, strict=True)])
+    model, fabric = Model(title_of(subject), scale_note(plan), seed), fabric_of(plan.rooms)
+    spaces = [_space(model, plan, name, room) for name, room in zip(names, plan.rooms, strict=True)]
+    model.rooted("IfcRelAggregates", RelatingObject=model.storey, RelatedObjects=spaces)
+    walls = list(_walls(model, plan, names, fabric.slabs))
+    fillings = [filling for aperture in fabric.apertures for filling in _pierce(model, walls, aperture)]
+    if elements := [wall.entity for wall in walls] + fillings:
+        model.rooted("IfcRelContainedInSpatialStructure", RelatingStructure=model.storey, RelatedElements=elements)
+    return str(model.file.to_string())
+
+
+def _space(model: Model, plan: FloorPlan, name: str, room: MeasuredRoom) -> Entity:
+    attributes = {"LongName": printable(name)[:255], "CompositionType": "ELEMENT", "PredefinedType": "SPACE"}
+    space = model.product("IfcSpace", name, [shapely.Polygon(room.floor)], 0, room.ceiling_height, **attributes)
+    quantities = quantities_of(room)
+    model.quantify(space, {standard: quantities[own].value for standard, own in SPACE_QUANTITIES.items()})
+    properties = {
+        "ScaleFrom": ("IfcLabel", plan.scale_from),
+        "AreaLeast": ("IfcAreaMeasure", float(room.area_range[0])),
+        "AreaMost": ("IfcAreaMeasure", float(room.area_range[1])),
+        "FlatCeiling": ("IfcBoolean", bool(room.flat_ceiling)),
+        "Corrected": ("IfcBoolean", bool(room.corrected)),
+    }
+    warnings = printable(" ".join(plan.warnings + room.warnings))
+    model.describe(space, properties | ({"Warnings": ("IfcText", warnings)} if warnings else {}))
+    return space
+
+
+def _walls(model: Model, plan: FloorPlan, names: list[str], slabs: list[Slab]) -> Iterator[_Wall]:
+    """The wall between two rooms is there once: it goes to the longer face, and rises to the higher ceiling."""
+    slabs = sorted(slabs, key=lambda slab: -round(slab.footprint.area, 6))
+    footprints = np.array([slab.footprint for slab in slabs])
+    tree = shapely.STRtree(footprints)
+    for index, slab in enumerate(slabs):
+        room, near = plan.rooms[slab.room], tree.query(slab.footprint)
+        left = shapely.difference(slab.footprint, shapely.union_all(footprints[near[near < index]]))
+        outlines = [part.simplify(1e-5) for part in polygons_in(left) if not part.buffer(-SLIVER).is_empty]
+        if not outlines:
+            continue
+        shared = near[shapely.area(shapely.intersection(footprints[near], left)) > 1e-3]
+        height = max([room.ceiling_height, *(plan.rooms[slabs[other].room].ceiling_height for other in shared)])
+        name, length = f"{names[slab.room][:200]}, wall {slab.wall}", room.layout.wall_lengths[slab.wall]
+        wall = model.product("IfcWall", name, outlines, 0, height, PredefinedType="SOLIDWALL")
+        side = length * height
+        sizes = {"Length": length, "Height": height, "GrossSideArea": side}
+        whole = left.area > 0.8 * slab.footprint.area  # what is left beside a shared wall is not its room's face
+        model.quantify(
+            wall, sizes | {"NetSideArea": side - open_area(room, slab.wall)} if whole else {"Height": height}
+        )
+        model.describe(wall, {"Seen": ("IfcBoolean", bool(room.seen[slab.wall]))})
+        yield _Wall(wall, left)
+
+
+def _pierce(model: Model, walls: list[_Wall], aperture: Aperture) -> Iterator[Entity]:
+    """Cuts every wall that it passes through, and yields its door or window, if it has one."""
+    cut, heights = aperture.cut, (aperture.bottom, aperture.top)
+    sizes = {"Width": aperture.width, "Height": aperture.top - aperture.bottom}
+    sizes["Area"] = sizes["Width"] * sizes["Height"]
+    overlaps = shapely.area(shapely.intersection([wall.footprint for wall in walls], cut))
+    openings = []
+    for index in np.argsort(-overlaps, kind="stable")[: (overlaps > 1e-4).sum()]:
+        openings.append(model.product("IfcOpeningElement", "Opening", [cut], *heights, PredefinedType="OPENING"))
+        model.quantify(openings[-1], sizes)
+        model.rooted(
+            "IfcRelVoidsElement", RelatingBuildingElement=walls[index].entity, RelatedOpeningElement=openings[-1]
+        )
+    if aperture.kind == "opening":
+        return
+    leaf = shapely.Polygon(aperture.footprint((aperture.depth - LEAF) / 2, (aperture.depth + LEAF) / 2))
+    name = aperture.kind.title()
+    overall = {"OverallWidth": sizes["Width"], "OverallHeight": sizes["Height"], "PredefinedType": name.upper()}
+    filling = model.product(f"Ifc{name}", name, [leaf], *heights, **overall)
+    model.quantify(filling, sizes)
+    for opening in openings[:1]:
+        model.rooted("IfcRelFillsElement", RelatingOpeningElement=opening, RelatedBuildingElement=filling)
+    yield filling
