@@ -2,22 +2,36 @@
 
 import os
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import closing, nullcontext
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
-from typing import Self
+from threading import Lock
+from typing import Self, TypeAlias
 
-from panoplan.api.measuring import Length, WallLength, check_shape, known_length, measure_photo
+from panoplan.api.encoders import FORMATS, Export
+from panoplan.api.exporting import check_formats, contents_of
+from panoplan.api.finished import Finished, find_finished, note_units
+from panoplan.api.measuring import Length, WallLength, check_shape, known_length, measure_photo, origin_of
 from panoplan.api.naming import name_for_measured
-from panoplan.api.room import Room, check_formats, write_formats
+from panoplan.api.room import Room
+from panoplan.drawing.words import Units, check_units
 from panoplan.errors import FormatError, PanoplanError, UsageError
 from panoplan.formats.reading import read_text
 from panoplan.formats.scales import Scales, decode_scales
-from panoplan.formats.whole import PathLike
+from panoplan.formats.whole import PathLike, write_whole
+from panoplan.geometry.arrays import Pixels
 from panoplan.geometry.lengths import KnownLength
+from panoplan.inference.effort import check_effort
 from panoplan.inference.model import Device, Model, load_model
 from panoplan.inference.walls import Shape
+from panoplan.photo.cores import map_on_cores
 from panoplan.photo.find import Photo, find_photos
+
+Job: TypeAlias = tuple[Photo, KnownLength | None]
+
+_NOT_THREAD_SAFE = dict.fromkeys(("pdf", "dxf", "ifc"), Lock())  # their libraries keep global state
 
 
 @dataclass(frozen=True)
@@ -28,13 +42,14 @@ class Outcome:
     room: Room | None = None
     files: tuple[Path, ...] = ()
     refusal: str | None = None
+    skipped: bool = False  # the room is an earlier run's, and may have been corrected since
 
 
 @dataclass(frozen=True)
 class Batch:
-    """Iterating measures each photo in turn, writes its files and yields its Outcome."""
+    """Iterating measures one photo a core, and then writes each one's files and yields its Outcome, in order."""
 
-    jobs: tuple[tuple[Photo, KnownLength | None], ...]
+    jobs: tuple[Job, ...]
     passed_over: Mapping[str, int]  # files that are not photos to measure, by cause
     unused_scales: tuple[str, ...]  # rows of the scales file that name none of the photos
     names: frozenset[str]  # of every photo that was found, in lower case
@@ -42,6 +57,8 @@ class Batch:
     formats: tuple[str, ...]
     shape: Shape
     model: Model
+    effort: int = 1
+    units: Units = "metres"
 
     def __len__(self) -> int:
         return len(self.jobs)
@@ -51,16 +68,72 @@ class Batch:
         return replace(self, jobs=self.jobs[rank::size])
 
     def __iter__(self) -> Iterator[Outcome]:
-        for photo, known in self.jobs:
-            try:
-                room, pixels = measure_photo(photo.path, self.model, self.shape, known)
-                name, formats = name_for_measured(room, self.out, photo.name, self.formats, self.names)
-                outcome = Outcome(photo.path, room, write_formats(room, self.out, name, formats, pixels))
-            except PanoplanError as error:
-                outcome = Outcome(photo.path, refusal=str(error))
-            except OSError as error:
-                outcome = Outcome(photo.path, refusal=f"its results cannot be written to {self.out}: {error.strerror}")
-            yield outcome
+        if self.jobs:
+            note_units(self.out, self.units)
+        with closing(map_on_cores(self._prepare, self.jobs)) as prepared:
+            for (photo, _), write in zip(self.jobs, prepared, strict=True):
+                try:
+                    outcome = write()
+                except (PanoplanError, OSError) as error:
+                    outcome = self._refused(photo, error)
+                yield outcome
+
+    def _prepare(self, job: Job) -> Callable[[], Outcome]:
+        """All the slow work, which changes no file. What it gives does the writing, in the photo's turn."""
+        photo, known = job
+        try:
+            origin_for = partial(origin_of, model=self.model, shape=self.shape, known=known, effort=self.effort)
+            for finished in find_finished(photo, self.out, self.names, origin_for):
+                if write := self._prepare_finished(photo, finished):
+                    return write
+            return self._prepare_measured(photo, *measure_photo(photo.path, self.model, self.shape, known, self.effort))
+        except (PanoplanError, OSError) as error:
+            refused = self._refused(photo, error)
+            return lambda: refused
+
+    def _prepare_measured(self, photo: Photo, room: Room, pixels: Pixels) -> Callable[[], Outcome]:
+        choose = partial(name_for_measured, room, self.out, photo.name, self.formats, self.names)
+        expected = choose()
+        contents = self._contents(room, *expected, [pixels])
+
+        def write() -> Outcome:
+            chosen = choose()  # an earlier photo, or a person's correction, may have taken the name meanwhile
+            final = contents if chosen == expected else self._contents(room, *chosen, [pixels])
+            return Outcome(photo.path, room, tuple(write_whole(*file) for file in final.items()))
+
+        return write
+
+    def _prepare_finished(self, photo: Photo, finished: Finished) -> Callable[[], Outcome] | None:
+        """Files that it lacks are made from the saved room. None where someone else's file is in the way."""
+        room, name, lacking = finished.room, finished.name, finished.lacking(self.formats)
+        if lacking and not room.corrected and name_for_measured(room, self.out, name, lacking, ())[0] != name:
+            return None
+        contents = self._contents(room, name, lacking)
+
+        def write() -> Outcome:
+            for file in contents.items():
+                write_whole(*file)
+            files = (path for format in self.formats for path in finished.files(format))
+            return Outcome(photo.path, room, tuple(files), skipped=True)
+
+        return write
+
+    def _contents(
+        self, room: Room, name: Path, formats: Iterable[str], photos: list[Pixels] | None = None
+    ) -> dict[Path, bytes]:
+        contents: dict[Path, bytes] = {}
+        for format in formats:
+            export = Export(room, FORMATS[format].path_in(self.out, name), photos, self.units)
+            with _NOT_THREAD_SAFE.get(format, nullcontext()):
+                contents |= contents_of(export, format)
+        return contents
+
+    def _refused(self, photo: Photo, error: PanoplanError | OSError) -> Outcome:
+        if isinstance(error, PanoplanError):
+            return Outcome(photo.path, refusal=str(error))
+        if error.filename == str(photo.path):
+            return Outcome(photo.path, refusal=f"cannot be read: {error.strerror}")
+        return Outcome(photo.path, refusal=f"its results cannot be written to {self.out}: {error.strerror}")
 
 
 def measure_all(
@@ -72,17 +145,22 @@ def measure_all(
     wall: WallLength | None = None,
     scales: PathLike | None = None,
     shape: Shape = "auto",
+    effort: int = 1,
     formats: str | Iterable[str] = ("svg", "jpg"),
+    units: Units = "metres",
     model: PathLike | None = None,
     device: Device = "cpu",
 ) -> Batch:
     """Check the arguments and find the photos in some files and folders. Iterate over the result to measure them.
 
     `formats` are written besides the JSON. `scales` is a CSV of known lengths; a photo that it does not name takes the
-    length given here, if any.
+    length given here, if any. A photo is skipped if its room in `out` is corrected, or was made from the same photo,
+    model and settings.
     """
     known, chosen = known_length(camera_height, ceiling_height, wall), check_formats(formats)
     check_shape(shape)
+    check_effort(effort)
+    check_units(units)
     if Path(out).exists() and not Path(out).is_dir():
         raise UsageError(f"{out} is a file, and the results need a folder")
     found = find_photos([Path(path) for path in ([inputs] if isinstance(inputs, str | os.PathLike) else inputs)])
@@ -104,7 +182,9 @@ def measure_all(
         out=Path(out),
         formats=tuple(dict.fromkeys(["json", *chosen])),
         shape=shape,
-        model=load_model(Path(model) if model else None, device),
+        model=load_model(Path(model) if model else None, device, len(found.photos)),
+        effort=effort,
+        units=units,
     )
 
 

@@ -5,12 +5,14 @@ from pathlib import Path
 from typing import TypeAlias
 
 from panoplan import __version__
-from panoplan.api.room import Room, sha256_of
+from panoplan.api.photos import sha256_of
+from panoplan.api.room import Room
 from panoplan.errors import PhotoError, UsageError
 from panoplan.formats.whole import PathLike
 from panoplan.geometry.arrays import Pixels
 from panoplan.geometry.lengths import KnownLength, Measurable, parse_length
 from panoplan.geometry.room import Origin
+from panoplan.inference.effort import check_effort
 from panoplan.inference.measuring import measure_view
 from panoplan.inference.model import Device, Model, load_model
 from panoplan.inference.upright import view_level
@@ -30,30 +32,39 @@ def measure(
     ceiling_height: Length | None = None,
     wall: WallLength | None = None,
     shape: Shape = "auto",
+    effort: int = 1,
     model: PathLike | None = None,
     device: Device = "cpu",
 ) -> Room:
     """Measure the room in a 360° photo.
 
     Give at most one known length. With none, the scale is estimated from the picture, and `scale_from` says so.
+    `effort` is how many turned and mirrored views of the photo are averaged.
     Raises PhotoError for a file that is damaged, is not a panorama or shows no room.
     """
     path, known = Path(photo), known_length(camera_height, ceiling_height, wall)
     check_shape(shape)
+    check_effort(effort)
     if path.is_dir():
         raise UsageError(f"{photo} is a folder: measure takes one photo, and measure_all takes folders")
     try:
-        return measure_photo(path, load_model(Path(model) if model else None, device), shape, known)[0]
+        return measure_photo(path, load_model(Path(model) if model else None, device), shape, known, effort)[0]
     except PhotoError as error:
         raise type(error)(f"{photo}: {error}") from None
 
 
-def measure_photo(path: Path, model: Model, shape: Shape, known: KnownLength | None) -> tuple[Room, Pixels]:
+def measure_photo(
+    path: Path, model: Model, shape: Shape, known: KnownLength | None, effort: int = 1
+) -> tuple[Room, Pixels]:
     """The room, and the photo as it was opened."""
     panorama = open_panorama(path)
-    room = Room(**vars(measure_view(view_level(panorama, model), shape, known)))
-    origin = Origin(__version__, sha256_of(path), model.sha256, shape, str(known) if known else None)
+    room = Room(**vars(measure_view(view_level(panorama, model, effort), shape, known)))
+    origin = origin_of(sha256_of(path), model, shape, known, effort)
     return replace(room, photo=path.absolute(), made_by=origin), panorama.pixels
+
+
+def origin_of(photo_sha256: str, model: Model, shape: Shape, known: KnownLength | None, effort: int) -> Origin:
+    return Origin(__version__, photo_sha256, model.sha256, shape, str(known) if known else None, effort)
 
 
 def known_length(

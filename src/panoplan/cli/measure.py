@@ -8,7 +8,7 @@ from typer import Argument, Exit, Option
 
 import panoplan
 from panoplan.cli.messages import complain, counted, progress, say
-from panoplan.cli.options import DEFAULT_OUT, Device, Formats, Out
+from panoplan.cli.options import DEFAULT_OUT, Device, Formats, Out, Units
 
 if TYPE_CHECKING:
     from panoplan import Batch
@@ -32,7 +32,9 @@ def measure(
         Literal["auto", "box", "manhattan", "raw"],
         Option(case_sensitive=False, help="Force a rectangle, right angles or the unfitted outline."),
     ] = "auto",
+    effort: Annotated[int, Option(metavar="N", help="Average N views of each photo, in about N times as long.")] = 1,
     formats: Formats = None,
+    units: Units = "metres",
     model: Annotated[Path | None, Option(metavar="PATH", help="A model other than the default.")] = None,
     device: Device = "cpu",
 ) -> None:
@@ -40,6 +42,7 @@ def measure(
 
     Writes OUT/<stem>.json for each, and besides it svg and jpg unless --format lists others. One known length gives
     the scale, in metres unless it carries a unit (160cm, 8ft). With none, the scale is estimated from the picture.
+    Run it again to resume: finished photos are skipped, and corrected rooms are kept.
     """
     batch = panoplan.measure_all(
         inputs,
@@ -49,7 +52,9 @@ def measure(
         wall=wall,
         scales=scales,
         shape=shape,
+        effort=effort,
         formats=",".join(formats or ["svg", "jpg"]),
+        units=units,
         model=model,
         device=device,
     )
@@ -67,24 +72,40 @@ def _run(batch: "Batch") -> None:
     if unused := batch.unused_scales:
         say(f"warning: no photo fits {counted(len(unused), 'row')} of the scales: {', '.join(unused[:5])}")
 
-    batch = batch.share(int(os.environ.get("RANK", 0)), int(os.environ.get("WORLD_SIZE", 1)))
-    table, refused, written = BatchTable([str(photo.name) for photo, _ in batch.jobs]), 0, str(batch.out)
+    batch = batch.share(*_rank_and_size())
+    table, written = BatchTable([str(photo.name) for photo, _ in batch.jobs], batch.units), str(batch.out)
+    refused = unchanged = corrected = 0
     with progress() as show:
         for done, outcome in enumerate(batch, 1):
             if outcome.room is None:
                 complain(f"{outcome.photo}: {outcome.refusal}")
                 refused += 1
             elif len(batch) == 1:
-                print_room(outcome.room)
+                print_room(outcome.room, batch.units)
                 written = ", ".join(map(str, outcome.files))
             else:
                 table.print_row(str(outcome.files[0].relative_to(batch.out).with_suffix("")), outcome.room)
+            if outcome.skipped and outcome.room:
+                corrected += outcome.room.corrected
+                unchanged += not outcome.room.corrected
             for warning in outcome.room.warnings if outcome.room else ():
                 say(f"warning: {outcome.photo}: {warning}")
             show("Measuring", done, len(batch))
     table.print_notes()
+    measured = len(batch) - refused - unchanged - corrected
     if len(batch) > 1:
-        say(f"Measured {len(batch) - refused} of {counted(len(batch), 'photo')}.")
+        say(f"Measured {measured} of {counted(len(batch), 'photo')}.")
+    if unchanged:
+        say(f"Skipped {counted(unchanged, 'photo')} already measured with this model and these settings.")
+    if corrected:
+        say(f"Kept {counted(corrected, 'corrected room')}, to which this run's model and settings do not apply.")
     if refused < len(batch):
-        say(f"Wrote {written}")
+        say(f"Wrote {written}" if measured else f"Results: {written}")
     raise Exit(1 if refused else 0)
+
+
+def _rank_and_size() -> tuple[int, int]:
+    rank, size = os.environ.get("RANK", "0"), os.environ.get("WORLD_SIZE", "1")
+    if not (rank.isdecimal() and size.isdecimal() and int(rank) < int(size)):
+        raise panoplan.UsageError(f"RANK is {rank!r} and WORLD_SIZE is {size!r}: RANK must be from 0 to WORLD_SIZE - 1")
+    return int(rank), int(size)

@@ -1,11 +1,12 @@
 """Run a model: an ONNX file with ONNX Runtime on a CPU, and anything else with torch."""
 
 import hashlib
+import os
 from collections.abc import Callable, Collection
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from pathlib import Path
-from threading import Lock
 from typing import TYPE_CHECKING, Literal, TypeAlias, cast, get_args
 
 import cv2
@@ -13,10 +14,11 @@ import onnxruntime
 from onnxruntime.capi.onnxruntime_pybind11_state import Fail, InvalidArgument, InvalidGraph, InvalidProtobuf
 
 from panoplan.errors import ModelError, UsageError, needs_train_extra
-from panoplan.formats.model import OUTPUTS, SCENE_OUTPUTS, check_marks, find_model, is_checkpoint
+from panoplan.formats.model import DEFAULT_MODEL, OUTPUTS, SCENE_OUTPUTS, check_marks, find_model, is_checkpoint
 from panoplan.geometry.arrays import Pixels
 from panoplan.geometry.boundary import Boundary
 from panoplan.inference.estimate import Estimate, Outputs, boundary_from, estimate_from
+from panoplan.inference.gathering import gathered
 from panoplan.photo.cores import core_count
 
 if TYPE_CHECKING:
@@ -24,6 +26,9 @@ if TYPE_CHECKING:
 
 Device: TypeAlias = Literal["cpu", "cuda"]
 Run: TypeAlias = Callable[[Pixels], Outputs]  # from one photo to its outputs, as a batch of one
+
+DEFAULT_WIDTH = 672  # of the photos that the default model takes
+GPU_BATCH = 16
 
 
 @dataclass(frozen=True)
@@ -44,18 +49,15 @@ def load_model(path: Path | None = None, device: Device = "cpu", photos: int = 1
     if device not in get_args(Device):
         raise UsageError(f"the device must be cpu or cuda, not {device!r}")
     file = find_model(path)
-    return _load(file.absolute(), file.resolve(), file.stat().st_mtime_ns, device, max(core_count() // max(photos, 1), 1))
+    threads = max(core_count() // max(photos, 1), 1)
+    return _load(file.absolute(), file.resolve(), file.stat().st_mtime_ns, device, threads)
 
 
 def model_of(network: "Network") -> Model:
     """Runs the network itself, on its own device and with the weights that it has at the time, as in evaluation."""
-    in_use = Lock()
-
-    def run(photo: Pixels) -> Outputs:
-        with in_use:
-            return _outputs_of(network.predict(photo[None]))
-
-    return _completed(Model(run, network.width), network.outputs, "cuda" if network.device.type == "cuda" else "cpu")
+    on_gpu = network.device.type == "cuda"
+    run = gathered(lambda photos: _outputs_of(network.predict(photos)), GPU_BATCH if on_gpu else 1)
+    return _completed(Model(run, network.width), network.outputs, lambda: load_model(None, "cuda" if on_gpu else "cpu"))
 
 
 def boundaries_of(prediction: "Prediction") -> list[Boundary]:
@@ -75,8 +77,15 @@ def _load(file: Path, target: Path, modified: int, device: Device, threads: int)
         content = target.read_bytes()
     except OSError as error:
         raise ModelError(f"{file} cannot be read: {error.strerror}") from None
-    by_onnx = device == "cpu" and not is_checkpoint(file)
-    model = _with_onnx(file, content, threads) if by_onnx else _with_torch(file, device)
+    if device != "cpu" or is_checkpoint(file):
+        model = _with_torch(file, device)
+    elif file == DEFAULT_MODEL.absolute():  # it is known to be sound, so it can load while the first photo is levelled
+        pool = ThreadPoolExecutor(1)
+        loading = pool.submit(_with_onnx, file, content, threads)
+        pool.shutdown(wait=False)
+        model = Model(lambda photo: loading.result().run(photo), DEFAULT_WIDTH)
+    else:
+        model = _with_onnx(file, content, threads)
     return replace(model, sha256=hashlib.sha256(content).hexdigest())
 
 
@@ -95,23 +104,28 @@ def _with_onnx(file: Path, content: bytes, threads: int) -> Model:
     def run(photo: Pixels) -> Outputs:
         return dict(zip(names, session.run(names, {"photo": photo[None]}), strict=True))
 
-    return _completed(Model(run, session.get_inputs()[0].shape[2]), names, "cpu")
+    model = Model(run, session.get_inputs()[0].shape[2])
+    return _completed(model, names, lambda: load_model(photos=core_count() // threads))
 
 
 def _with_torch(file: Path, device: Device) -> Model:
     with needs_train_extra(f"the checkpoint {file}" if is_checkpoint(file) else f"the device {device}"):
+        import torch
+
         from panoplan.networks.device import torch_device
         from panoplan.networks.storage import load_network
 
     on = torch_device(device)
+    if on.type == "cuda" and "LOCAL_RANK" in os.environ:  # more processes than GPUs take turns at them
+        on = torch.device("cuda", int(os.environ["LOCAL_RANK"]) % torch.cuda.device_count())
     return model_of(load_network(file).to(on))
 
 
-def _completed(model: Model, outputs: Collection[str], device: Device) -> Model:
+def _completed(model: Model, outputs: Collection[str], load_default: Callable[[], Model]) -> Model:
     """A network that gives only boundaries has the default model run beside it, for the scale and all the rest."""
     if all(name in outputs for name in SCENE_OUTPUTS):
         return model
-    default = load_model(None, device)
+    default = load_default()
 
     def run(photo: Pixels) -> Outputs:
         scene = default.run(_resized(photo, default.width))

@@ -2,7 +2,7 @@
 
 import os
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Generator, Iterable
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from math import ceil
 from pathlib import Path
@@ -26,7 +26,7 @@ def core_count() -> int:
     return ceil(min(cores, quota / period) / int(os.environ.get("LOCAL_WORLD_SIZE", 1)))
 
 
-def map_on_cores(function: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
+def map_on_cores(function: Callable[[Item], Result], items: Iterable[Item]) -> Generator[Result, None, None]:
     """As `map`, with one call a core at a time and only a few results held.
 
     An error is raised in its item's turn. Then, or on Ctrl-C, or once the iterator is closed or dropped, calls that

@@ -1,10 +1,12 @@
 """Any JPEG, PNG, TIFF or WebP file as a small 8-bit RGB picture."""
 
+import os
 import re
 import struct
-import warnings
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass
 from pathlib import Path
+from threading import Semaphore
 from typing import Any, BinaryIO
 
 import cv2
@@ -15,10 +17,15 @@ from PIL import ExifTags, Image, JpegImagePlugin, PngImagePlugin, TiffImagePlugi
 from panoplan.errors import PhotoError
 from panoplan.geometry.arrays import Pixels
 from panoplan.photo import suffixes
+from panoplan.photo.quiet import without_pillow_warnings
 
 MAX_JPEG_PIXELS = 300_000_000  # a JPEG is shrunk as it is decoded
 MAX_PIXELS = 175_000_000  # the others are decoded whole; this is just under Pillow's own limit
+MAX_BYTES = 3 * 10**9  # which holds that many pixels, uncompressed, at 32 bits a sample
+MAX_COMPRESSED_BYTES = 10**9  # for JPEG and WebP
 
+_LARGE_PIXELS = 40_000_000
+_LARGE_AT_ONCE = Semaphore(2)  # decoded whole, however many cores there are
 _BAND_ROWS = 64  # rows converted at a time, so that a large picture is never copied whole
 _WHITES = (2**8 - 1, 2**12 - 1, 2**16 - 1, 2**31 - 1, 2**32 - 1)
 _DAMAGE = (OSError, SyntaxError, ValueError, EOFError, LookupError, TypeError, OverflowError, struct.error, cv2.error)
@@ -66,12 +73,13 @@ def decode(path: Path, longer_side: int) -> Picture:
         file = path.open("rb")
     except OSError as error:
         raise PhotoError(f"cannot be read: {error.strerror}") from error
-    with file, warnings.catch_warnings():
-        warnings.filterwarnings("ignore", module=r"PIL\.")
+    with file, without_pillow_warnings():
         try:
             return _decode(file, path.suffix.lower(), longer_side)
         except Image.DecompressionBombError as error:
             raise _too_large(MAX_PIXELS) from error
+        except MemoryError as error:
+            raise PhotoError("too large for the memory that is free: save it smaller, or as a JPEG") from error
         except _DAMAGE as error:
             raise PhotoError("the file is damaged or cut short: copy or export it again") from error
 
@@ -83,12 +91,16 @@ def _decode(file: BinaryIO, suffix: str, longer_side: int) -> Picture:
     if not start:
         raise PhotoError("the file is empty")
     if start.startswith(b"\xff\xd8\xff"):
+        _check_length(file, MAX_COMPRESSED_BYTES)
         return _from_jpeg(JpegImagePlugin.JpegImageFile(file), longer_side)
     if start.startswith(b"\x89PNG"):
+        _check_length(file, MAX_BYTES)
         return _from_whole(PngImagePlugin.PngImageFile(file), longer_side)
     if re.match(rb"RIFF....WEBP", start, re.DOTALL):
+        _check_length(file, MAX_COMPRESSED_BYTES)
         return _from_webp(file, longer_side)
     if start.startswith(tuple(TiffImagePlugin.PREFIXES)):
+        _check_length(file, MAX_BYTES)
         return _from_tiff(file, longer_side)
     if suffix in suffixes.UNREADABLE:
         raise PhotoError(f"{suffix} pictures are not read: save it as JPEG, PNG, TIFF or WebP")
@@ -102,15 +114,18 @@ def _from_jpeg(image: Image.Image, longer_side: int) -> Picture:
     draft = image.draft(None, (max(size[0] // factor, 1), max(size[1] // factor, 1)))
     drafted = round(size[0] / draft[1][2]) if draft else 1
     factor = _factor(image.size, longer_side)
-    return Picture(_shrunk(image, factor), drafted * factor, size, _orientation(image), _xmp(image.info.get("xmp")))
+    with _turn_for(size) if image.info.get("progressive") else nullcontext():  # whose coefficients are all held
+        shrunk = _shrunk(image, factor)
+    return Picture(shrunk, drafted * factor, size, _orientation(image), _xmp(image.info.get("xmp")))
 
 
 def _from_whole(image: Image.Image, longer_side: int) -> Picture:
     _check_size(image.size, MAX_PIXELS)
-    image.load()  # this turns a TIFF by its orientation, and finds the tags that follow a PNG's pixels
-    factor = _factor(image.size, longer_side)
-    deep = image.mode == "F" or image.mode.startswith("I")
-    shrunk = _shrunk(_eight_bit(np.asarray(image)) if deep else image, factor)
+    with _turn_for(image.size):
+        image.load()  # this turns a TIFF by its orientation, and finds the tags that follow a PNG's pixels
+        factor = _factor(image.size, longer_side)
+        deep = image.mode == "F" or image.mode.startswith("I")
+        shrunk = _shrunk(_eight_bit(np.asarray(image)) if deep else image, factor)
     return Picture(shrunk, factor, image.size, _orientation(image), _xmp(image.info.get("xmp")))
 
 
@@ -119,8 +134,9 @@ def _from_webp(file: BinaryIO, longer_side: int) -> Picture:
     header = WebPImagePlugin.WebPImageFile(file)
     _check_size(header.size, MAX_PIXELS)
     factor = _factor(header.size, longer_side)
-    samples = _opencv_samples(file, cv2.IMREAD_COLOR | cv2.IMREAD_IGNORE_ORIENTATION)
-    shrunk = cv2.resize(samples, [max(side // factor, 1) for side in header.size], interpolation=cv2.INTER_AREA)
+    with _turn_for(header.size):
+        samples = _opencv_samples(file, cv2.IMREAD_COLOR | cv2.IMREAD_IGNORE_ORIENTATION)
+        shrunk = cv2.resize(samples, [max(side // factor, 1) for side in header.size], interpolation=cv2.INTER_AREA)
     return Picture(
         Image.fromarray(shrunk[..., ::-1]), None, header.size, _orientation(header), _xmp(header.info.get("xmp"))
     )
@@ -139,9 +155,11 @@ def _from_tiff(file: BinaryIO, longer_side: int) -> Picture:
         raise PhotoError(suffixes.UNSTITCHED[".dng"])
     if max(directory.get(tag.BitsPerSample, (1,))) <= 16:
         return _from_whole(TiffImagePlugin.TiffImageFile(file), longer_side)
-    _check_size((directory[tag.ImageWidth], directory[tag.ImageLength]), MAX_PIXELS)
-    samples = _opencv_samples(file, cv2.IMREAD_UNCHANGED)
-    image = _eight_bit(samples if samples.ndim == 2 else samples[..., 2::-1])
+    size = directory[tag.ImageWidth], directory[tag.ImageLength]
+    _check_size(size, MAX_PIXELS)
+    with _turn_for(size):
+        samples = _opencv_samples(file, cv2.IMREAD_UNCHANGED)
+        image = _eight_bit(samples if samples.ndim == 2 else samples[..., 2::-1])
     factor = _factor(image.size, longer_side)
     return Picture(_shrunk(image, factor), factor, image.size, 1, _xmp(directory.get(TiffImagePlugin.XMP)))
 
@@ -152,6 +170,15 @@ def _opencv_samples(file: BinaryIO, flags: int) -> NDArray[Any]:
     if samples is None:
         raise OSError("OpenCV could not decode the file")
     return samples
+
+
+def _turn_for(size: tuple[int, int]) -> AbstractContextManager[object]:
+    return _LARGE_AT_ONCE if size[0] * size[1] > _LARGE_PIXELS else nullcontext()
+
+
+def _check_length(file: BinaryIO, limit: int) -> None:
+    if os.fstat(file.fileno()).st_size > limit:
+        raise PhotoError(f"too large: the limit for this format is {limit // 10**9} GB; save a smaller copy")
 
 
 def _check_size(size: tuple[int, int], limit: int) -> None:

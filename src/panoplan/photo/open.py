@@ -67,6 +67,8 @@ def _check_reach(crop: Crop) -> None:
 
 def _placed(picture: Picture, crop: Crop, width: int) -> Panorama:
     height = width // 2
+    if crop == Crop():
+        return Panorama(picture.resized(width, height), np.ones((height, width), bool))
     top, bottom = round(crop.top * height), round((crop.top + crop.height) * height)
     columns = (round(crop.left * width) + np.arange(round(crop.width * width))) % width
     pixels = np.full((height, width, 3), UNCOVERED_GREY, np.uint8)

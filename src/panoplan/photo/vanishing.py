@@ -1,5 +1,6 @@
 """Fit the directions that a room's edges run in. A frame is a rotation matrix with one axis in each row."""
 
+import cv2
 import numpy as np
 
 from panoplan.geometry.arrays import Floats
@@ -14,6 +15,7 @@ _PAIRED = 48  # the longest segments, whose crossings are tried as vanishing poi
 _VOTERS = 250
 _SEEDS = 6
 _HEADING_BINS = 90
+_CROSS = np.cross(np.eye(3)[:, None], np.eye(3))
 
 
 def agreement(segments: Segments, axes: Floats, slack: float = 1.0) -> Floats:
@@ -52,7 +54,7 @@ def refined(segments: Segments, frame: Floats, slacks: tuple[float, ...]) -> Flo
     """Turn a frame to fit the segments that run along it, by one reweighted least-squares step for each slack."""
     for slack in slacks:
         misses, weights = _weighted_misses(segments, frame, slack)
-        slopes = np.cross(frame[:, None], segments.normals)
+        slopes = _slopes(segments, frame)
         frame = _turned(frame, _step(slopes.reshape(-1, 3), misses.ravel(), weights.ravel()))
     return frame
 
@@ -62,7 +64,7 @@ def plumbed(segments: Segments, frame: Floats, slacks: tuple[float, ...]) -> Flo
     axes = frame
     for slack in slacks:
         misses, weights = _weighted_misses(segments, axes, slack)
-        slopes = np.cross(axes[:, None], segments.normals)
+        slopes = _slopes(segments, axes)
         tilt_axes = upright(axes[2])[:2]
         heading_slopes = (slopes @ axes[2])[..., None] * np.eye(3)[:, None, :2]
         all_slopes = np.concatenate([slopes @ tilt_axes.T, heading_slopes], -1)
@@ -70,6 +72,11 @@ def plumbed(segments: Segments, frame: Floats, slacks: tuple[float, ...]) -> Flo
         swung = [about(axes[2], angle) @ axis for angle, axis in zip([*step[2:], 0], axes, strict=True)]
         axes = _turned(np.array(swung), step[:2] @ tilt_axes)
     return upright(frame @ axes[2]) @ frame
+
+
+def _slopes(segments: Segments, axes: Floats) -> Floats:
+    """Each axis crossed with each normal, (3, n, 3). As a matrix product it is several times quicker."""
+    return segments.normals @ np.tensordot(axes, _CROSS, 1)
 
 
 def _variance(segments: Segments, axes: Floats) -> Floats:
@@ -96,5 +103,4 @@ def _step(slopes: Floats, misses: Floats, weights: Floats) -> Floats:
 
 
 def _turned(axes: Floats, turn: Floats) -> Floats:
-    angle = float(np.linalg.norm(turn))
-    return axes @ about(turn, angle).T if angle else axes
+    return axes @ np.asarray(cv2.Rodrigues(turn)[0], float).T  # as `about`, in a fraction of its time
