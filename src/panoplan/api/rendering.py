@@ -1,27 +1,38 @@
-"""Labelled synthetic rooms, as a dataset on disk."""
+"""Labelled synthetic rooms and homes, as datasets on disk."""
 
 import io
-import math
+import json
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
+from itertools import islice
 from pathlib import Path
-from typing import get_args
+from typing import TypeAlias, get_args
 
 import numpy as np
 from PIL import Image
 
-from panoplan.errors import UsageError
+from panoplan.errors import FormatError, UsageError
+from panoplan.formats import mvl
 from panoplan.formats.label_cor import WIDTH, encode_label_cor
+from panoplan.formats.plan_json import encode_plan
+from panoplan.formats.poses import encode_poses
+from panoplan.formats.reading import read_record
 from panoplan.formats.room_json import encode_room
 from panoplan.formats.whole import PathLike, write_whole
 from panoplan.geometry.corners import Corners
 from panoplan.geometry.room import MeasuredRoom, exact_ranges
+from panoplan.render.homes import ROOMS
+from panoplan.render.rooms import Style
 from panoplan.render.shapes import RoomShape
-from panoplan.render.views import View, render_view
+from panoplan.render.views import Station, Survey, View, home_name, room_name, survey_home, survey_room
 
 WIDTHS = range(128, 8193, 2)
 MOST_PHOTOS = 1_000_000
+AT_ONCE = 64  # photos, whose scenes are held in memory together
+SCENE_LISTS = "scene_list__training_set.json", "scene_list__testing_set.json"
+
+Progress: TypeAlias = Callable[[int, int], None]
 
 
 def render_rooms(
@@ -32,45 +43,128 @@ def render_rooms(
     seed: int = 0,
     width: int = WIDTH,
     shape: RoomShape | None = None,
+    style: Style = "home",
+    one_height: bool = False,
+    test_rooms: int = 0,
     device: str = "cpu",
-    progress: Callable[[int, int], None] = lambda done, total: None,
+    progress: Progress = lambda done, total: None,
 ) -> list[Path]:
     """Write `views` photos of each room with their labels, and return the photos' paths.
 
-    With no `shape`, the rooms are a mix of all of them.
+    With no `shape`, the rooms are a mix of all of them. `one_height` gives a room's cameras one height.
+    The last `test_rooms` rooms go into the MVL testing list, and the rest into the training list.
     """
-    if width not in WIDTHS:
-        raise UsageError(f"the width must be an even number from {WIDTHS[0]} to {WIDTHS[-1]}, not {width}")
-    if min(rooms, views) < 1 or rooms * views > MOST_PHOTOS:
-        raise UsageError(f"rooms and views must each be at least 1, and make at most {MOST_PHOTOS:,} photos")
+    _check_size(width, "rooms", rooms, views)
     if shape not in (None, *get_args(RoomShape)):
         raise UsageError(f"there is no shape {shape!r}: choose from {', '.join(get_args(RoomShape))}")
+    if style not in get_args(Style):
+        raise UsageError(f"there is no style {style!r}: choose from {', '.join(get_args(Style))}")
+    if not 0 <= test_rooms <= rooms:
+        raise UsageError(f"the test rooms must number from 0 to the {rooms} rooms, not {test_rooms}")
+    root = Path(out)
+    _read_scene_lists(root)  # a damaged one is refused before the work, not after it
 
-    def render(index: int) -> Path:
-        room, view = divmod(index, views)
-        return _write(
-            render_view(seed, room, view, width, shape, device), Path(out), f"s{seed}_room{room:05d}_{view:03d}"
-        )
+    def render(survey: Survey, station: Station) -> Path:
+        view, photo = survey.photograph(station, width, device), root / "img" / f"{station.name}.jpg"
+        _write_room(view, photo, root)
+        _write_field_formats(view, station, root)
+        return _write_photo(view, photo)
 
-    photos, pool = [], ThreadPoolExecutor(os.cpu_count())
-    try:
-        for photo in pool.map(render, range(rooms * views)):
-            photos.append(photo)
-            progress(len(photos), rooms * views)
-    finally:
-        pool.shutdown(cancel_futures=True)
+    surveys = (survey_room(seed, room, views, shape, style, one_height) for room in range(rooms))
+    photos = []
+    for photo in _in_threads(render, surveys):
+        photos.append(photo)
+        progress(len(photos), rooms * views)
+
+    lists = _read_scene_lists(root)
+    for room in range(rooms):
+        name, is_test = room_name(seed, room), room >= rooms - test_rooms
+        lists[is_test][name] = [photo.stem for photo in photos[room * views : (room + 1) * views]]
+        lists[not is_test].pop(name, None)
+    for name, frames in zip(SCENE_LISTS, lists, strict=True):
+        write_whole(root / name, json.dumps(frames, indent=1))
     return photos
 
 
-def _write(view: View, out: Path, name: str) -> Path:
-    """The photo comes last, so that none is ever without its labels."""
-    photo, label, layout = out / "img" / f"{name}.jpg", out / "rooms" / f"{name}.json", view.layout
+def render_homes(
+    out: PathLike,
+    *,
+    homes: int = 1,
+    views: int = 1,
+    seed: int = 0,
+    width: int = WIDTH,
+    doorways: bool = False,
+    one_height: bool = False,
+    device: str = "cpu",
+    progress: Progress = lambda done, total: None,
+) -> list[Path]:
+    """Write a folder for each home, with its photos, `poses.csv` and true `plan.json`, and return the folders.
+
+    There are `views` photos in each room and, with `doorways`, one in each open doorway. `progress` counts homes.
+    """
+    _check_size(width, "homes", homes, views, ROOMS[1])
+    folders = [Path(out) / home_name(seed, home) for home in range(homes)]
+    for home, folder in enumerate(folders):
+        _write_home(survey_home(seed, home, views, doorways, one_height), folder, width, device)
+        progress(home + 1, homes)
+    return folders
+
+
+def _check_size(width: int, things: str, count: int, views: int, rooms_in_each: int = 1) -> None:
+    if width not in WIDTHS:
+        raise UsageError(f"the width must be an even number from {WIDTHS[0]} to {WIDTHS[-1]}, not {width}")
+    if min(count, views) < 1 or count * rooms_in_each * views > MOST_PHOTOS:
+        raise UsageError(f"{things} and views must each be at least 1, and make at most {MOST_PHOTOS:,} photos")
+
+
+def _in_threads(render: Callable[[Survey, Station], Path], surveys: Iterator[Survey]) -> Iterator[Path]:
+    jobs = ((survey, station) for survey in surveys for station in survey.stations)
+    pool = ThreadPoolExecutor(os.cpu_count())
+    try:
+        while batch := list(islice(jobs, AT_ONCE)):
+            yield from pool.map(lambda job: render(*job), batch)
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+
+def _read_scene_lists(root: Path) -> list[dict[str, list[str]]]:
+    lists = []
+    for path in (root / name for name in SCENE_LISTS):
+        try:
+            lists.append(read_record(path, dict[str, list[str]], "a scene list") if path.exists() else {})
+        except FormatError as error:
+            raise FormatError(f"{path}: {error}. Move it away, or render into another folder") from None
+    return lists
+
+
+def _write_home(survey: Survey, folder: Path, width: int, device: str) -> None:
+    def render(survey: Survey, station: Station) -> Path:
+        view, photo = survey.photograph(station, width, device), folder / f"{station.name}.jpg"
+        if not station.in_doorway:
+            _write_room(view, photo, folder)
+        return _write_photo(view, photo)
+
+    photos = _in_threads(render, iter([survey]))
+    poses = {photo.name: (at.pose, at.eye[2]) for photo, at in zip(photos, survey.stations, strict=True)}
+    write_whole(folder / "poses.csv", encode_poses(poses))
+    write_whole(folder / "plan.json", encode_plan(survey.plan(folder), folder / "plan.json"))
+
+
+def _write_room(view: View, photo: Path, root: Path) -> None:
+    label, layout = root / "rooms" / f"{photo.stem}.json", view.layout
     room = MeasuredRoom(layout, exact_ranges(layout), view.seen, "camera_height", photo, view.photo_to_room)
     write_whole(label, encode_room(room, label))
-    write_whole(out / "label_cor" / f"{name}.txt", encode_label_cor(Corners.of(layout, view.photo_to_room)))
 
-    heading = math.atan2(view.photo_to_room[1, 0], view.photo_to_room[0, 0])
-    boundary, arrays, jpeg = layout.turned(-heading).boundary(view.pixels.shape[1]), io.BytesIO(), io.BytesIO()
+
+def _write_field_formats(view: View, station: Station, root: Path) -> None:
+    name, in_photo = station.name, view.layout.turned(-station.heading)
+    write_whole(root / "label_cor" / f"{name}.txt", encode_label_cor(Corners.of(view.layout, view.photo_to_room)))
+    write_whole(root / "geometry_info" / f"{name}.json", mvl.encode_geometry(station.pose, station.eye[2]))
+    lines = in_photo.boundary(mvl.COLUMNS)
+    latitudes = np.array([lines.ceiling_latitude, lines.floor_latitude])
+    write_whole(root / "labels" / "phi_coords" / f"{name}.npz", mvl.encode_phi_coords(latitudes))
+
+    boundary, arrays = in_photo.boundary(view.pixels.shape[1]), io.BytesIO()
     np.savez(
         arrays,
         ceiling_latitude=boundary.ceiling_latitude,
@@ -78,6 +172,11 @@ def _write(view: View, out: Path, name: str) -> Path:
         position=view.position,
         photo_to_room=view.photo_to_room,
     )
-    write_whole(out / "views" / f"{name}.npz", arrays.getvalue())
+    write_whole(root / "views" / f"{name}.npz", arrays.getvalue())
+
+
+def _write_photo(view: View, photo: Path) -> Path:
+    """To be called last, so that no photo is ever without its labels."""
+    jpeg = io.BytesIO()
     Image.fromarray(view.pixels).save(jpeg, "JPEG", quality=95)
     return write_whole(photo, jpeg.getvalue())

@@ -17,6 +17,7 @@ from panoplan.geometry.layout import Layout
 
 FORMAT_FOLDERS = {"img", "rooms", "label_cor", "horizonnet"}  # they say what a file is, not which photo it is of
 _NOT_LABELS = {"readme", "license", "licence", "notice"}
+_MVL_FILES = ("geometry_info", "scene_list__")  # how the names of its folder of poses and of its lists begin
 
 Name = tuple[str, ...]  # the folders and the stem, in lower case
 
@@ -48,7 +49,8 @@ def find_labels(root: Path) -> dict[Name, Path]:
     paths = (path for path in root.rglob("*") if path.suffix.lower() in (".json", ".txt") and path.is_file())
     for path in sorted(paths, key=lambda path: (path.suffix.lower(), "horizonnet" in path.parts, path)):
         *folders, stem = (part.casefold() for part in (*path.parent.relative_to(root).parts, path.stem))
-        if stem not in _NOT_LABELS and not any(part.startswith((".", "__macosx")) for part in (*folders, stem)):
+        passed_over = any(part.startswith((".", "__macosx", *_MVL_FILES)) for part in (*folders, stem))
+        if stem not in _NOT_LABELS and not passed_over:
             found.setdefault((*(folder for folder in folders if folder not in FORMAT_FOLDERS), stem), path)
     return dict(sorted(found.items()))
 

@@ -2,10 +2,11 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import TypeAlias
 
 import shapely
 
-from panoplan.render import furniture
+from panoplan.render import built_in, furniture
 from panoplan.render.materials import DARK, MIRROR, PORCELAIN
 from panoplan.render.scene import Form, Place, Span, around
 from panoplan.render.site import Site
@@ -20,7 +21,9 @@ class Piece:
     against_wall: float = 1.0  # how often
 
 
-BED = Piece(furniture.bed, (0.9, 2.0), (1.95, 2.15), (0.8, 1.45))
+Use: TypeAlias = tuple[tuple[Piece, float], ...]
+
+BED = Piece(furniture.bed, (1.0, 2.1), (1.95, 2.15), (0.8, 1.45))
 SOFA = Piece(furniture.sofa, (1.5, 2.6), (0.82, 1.0), (0.75, 1.0), 0.75)
 ARMCHAIR = Piece(furniture.sofa, (0.7, 1.0), (0.75, 0.9), (0.75, 1.05), 0.4)
 CHAIR = Piece(furniture.chair, (0.46, 0.46), (0.46, 0.46), (0.8, 1.05), 0.6)
@@ -38,9 +41,15 @@ STAIRS = Piece(furniture.stairs, (2.2, 3.4), (0.8, 1.0), (2.6, 3.0))
 BATH = Piece(furniture.bath, (1.4, 1.75), (0.7, 0.8), (1.9, 2.1))
 BASIN = Piece(furniture.basin, (0.5, 1.3), (0.42, 0.55), (1.75, 2.0))
 TOILET = Piece(furniture.toilet, (0.38, 0.42), (0.62, 0.7), (0.72, 0.82))
-PLANT = Piece(furniture.plant, (0.4, 0.5), (0.4, 0.5), (0.7, 1.9), 0.9)
+PLANT = Piece(furniture.plant, (0.5, 0.7), (0.5, 0.7), (0.7, 1.9), 0.9)
 LAMP = Piece(furniture.floor_lamp, (0.4, 0.45), (0.4, 0.45), (1.4, 1.8))
 BUNDLE = Piece(furniture.bundle, (0.25, 0.7), (0.25, 0.5), (0.25, 0.7), 0.7)
+TO_THE_CEILING = (9.0, 9.0)
+FITTED_WARDROBE = Piece(built_in.wardrobe, (1.4, 4.0), (0.4, 0.63), TO_THE_CEILING)
+FITTED_SHELVES = Piece(furniture.shelves, (1.8, 4.0), (0.28, 0.38), TO_THE_CEILING)
+FITTED_KITCHEN = Piece(built_in.kitchen, (2.4, 4.8), (0.6, 0.64), TO_THE_CEILING)
+COLUMN = Piece(built_in.column, (0.2, 0.55), (0.55, 0.55), TO_THE_CEILING, 0)
+HALF_WALL = Piece(built_in.half_wall, (0.15, 0.65), (1.0, 2.4), (0.9, 1.2))
 
 # What each kind of room may hold, in the order it is placed, with the chance of each piece.
 BEDROOM = (BED, 1), (BED, 0.3), (WARDROBE, 0.55), (CHEST, 0.8), (DESK, 0.5), (ARMCHAIR, 0.5), (SHELVES, 0.15)
@@ -49,18 +58,28 @@ COOKING = (KITCHEN, 1), (KITCHEN, 0.5), (FRIDGE, 0.9), (COUNTER, 0.6), (DINING, 
 OFFICE = (DESK, 1), (DESK, 0.6), (SHELVES, 0.9), (SHELVES, 0.5), (WARDROBE, 0.4), (CHEST, 0.6)
 BATHROOM = (BATH, 0.8), (BASIN, 1), (TOILET, 0.9)
 EXTRAS = ARMCHAIR, ARMCHAIR, CHAIR, CHEST, CHEST, SHELVES, LOW_TABLE, PLANT, LAMP, BUNDLE, BUNDLE, WARDROBE
+USES = BEDROOM, LOUNGE, COOKING, OFFICE, BATHROOM
+BUILT_IN: dict[Use, Use] = {
+    BEDROOM: ((FITTED_WARDROBE, 0.25),),
+    LOUNGE: ((FITTED_SHELVES, 0.12), (FITTED_KITCHEN, 0.15), (STAIRS, 0.08), (HALF_WALL, 0.12)),
+    COOKING: ((FITTED_KITCHEN, 0.7), (HALF_WALL, 0.3)),
+    OFFICE: ((FITTED_SHELVES, 0.3),),
+    BATHROOM: (),
+}
 
 
 def furnish(site: Site) -> None:
     rng, area = site.rng, site.floor.area
-    if site.maybe(0.88):
-        uses = [BEDROOM, LOUNGE, COOKING, OFFICE, BATHROOM]
-        for _ in range(1 + (area > 32)):
-            for piece, chance in rng.choices(uses, [4.5, 3.5, 1.5, 0.8, 12 * (area < 8)])[0]:
-                if site.maybe(chance):
-                    _place(site, piece)
+    if area > 22 and site.maybe(0.15 + 0.35 * (area > 60)):
+        for _ in range(rng.randint(1, round(area / 22))):
+            place(site, COLUMN)
+    if site.maybe(0.9):
+        for _ in range(min(1 + int(area / 30), 4)):
+            add_group(site, rng.choices(USES, [4.5 if area < 45 else 0.5, 3.5, 1.5, 0.8, 12 * (area < 8)])[0])
+        if site.maybe(0.12):
+            built_in.add_mirror_wall(site)
         for piece in rng.choices(EXTRAS, k=min(round(area * rng.uniform(0.15, 0.55)), 18)):
-            _place(site, piece)
+            place(site, piece)
         for layer in range(rng.choice([0, 0, 1, 1, 2])):
             _lay_rug(site, 0.006 + 0.004 * layer)
         for _ in range(rng.randint(1, 4 + round(area / 6))):
@@ -71,7 +90,19 @@ def furnish(site: Site) -> None:
             spot[0].place.add(around(0.04, spot[1]), (0, 0.012), up, PORCELAIN)
 
 
-def _place(site: Site, piece: Piece) -> None:
+def add_group(site: Site, use: Use) -> None:
+    for piece, chance in (*BUILT_IN[use], *use):
+        if site.maybe(chance):
+            place(site, piece)
+
+
+def furnish_corridor(site: Site) -> None:
+    for _ in range(site.rng.randrange(6)):
+        _hang(site)
+    _lay_rug(site, 0.006)
+
+
+def place(site: Site, piece: Piece) -> None:
     for _ in range(12):
         width, depth, height = (site.rng.uniform(*span) for span in (piece.width, piece.depth, piece.height))
         height, spot = min(height, site.ceiling_height - 0.04), None

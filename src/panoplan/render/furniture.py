@@ -45,10 +45,17 @@ def bed(site: Site, at: Place, width: float, depth: float, height: float) -> Non
     cover = linen._replace(mottle=0.2) if site.maybe(0.35) else palette.cloth()
     at.add(around(width / 2 + u(0, 0.15)), (0, 0.07), (0, height), site.rng.choice([frame, frame, palette.cloth()]))
     at.add(around(width / 2 - 0.04), (0.05, depth - 0.04), (0, 0.3), site.rng.choice([frame, palette.drape()]))
-    at.add(around(width / 2), (0.07, depth), (u(-0.1, 0.25), top), cover, Form.CUSHION, u(0.06, 0.15))
+    at.add(around(width / 2), (0.07, depth), (u(-0.2, 0.25), top), cover, Form.CUSHION, u(0.06, 0.15))
     if site.maybe(0.5):
         start = u(0.6, depth - 0.7)
         at.add(around(width / 2 + 0.01), (start, start + 0.55), (0.2, top + 0.015), palette.cloth(), Form.CUSHION, 0.08)
+    if site.maybe(0.25):
+        panel = site.rng.choice([palette.panelled(frame, 0.6, 0.6), palette.feature(), palette.drape()])
+        at.add(around(width / 2), (0, 0.03), (0, u(1.5, site.ceiling_height)), panel)
+    if site.maybe(0.05):
+        _legs(at, width, depth, 2.1, 0.035, frame)
+        for side in (-1, 1):
+            at.add(around(0.03, side * (width / 2 - 0.05)), (0, depth), (2.0, 2.12), frame)
     if site.maybe(0.2):
         at.add(around(width / 2), (depth - 0.03, depth + 0.02), (0, top + u(0, 0.3)), frame)
     for x in [0] if width < 1.25 else [-width / 4, width / 4]:
@@ -154,9 +161,9 @@ def shelves(site: Site, at: Place, width: float, depth: float, height: float) ->
             at.add(x, (0.03, depth - 0.05), (level, level + 0.25), books)
 
 
-def kitchen(site: Site, at: Place, width: float, depth: float, height: float) -> None:
+def kitchen(site: Site, at: Place, width: float, depth: float, height: float, finish: Material | None = None) -> None:
     u, palette, x = site.rng.uniform, site.palette, around(width / 2)
-    finish, door = palette.joinery(), width / max(1, round(width / 0.5))
+    finish, door = finish or palette.joinery(), width / max(1, round(width / 0.5))
     at.add(x, (0, depth - 0.07), (0, 0.1), DARK)
     at.add(x, (0, depth - 0.02), (0.1, 0.87), palette.panelled(finish, door, 0.6))
     at.add(x, (0, depth), (0.87, 0.91), Material(Pattern.PAINT, palette.any(), mottle=0.5, gloss=0.2))
@@ -221,7 +228,11 @@ def plant(site: Site, at: Place, width: float, depth: float, height: float) -> N
     for _ in range(14):
         leaf = at.moved(0, 0, u(0, math.tau))
         leaf.add(
-            (u(0, 0.1), u(0.2, 0.42)), around(u(0.03, 0.1)), around(u(0.03, 0.12), u(0.45, height)), leaves, Form.BALL
+            (u(0, 0.1), u(0.15, depth / 2 + 0.08)),
+            around(u(0.03, 0.1)),
+            around(u(0.03, 0.12), u(0.45, height)),
+            leaves,
+            Form.BALL,
         )
 
 

@@ -89,6 +89,19 @@ class Palette:
         colour, size = self.rng.choice([self.timber, self.white, self.grey])(), self.rng.uniform(1, 2.2)
         return Material(Pattern.BRICKS, colour, self.grey(), (0.22 * size, 0.075 * size), 0.35)
 
+    def marble(self) -> Material:
+        colour, size = self.rng.choice([self.white, self.pale, self.grey, self.timber])(), self.rng.uniform(0.2, 0.9)
+        veins = dimmed(colour, self.rng.uniform(0.45, 0.85))
+        return Material(Pattern.BLOTCHES, colour, veins, (size, size / 3), 0.3, self.rng.uniform(0.15, 0.6))
+
+    def stone(self) -> Material:
+        colour, u = self.rng.choice([self.pale, self.grey, self.timber])(), self.rng.uniform
+        return Material(Pattern.BRICKS, colour, dimmed(colour, 0.3), (u(0.25, 0.7), u(0.1, 0.35)), 0.9)
+
+    def feature(self) -> Material:
+        """For one wall that stands out."""
+        return self.rng.choice([self.wall, self.wall, self.bricks, self.stone, self.marble, self.planks, self.cloth])()
+
     def picture(self) -> Material:
         size = self.rng.uniform(0.1, 0.5)
         return Material(Pattern.PICTURE, self.any(), self.any(), (size, size * self.rng.uniform(0.4, 1.5)))
@@ -103,21 +116,69 @@ class Palette:
 
     def floor(self) -> Material:
         roll = self.rng.random()
-        if roll < 0.58:
-            return self.planks() if roll < 0.36 else self.tiles()
+        if roll < 0.56:
+            parquet = self.planks()._replace(pattern=Pattern.BRICKS, cell=(0.35, 0.09))
+            return (
+                self.planks()
+                if roll < 0.31
+                else parquet
+                if roll < 0.35
+                else self.tiles()
+                if roll < 0.51
+                else self.marble()
+            )
         colour = self.rng.choice([self.pale, self.grey, self.strong, self.timber])()
-        if roll < 0.86:
+        if roll < 0.8:
             return Material(Pattern.PAINT, dimmed(colour, 0.7), mottle=self.rng.uniform(0.1, 0.5))
-        return self.printed(colour, self.any())
+        return self.printed(
+            dimmed(colour, self.rng.uniform(0.25, 1)), self.rng.choice([self.any(), dimmed(colour, 0.5)])
+        )
 
     def ceiling(self) -> Material:
         roll = self.rng.random()
         if roll < 0.89:
             return self.paint(self.white() if roll < 0.76 else self.pale())
-        if roll < 0.95:
+        if roll < 0.93:
             return Material(Pattern.TILES, self.white(), self.grey(), (0.6, 0.6))
+        if roll < 0.955:
+            return Material(Pattern.PAINT, self.grey(), mottle=0.6)
         return self.planks()._replace(gloss=0)
 
     def lamplight(self) -> Colour:
         warmth = self.rng.uniform(0, 1)
         return 1.0, 1 - 0.22 * warmth, 1 - 0.48 * warmth
+
+
+class TimberPalette(Palette):
+    """A cabin: the floor, the walls and the ceiling are all wood."""
+
+    def wall(self) -> Material:
+        return self.planks()._replace(gloss=0.02, cell=self.rng.choice([(3, 0.14), (3, 0.25), (0.14, 4)]))
+
+    def floor(self) -> Material:
+        return self.planks()
+
+    def ceiling(self) -> Material:
+        return self.wall()
+
+    def joinery(self) -> Material:
+        return self.wood()
+
+
+class RichPalette(Palette):
+    """An ornate or dark room, in deep colours and warm light."""
+
+    def pale(self) -> Colour:
+        return from_hsv(self.rng.uniform(0.02, 0.14), self.rng.uniform(0.25, 0.6), self.rng.uniform(0.4, 0.85))
+
+    def wall(self) -> Material:
+        colour = self.rng.choice([self.pale, self.strong])()
+        paper = self.printed(colour, dimmed(colour, self.rng.uniform(0.4, 0.8)))
+        return self.rng.choice([paper, self.paint(colour), self.panelled(self.wood(), 0.7, 1.2), self.marble()])
+
+    def lamplight(self) -> Colour:
+        return 1.0, self.rng.uniform(0.62, 0.8), self.rng.uniform(0.25, 0.5)
+
+
+def draw_palette(rng: Random) -> Palette:
+    return rng.choices([Palette, RichPalette, TimberPalette], [0.81, 0.15, 0.04])[0](rng)

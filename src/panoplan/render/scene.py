@@ -16,6 +16,7 @@ class Form(IntEnum):
     BALL = 2  # an ellipsoid
     DRUM = 3  # an upright cylinder that narrows towards the top by the share `detail`
     ARCH = 4  # a box less the half ellipse that springs from its lower corners, open along y
+    WEDGE = 5  # the upper half of a box, cut from its lower edge at the least y to its upper edge at the most
 
 
 class Pattern(IntEnum):

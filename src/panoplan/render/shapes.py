@@ -8,33 +8,54 @@ import shapely
 from shapely.geometry.base import BaseGeometry
 
 from panoplan.geometry.arrays import Floats
+from panoplan.render.scene import Span
 
-RoomShape: TypeAlias = Literal["box", "L", "T", "U", "notched", "slanted"]
-SHARES: dict[RoomShape, float] = {"box": 0.46, "L": 0.17, "T": 0.06, "U": 0.04, "notched": 0.17, "slanted": 0.10}
+RoomShape: TypeAlias = Literal["box", "L", "T", "U", "notched", "slanted", "partitioned", "winged"]
+SHARES: dict[RoomShape, float] = {
+    "box": 0.46,
+    "L": 0.15,
+    "T": 0.05,
+    "U": 0.03,
+    "notched": 0.16,
+    "slanted": 0.07,
+    "partitioned": 0.04,
+    "winged": 0.04,
+}
+PARTITION = (0.10, 0.15)  # metres thick
+_SIDES: dict[RoomShape, tuple[Span, Span]] = {"partitioned": ((5.5, 9), (3.8, 6)), "winged": ((6.5, 10), (5.5, 8.5))}
 
 
-def draw_floor(rng: Random, shape: RoomShape) -> Floats:
+def draw_floor(rng: Random, shape: RoomShape, enlarge: float = 1.0) -> Floats:
     """Counter-clockwise corners in metres, with the main walls along the axes."""
     while True:
-        width, depth = _size(rng, least=1.2 if shape == "box" else 2.8)
+        width, depth = (enlarge * side for side in _size(rng, shape))
         floor = _outline(rng, shape, width, depth).simplify(1e-6)
-        if not isinstance(floor, shapely.Polygon) or floor.interiors or floor.minimum_clearance < 0.2:
+        narrowest = PARTITION[0] if shape == "partitioned" else 0.2
+        if not isinstance(floor, shapely.Polygon) or floor.interiors or floor.minimum_clearance < narrowest:
             continue
-        corners = shapely.get_coordinates(shapely.orient_polygons(floor))[:-1]
+        corners = corners_of(floor)
         return corners[::-1] * (-1, 1) if rng.random() < 0.5 else corners
 
 
-def _size(rng: Random, least: float) -> tuple[float, float]:
+def corners_of(floor: BaseGeometry) -> Floats:
+    return shapely.get_coordinates(shapely.orient_polygons(floor))[:-1]
+
+
+def _size(rng: Random, shape: RoomShape) -> tuple[float, float]:
+    if shape in _SIDES:
+        return rng.uniform(*_SIDES[shape][0]), rng.uniform(*_SIDES[shape][1])
     kind = rng.random()
     if kind < 0.06:
         sides = rng.uniform(1.0, 1.9), rng.uniform(3, 10)  # a corridor
-    elif kind < 0.14:
+    elif kind < 0.13:
         sides = rng.uniform(1.5, 2.6), rng.uniform(1.8, 3.4)
-    elif kind < 0.76:
+    elif kind < 0.81:
         sides = rng.uniform(2.7, 4.8), rng.uniform(3.2, 6.5)
+    elif kind < 0.97:
+        sides = rng.uniform(4, 8), rng.uniform(5, 11)
     else:
-        sides = rng.uniform(4, 9), rng.uniform(5, 12)
-    width, depth = rng.sample([max(side, least) for side in sides], 2)
+        sides = rng.uniform(7, 11), rng.uniform(9, 15)  # a hall
+    width, depth = rng.sample([max(side, 1.2 if shape == "box" else 2.8) for side in sides], 2)
     return width, depth
 
 
@@ -52,6 +73,17 @@ def _outline(rng: Random, shape: RoomShape, width: float, depth: float) -> BaseG
             return room - part(0, shoulder, u(0.15, 0.35), 1) - part(u(0.65, 0.85), shoulder + u(-0.1, 0.1), 1, 1)
         case "U":
             return room - part(u(0.28, 0.45), u(0.4, 0.8), u(0.55, 0.72), 1)
+        case "partitioned":
+            for middle in rng.choice([[u(0.35, 0.65)], [u(0.28, 0.38), u(0.62, 0.72)]]):
+                reach = min(u(0.5, 0.75), 1 - 1.1 / depth)
+                start = rng.choice([0, 1 - reach])
+                room -= part(middle, start, middle + u(*PARTITION) / width, start + reach)
+        case "winged":
+            arm, other, near, far = u(0.24, 0.36), u(0.24, 0.36), u(0.28, 0.4), u(0.6, 0.72)
+            bent = room - part(arm, near, 1, 1)
+            forked = room - part(arm, near, 1 - other, 1)
+            stepped = room - part(0, near, 0.5 - arm / 2, 1) - part(0.5 + arm / 2, 0, 1, far)
+            return rng.choice([bent, forked, stepped])
         case "notched":
             return _notched(rng, room, width, depth)
         case "slanted" if rng.random() < 0.4:

@@ -4,8 +4,10 @@ import math
 from dataclasses import dataclass, field
 from random import Random
 
+import numpy as np
 import shapely
 
+from panoplan.geometry.arrays import Floats
 from panoplan.geometry.layout import Opening
 from panoplan.render.materials import Palette
 from panoplan.render.scene import Colour, Material, Place, Scene, Span
@@ -24,6 +26,14 @@ class Wall:
         return not any(a[0] < along[1] and along[0] < a[1] and u[0] < up[1] and up[0] < u[1] for a, u in self.taken)
 
 
+def walls_around(scene: Scene, corners: Floats, material: Material) -> list[Wall]:
+    sides = np.hstack([corners, np.roll(corners, -1, 0) - corners]).tolist()
+    return [
+        Wall(i, Place(scene, x, y, math.atan2(dy, dx)), math.hypot(dx, dy), material)
+        for i, (x, y, dx, dy) in enumerate(sides)
+    ]
+
+
 @dataclass
 class Site:
     rng: Random
@@ -38,6 +48,20 @@ class Site:
     footprints: list[shapely.Polygon] = field(default_factory=list)  # of the furniture
     keep_clear: list[shapely.Polygon] = field(default_factory=list)  # in front of doors
     outside: list[shapely.Polygon] = field(default_factory=list)  # neighbouring rooms
+    rise: float = 0.0  # of a tray or a pitched roof above the top of the walls
+
+    def __post_init__(self) -> None:
+        shapely.prepare(self.floor)
+
+    def is_open_behind(self, at: Place, x: Span, depth: float) -> bool:
+        """Whether no room, not even this one, lies within `depth` behind a stretch of wall."""
+        behind = shapely.Polygon(at.outline(x, (-depth, -0.01)))
+        return not shapely.intersects(behind, [self.floor, *self.outside]).any()
+
+    def bare_wall(self, least: float) -> Wall | None:
+        """A wall at least this long with nothing on it."""
+        bare = [wall for wall in self.walls if wall.length >= least and not wall.taken]
+        return self.rng.choice(bare) if bare else None
 
     def maybe(self, chance: float) -> bool:
         return self.rng.random() < chance

@@ -24,7 +24,7 @@ NOT_CORRECTED = "room not corrected by a person"
 EXPORTED_GUESS = "label_cor file that measure wrote"
 IN_RELABELLED = f"in {RELABELLED}"
 
-_RENDERED_NAME = re.compile(r"(s-?\d+_room\d+)_\d+")
+_RENDERED_NAME = re.compile(r"(s-?\d+_(?:home\d+_)?room\d+)_\d+")
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,7 @@ from panoplan.render.scene import Form
 from panoplan.render.tracer.vectors import Vector, compiled, dot, inverse, read, step, times, unit
 
 CENTRE, HALF, COS, SIN, FORM, DETAIL, MATERIAL, GLOWS = 0, 3, 6, 7, 8, 9, 10, 11  # columns of the table of solids
-BOX, CUSHION, BALL, DRUM, ARCH = (int(form) for form in Form)
+BOX, CUSHION, BALL, DRUM, ARCH, WEDGE = (int(form) for form in Form)
 MISS = 1e9
 
 
@@ -68,6 +68,9 @@ def _to_curved(form: int, detail: float, origin: Vector, ray: Vector, half: Vect
             enter += gap
         return MISS
     p, d = times(step(origin, ray, enter), inverse(half)), times(ray, inverse(half))
+    if form == WEDGE:
+        below, closing = p[1] - p[2], d[2] - d[1]
+        return enter if below <= 0 else enter + below / closing if closing > 0 else MISS
     if form == BALL:
         return enter + _roots(dot(d, d), dot(p, d), dot(p, p) - 1)[0]
     if form == DRUM:
@@ -108,6 +111,8 @@ def normal_at(solids: Floats, i: int, point: Vector) -> Vector:
         return unit((point[0] / half[0] ** 2, point[1] / half[1] ** 2, 0.0))
     if form == ARCH and y > 1e-4:
         return unit((-point[0] / half[0] ** 2, 0.0, -(point[2] + half[2]) / (2 * half[2]) ** 2))
+    if form == WEDGE and point[1] / half[1] - point[2] / half[2] > -1e-4:
+        return unit((0.0, 1 / half[1], -1 / half[2]))
     if z <= x and z <= y:
         return 0.0, 0.0, math.copysign(1.0, point[2])
     if x <= y:
