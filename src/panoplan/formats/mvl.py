@@ -96,8 +96,8 @@ def read_phi_coords(path: Path) -> Floats:
     if angles.ndim != 2 or not 2 <= len(angles) <= 4 or angles.shape[1] < 16 or angles.dtype.kind != "f":
         raise FormatError(f"phi_coords must be (2, columns) angles in radians, not {angles.shape} of {angles.dtype}")
     latitudes = -angles[:2].astype(float)
-    sound = (np.abs(latitudes) < np.pi / 2) & (latitudes * [[1], [-1]] > 0)
-    if sound.mean(1).min() < 0.5:
+    sound = np.abs(latitudes) < np.pi / 2
+    if (sound & (latitudes * [[1], [-1]] > 0)).mean(1).min() < 0.5:
         raise FormatError("phi_coords must hold radians: the ceiling's, below zero, and then the floor's, above it")
     columns = np.arange(latitudes.shape[1])
     return np.array(

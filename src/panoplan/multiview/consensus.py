@@ -5,12 +5,11 @@ from dataclasses import replace
 import numpy as np
 
 from panoplan.geometry.arrays import Flags, Floats
-from panoplan.multiview.alignment import Alignment, align
+from panoplan.multiview.alignment import Comparison, align
 from panoplan.multiview.survey import Survey
 from panoplan.multiview.suspects import fits_elsewhere
 from panoplan.multiview.views import Labels, Views
 
-CYCLES = 2
 FIRST_NOISE = 0.02  # radians, until it has been measured
 LEAST_JUDGED = 0.1  # of a view's rays
 LEAST_AGREEMENT, SHARE_OF_USUAL = 0.2, 0.6
@@ -18,42 +17,36 @@ ADDED_DOUBT = np.radians(0.3)  # to what a network states
 WRONG_SIZE = 1.25
 
 ALONE = "no other view sees its walls, so its label is its own estimate"
+RESIZED = "its estimate was {:.2f} times the size that the others bear out"
 WRONG_POSE = "its pose does not fit the others', so its label is its own estimate"
 WRONG_ESTIMATE = "its estimate contradicts the others', so its label is theirs alone"
 
 
-def consensus(views: Views, cycles: int = CYCLES) -> Labels:
+def consensus(views: Views) -> Labels:
     """`sigma` is in the unit of the ranges: the doubt of the wall that was chosen, not of all that a ray meets."""
     survey = Survey(views, *_readings(views), FIRST_NOISE, np.ones(len(views)))
-    aligned = align(survey)
-    remarks = _remarks(aligned, survey.ranges)
+    aligned, comparison = align(survey)
+    remarks = _remarks(comparison, survey.ranges)
     own = np.array([remarks.get(view) in (ALONE, WRONG_POSE) for view in range(len(views))])
     trust = np.array([view not in remarks for view in range(len(views))], float)
-    moved = aligned.survey.views
+    moved = aligned.views
     poses = replace(
         moved,
         positions=np.where(trust[:, None], moved.positions, views.positions),
         headings=np.where(trust, moved.headings, views.headings),
     )
 
-    agreed = replace(aligned.survey, views=poses, trust=trust)
-    first = walls = agreed.walls()
-    for _ in range(cycles - 1):
-        doubts = np.maximum(walls.sureness, 1e-6) ** -0.5
-        roughness = (doubts / np.median(doubts / agreed.doubts(walls.ranges)) / agreed.doubts(walls.ranges)).clip(
-            0.2, 5
-        )
-        walls = replace(agreed, ranges=walls.ranges, roughness=roughness, noise=agreed.noise / 2).walls()
-
+    agreed = replace(aligned, views=poses, trust=trust)
+    walls = agreed.walls()
     ranges, alone = np.where(own[:, None], survey.ranges, walls.ranges), survey.doubts(survey.ranges) * survey.roughness
-    sigma = np.hypot(np.hypot(first.spread, first.ranges - walls.ranges), np.maximum(first.sureness, 1e-2) ** -0.5)
-    labelled = poses.seeing(ranges, _ceiling_height(views, ranges, agreed.doubts(ranges), trust > 0))
+    sigma = np.hypot(walls.spread, np.maximum(walls.sureness, 1e-2) ** -0.5)
+    labelled = poses.seeing(
+        ranges, views.ceiling_height or _ceiling_height(views, ranges, agreed.doubts(ranges), trust > 0)
+    )
     labelled.latitudes[own] = views.latitudes[own]
-    sizes = {view: np.exp(-size) for view, size in enumerate(aligned.changes[:, 3]) if abs(size) > np.log(WRONG_SIZE)}
-    resized = {
-        view: f"its estimate is {size:.2f} times the others' size, and was resized" for view, size in sizes.items()
-    }
-    sigma, votes = np.where(own[:, None], alone, sigma), np.where(own[:, None], 1, first.votes)
+    sizes = survey.ranges[:, 0] / aligned.ranges[:, 0]
+    resized = {view: RESIZED.format(size) for view, size in enumerate(sizes) if abs(np.log(size)) > np.log(WRONG_SIZE)}
+    sigma, votes = np.where(own[:, None], alone, sigma), np.where(own[:, None], 1, walls.votes)
     return Labels(labelled, np.stack([sigma, sigma], 1), votes, resized | remarks)
 
 
@@ -70,12 +63,12 @@ def _readings(views: Views) -> tuple[Floats, Floats]:
     return np.exp(blend), (error / np.median(error)).clip(0.5, 6)
 
 
-def _remarks(aligned: Alignment, ranges: Floats) -> dict[int, str]:
-    judged = aligned.judged >= LEAST_JUDGED
-    usual = np.median(aligned.agreement[judged]) if judged.any() else 1
-    doubted = judged & (aligned.agreement < max(LEAST_AGREEMENT, SHARE_OF_USUAL * usual))
-    sound, survey = judged & ~doubted, aligned.survey
-    walls = survey.views.points(survey.ranges)[sound].reshape(-1, 2)
+def _remarks(found: Comparison, ranges: Floats) -> dict[int, str]:
+    judged = found.judged >= LEAST_JUDGED
+    usual = np.median(found.agreement[judged]) if judged.any() else 1
+    doubted = judged & (found.agreement < max(LEAST_AGREEMENT, SHARE_OF_USUAL * usual))
+    sound = judged & ~doubted
+    walls = found.walls[sound].reshape(-1, 2)
     remarks = dict.fromkeys(np.flatnonzero(~judged).tolist(), ALONE)
     for view in np.flatnonzero(doubted).tolist():
         remarks[view] = WRONG_POSE if sound.sum() < 2 or fits_elsewhere(ranges[view], walls) else WRONG_ESTIMATE

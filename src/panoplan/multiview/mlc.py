@@ -35,17 +35,24 @@ def mlc_lines(views: Views) -> Views:
 
 
 def _clouds(views: Views) -> Floats:
-    """x, y and the ceiling's height, each (points,)."""
-    return np.array([*views.points().reshape(-1, 2).T, (views.heights[:, None] + views.rises).ravel()], np.float32)
+    """(2, 3, points): x, y and z of the ceiling's points and of the floor's."""
+    floor = ceiling = views.points()
+    heights = views.heights[:, None] + views.rises
+    if views.ceiling_height:
+        ceiling = views.points((views.ceiling_height - views.heights[:, None]) / np.tan(views.latitudes[:, 0]))
+        heights[:] = views.ceiling_height
+    clouds = np.array([np.dstack([ceiling, heights]), np.dstack([floor, 0 * heights])], np.float32)
+    return np.ascontiguousarray(clouds.reshape(2, -1, 3).mT)
 
 
 def _hits(views: Views, clouds: Floats, line: int, view: int) -> Ints:
     """How many points fall in each pixel of the upper or the lower half of a view's picture: (columns, rows)."""
-    columns, rows, height = views.columns, views.columns // 4, float(views.heights[view])
-    x, y = clouds[:2] - views.positions[view, :, None].astype(np.float32)
+    columns, rows = views.columns, views.columns // 4
+    x, y, z = clouds[line] - np.array([*views.positions[view], views.heights[view]], np.float32)[:, None]
     across = np.rint(column_of(np.arctan2(x, y) + float(views.headings[view]), columns)).astype(int) % columns
-    latitudes = np.arctan2((0 if line else clouds[2]) - height, np.sqrt(x * x + y * y))
-    down = (np.rint(row_of(latitudes, 2 * rows)).astype(int) - line * rows).clip(0, rows - 1)
+    down = (np.rint(row_of(np.arctan2(z, np.sqrt(x * x + y * y)), 2 * rows)).astype(int) - line * rows).clip(
+        0, rows - 1
+    )
     return np.bincount(across * rows + down, minlength=columns * rows).reshape(columns, rows)
 
 

@@ -35,7 +35,7 @@ class RayCasting:
             cloud = views.points(ranges)[ranges > 0]
         ranges, sigma = self.sample(views, cloud, NEAREST), self.sample(views, raw, DEVIATION).clip(0)
         empty = ranges < 0
-        labelled = views.seeing(np.where(empty, views.ranges, ranges), _ceiling_height(views))
+        labelled = views.seeing(np.where(empty, views.ranges, ranges), views.ceiling_height or _ceiling_height(views))
         remarks = {view: EMPTY.format(count) for view, count in enumerate(empty.sum(1)) if count > views.columns // 10}
         return Labels(labelled, np.stack([sigma, sigma], 1), 1 + (sigma > 0), remarks)
 

@@ -38,8 +38,11 @@ class Registered:
     leans: Floats  # (views,): the angle between the world's up and where each pose puts its photo's
 
 
-def register(sightings: Sequence[Sighting]) -> Registered:
-    """The world may have any unit, and any way up. Heights that are not given follow from the lines and the poses."""
+def register(sightings: Sequence[Sighting], one_unit: bool = False) -> Registered:
+    """The world may have any unit, and any way up. Heights that are not given follow from the lines and the poses.
+
+    `one_unit` vouches that any heights are in the poses' unit. Otherwise the lines must bear that out.
+    """
     ups = np.array([seen.pose.photo_to_world @ seen.photo_to_level[2] for seen in sightings])
     middle = ups[(ups @ ups.mean(0)).argmax()]
     up = ups[ups @ middle > np.cos(np.radians(10))].mean(0)
@@ -55,15 +58,16 @@ def register(sightings: Sequence[Sighting]) -> Registered:
         np.array([seen.latitudes for seen in sightings]),
         np.array(doubts) if len(doubts) == len(poses) else None,
     )
-    views, scale = _scaled(views, positions[:, 2], np.array([seen.camera_height or np.nan for seen in sightings]))
+    heights = np.array([seen.camera_height or np.nan for seen in sightings])
+    views, scale = _scaled(views, positions[:, 2], heights, one_unit)
     return Registered(views, world_to_plan, scale, np.arccos((ups @ world_to_plan[2]).clip(-1, 1)))
 
 
-def _scaled(views: Views, elevations: Floats, given: Floats) -> tuple[Views, float]:
+def _scaled(views: Views, elevations: Floats, given: Floats, one_unit: bool) -> tuple[Views, float]:
     known = np.isfinite(given)
     usual = float(np.median(given[known])) if known.any() else USUAL_HEIGHT
     shares = np.where(known, given / usual, np.nan)  # of the usual height
-    found = camera_height_in_poses(views, elevations, shares)
+    found = None if one_unit and known.any() else camera_height_in_poses(views, elevations, shares)
     agreed = bool(known.any()) and (found is None or abs(np.log(found / usual)) < np.log(MOST_BIAS))
     height = usual if agreed or found is None else found
     metres = usual if METRIC_HEIGHTS[0] < usual < METRIC_HEIGHTS[1] else USUAL_HEIGHT

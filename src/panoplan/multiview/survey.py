@@ -12,7 +12,7 @@ from panoplan.multiview.crossings import cast_through
 from panoplan.multiview.views import Views
 
 MOST_VOTERS = 40  # spread over the room; every view is labelled all the same
-OUTLINE_POINTS = 256
+OUTLINE_DETAIL, MOST_OUTLINE_POINTS = 2, 512  # points of an outline for each ray that is cast
 SAME_PLACE = 0.2  # camera heights: views this close make the same mistakes, and share one vote
 SHADOW, WALL = 0.15, 0.35  # cosines between a view's ray and a piece of its outline's normal
 LEAST_DOUBT = 0.012  # camera heights
@@ -47,11 +47,12 @@ class Survey:
         return near + growth * ranges**2
 
     def thinned(self, columns: int) -> Self:
-        """With no more than about `columns`, each being the middle one of an odd number."""
-        step = max(n for n in range(1, self.ranges.shape[1] // columns + 2) if self.ranges.shape[1] % n == 0)
+        """With every n-th column, so that about `columns` are left."""
+        count = self.ranges.shape[1]
+        step = max((n for n in range(1, count // columns + 1) if count % n == 0), default=1)
         ranges, roughness = (values[:, step // 2 :: step] for values in (self.ranges, self.roughness))
         # With an even step the kept column is half a column past the middle, which a turn of the views makes up for.
-        turn = (step + 1) % 2 * np.pi / self.ranges.shape[1]
+        turn = (step + 1) % 2 * np.pi / count
         views = replace(self.views, headings=self.views.headings - turn)
         return replace(self, views=views, ranges=ranges, roughness=roughness)
 
@@ -60,7 +61,8 @@ class Survey:
         rays, voters, positions = rays or self, self._voters(), self.views.positions
         crowd = np.linalg.norm(positions[:, None] - positions[voters], axis=2) < SAME_PLACE * self.views.heights[voters]
         trust = self.trust / np.maximum(crowd.sum(1), 1)
-        outlines, doubt_at = self.thinned(OUTLINE_POINTS)._outlines(voters), self.doubt_at
+        outlines = self.thinned(min(OUTLINE_DETAIL * rays.ranges.shape[1], MOST_OUTLINE_POINTS))._outlines(voters)
+        doubt_at = self.doubt_at
         own = np.stack([rays.ranges, self.doubts(rays.ranges) * rays.roughness], -1)
 
         def cast(view: int) -> Floats:

@@ -7,7 +7,7 @@ from panoplan.geometry.arrays import Floats
 from panoplan.geometry.sphere import bearing_of, column_longitudes
 
 CELLS, HEADINGS, POINTS = 96, 72, 48
-FITTING = 0.7  # the share of an outline that must lie on the walls
+FITTING = 0.75  # the share of an outline that must lie on the walls
 
 
 def fits_elsewhere(ranges: Floats, walls: Floats) -> bool:
