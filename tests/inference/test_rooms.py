@@ -50,6 +50,15 @@ def test_ranges_follow_the_doubt_of_the_boundaries(shape):
     assert width(unsure.area_range) > 1.1 * width(sure.area_range)
 
 
+def test_the_doubt_grows_with_vague_lines_hidden_walls_and_a_forced_shape_but_ignores_the_scale():
+    sure = measured(layout_of(), doubt=0.3).doubt
+    assert 0 < sure < 0.1
+    assert measured(layout_of(), KnownLength("wall", 9, 1), doubt=0.3, camera_height=1).doubt == sure
+    assert 2 * sure < measured(layout_of(), doubt=30).doubt < 1
+    assert sure < measured(layout_of(WING), doubt=0.3).doubt
+    assert sure < measured(layout_of([(-2, -1.5), (4, -1.5), (1, 2.5), (-2, 2.5)]), None, "box", 0.3).doubt / 2
+
+
 def test_a_wing_that_is_hidden_has_unseen_walls_with_wide_ranges():
     room = measured(layout_of(WING), KnownLength("camera_height", 1.6))
     unseen = [wall for wall in room.walls if not wall.seen]

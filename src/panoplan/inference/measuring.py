@@ -8,6 +8,7 @@ import numpy as np
 from panoplan.geometry.lengths import KnownLength
 from panoplan.geometry.room import MeasuredRoom
 from panoplan.geometry.rotation import about_z
+from panoplan.inference.confidence import shape_doubt
 from panoplan.inference.openings import find_openings
 from panoplan.inference.scale import estimated_scale_doubt, metres_per_camera_height, ranges_of
 from panoplan.inference.upright import LevelView
@@ -30,6 +31,7 @@ def measure_view(view: LevelView, shape: Shape, known: KnownLength | None) -> Me
         photo_to_room=about_z(-fit.heading) @ view.photo_to_level,
         flat_ceiling=bool(fit.flat_ceiling),
         warnings=tuple(_warnings(view, fit, metres)),
+        doubt=shape_doubt(fit, estimate.boundary),
     )
 
 

@@ -12,15 +12,17 @@ from panoplan.geometry.layout import Layout, cross
 from panoplan.geometry.lengths import KnownLength
 from panoplan.geometry.room import Range, Ranges
 from panoplan.geometry.sphere import wrap
+from panoplan.inference.confidence import floor_line_doubt
 from panoplan.inference.estimate import Estimate
 from panoplan.inference.walls import WallFit
 
 NINE_IN_TEN = 1.645  # standard deviations
 # These gains make ranges hold on real photos, which surprise the network more than the renders that taught it.
-WALL_DOUBT_GAIN = 1.7
-CEILING_DOUBT_GAIN = 1.8
-SIZE_DOUBT = 0.025  # of the whole room against the camera's height, from a floor line that is off all round
-SIZE_DOUBT_UNEVEN_CEILING = 0.05  # the same where the ceiling line cannot back the floor line up
+WALL_DOUBT_GAIN = 1.3
+CEILING_DOUBT_GAIN = 1.3
+SIZE_DOUBT_GAIN = 0.6  # from the floor line's doubt to the whole room's against the camera's height
+LEAST_SIZE_DOUBT = 0.015
+UNEVEN_CEILING_GAIN = 1.5  # on that, where the ceiling line cannot back the floor line up
 HEIGHT_DOUBT_GAIN = 1.5  # a margin only: no real photos with known heights were at hand
 LEAST_HEIGHT_DOUBT = 0.06  # of an estimated camera height
 ALIKE_WITHIN = np.radians(20)  # walls this close in the photo tend to err together
@@ -44,7 +46,7 @@ def ranges_of(fit: WallFit, metres: float, estimate: Estimate, known: KnownLengt
     response = _response(fit.layout)
     if known:
         response -= np.outer(power, response[_index(known)])
-    variance = ((response @ _covariance(fit)) * response).sum(1)
+    variance = ((response @ _covariance(fit, estimate)) * response).sum(1)
     if not known:
         variance += (power * estimated_scale_doubt(estimate)) ** 2
     widths = np.exp(np.minimum(NINE_IN_TEN * np.sqrt(np.maximum(variance, 0)), np.log(10)))
@@ -81,11 +83,12 @@ def _response(layout: Layout) -> Floats:
     return np.column_stack([np.column_stack([by_walls, by_ceiling]) / _figures(layout)[:, None], by_size])
 
 
-def _covariance(fit: WallFit) -> Floats:
+def _covariance(fit: WallFit, estimate: Estimate) -> Floats:
     layout, count = fit.layout, len(fit.layout.floor)
     longitude = np.arctan2(*(layout.floor + layout.edges / 2).T)
     alike = np.eye(count + 2)
     alike[:count, :count] = np.exp(-np.abs(wrap(longitude[:, None] - longitude)) / ALIKE_WITHIN)
-    size = SIZE_DOUBT if fit.flat_ceiling else SIZE_DOUBT_UNEVEN_CEILING
+    size = max(SIZE_DOUBT_GAIN * floor_line_doubt(estimate.boundary), LEAST_SIZE_DOUBT)
+    size *= 1 if fit.flat_ceiling else UNEVEN_CEILING_GAIN
     doubts = np.r_[WALL_DOUBT_GAIN * fit.wall_doubt, CEILING_DOUBT_GAIN * fit.ceiling_doubt, size]
     return alike * np.outer(doubts, doubts)

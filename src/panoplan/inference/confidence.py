@@ -1,0 +1,31 @@
+"""How wrong a fitted room is likely to be as a whole, which orders rooms for review."""
+
+import numpy as np
+
+from panoplan.geometry.boundary import Boundary
+from panoplan.inference.walls import WallFit
+from panoplan.inference.walls.evidence import weigh
+
+# Fitted by least squares to the IoU of real photos with their labels.
+WALL_GAIN, FLOOR_GAIN, CEILING_GAIN = 1.1, 0.6, 0.5
+
+
+def floor_line_doubt(boundary: Boundary) -> float:
+    """The mean doubt of the floor line, as a share of the distance to the wall. This line alone sizes the plan."""
+    return float(np.minimum(2 * boundary.floor_doubt / np.sin(-2 * boundary.floor_latitude), 1).mean())
+
+
+def shape_doubt(fit: WallFit, boundary: Boundary) -> float:
+    """The expected value of 1 less the 3D IoU with the true room, both having one camera height."""
+    layout = fit.layout
+    swept = fit.wall_doubt @ layout.wall_lengths / layout.area
+    ceiling = fit.ceiling_doubt / layout.ceiling_height
+    misplaced = WALL_GAIN * swept + FLOOR_GAIN * floor_line_doubt(boundary) + CEILING_GAIN * ceiling
+    return max(float(misplaced / (1 + misplaced)), _misfit(fit, boundary))
+
+
+def _misfit(fit: WallFit, boundary: Boundary) -> float:
+    """1 less the IoU of the floor in view with the lines' own outline, which a forced shape may be far from."""
+    evidence = weigh(boundary)
+    wedges = np.array([fit.layout.cast(evidence.longitudes)[0], 1 / evidence.blend]) ** 2
+    return float(1 - wedges.min(0).sum() / wedges.max(0).sum())
