@@ -1,15 +1,21 @@
 import numpy as np
 import pytest
 import torch
+from made_up import layout_of
 from safetensors.torch import save_file
 from torch.utils.data import default_collate
 
+from panoplan import UsageError
+from panoplan.formats.model import DEFAULT_MODEL
+from panoplan.geometry.rotation import about
+from panoplan.geometry.sphere import angles_of, direction_of
 from panoplan.inference.model import load_model
 from panoplan.networks.storage import load_network
+from panoplan.training.cached import digest_of
 from panoplan.training.loop import Course, train
 from panoplan.training.pretrain import Pretraining, pretrain
 from panoplan.training.rendered import learn_rendered
-from panoplan.training.samples import draw_sample
+from panoplan.training.samples import _as_seen, draw_sample
 from panoplan.training.schedule import Schedule
 from panoplan.training.team import Team
 
@@ -22,6 +28,15 @@ def test_samples_differ_by_name_and_repeat_from_it():
     first, again, other = (draw_sample(name)["photo"] for name in ("a", "a", "b"))
     assert np.array_equal(first, again)
     assert not np.array_equal(first, other)
+
+
+def test_the_lines_of_a_photo_that_is_askew_lie_on_its_walls():
+    layout, photo_to_level = layout_of(), about((1, 2, 0), 0.03)
+    level = layout.boundary(384)
+    seen = _as_seen(np.array([level.ceiling_latitude, level.floor_latitude]), photo_to_level)
+    longitude, latitude = angles_of(direction_of(level.longitudes, seen[1]) @ photo_to_level.T)
+    assert latitude == pytest.approx(np.arctan2(-1.6, layout.cast(longitude)[0]), abs=0.003)
+    assert np.abs(seen[1] - level.floor_latitude).max() > 0.02
 
 
 def test_the_shipped_model_can_be_fine_tuned_throughout(tmp_path):
@@ -49,3 +64,18 @@ def test_pretraining_resumes_and_writes_a_model_that_runs(tmp_path):
     pretrain(tmp_path / "mine", recipe, encoder=tmp_path / "e", progress=lambda stage, *_: stages.append(stage))
     assert stages == ["Training", "Training"]
     assert (load_model(tmp_path / "mine").estimate(draw_sample("a")["photo"]).boundary.floor_latitude < 0).all()
+
+
+def test_pretraining_carries_on_from_a_model_and_never_writes_over_it(tmp_path, monkeypatch):
+    def stop(network, *_):
+        raise Stop(network)
+
+    monkeypatch.setattr("panoplan.training.pretrain.train", stop)
+    recipe = Pretraining(Schedule(steps=1, batch=1, head_rate=1e-4, backbone_rate=1e-6), samples=1)
+    with pytest.raises(Stop) as stopped:
+        pretrain(tmp_path, recipe, model=DEFAULT_MODEL)
+    assert digest_of(stopped.value.args[0]) == digest_of(load_network())
+    with pytest.raises(UsageError, match="would replace"):
+        pretrain(DEFAULT_MODEL.parent, recipe, model=DEFAULT_MODEL)
+    with pytest.raises(UsageError, match="not both"):
+        pretrain(tmp_path, recipe, model=DEFAULT_MODEL, encoder=DEFAULT_MODEL)

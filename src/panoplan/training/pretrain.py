@@ -9,10 +9,11 @@ from pathlib import Path
 import torch
 from torch.utils.data import default_collate
 
-from panoplan.formats.model import FILE_NAME
+from panoplan.errors import UsageError
+from panoplan.formats.model import FILE_NAME, find_model
 from panoplan.networks.default import RoomNet
 from panoplan.networks.dinov2 import load_encoder
-from panoplan.networks.storage import save_network
+from panoplan.networks.storage import load_network, save_network
 from panoplan.training.cached import digest, digest_of
 from panoplan.training.encoded import encode_samples, read_encoded
 from panoplan.training.loading import loader
@@ -41,22 +42,31 @@ def frozen() -> Pretraining:
     return Pretraining(Schedule(steps=2500, batch=8, head_rate=1.5e-3, decay=0.993), 3600)
 
 
+def continued() -> Pretraining:
+    """For a CPU, and a head that has learnt already."""
+    return Pretraining(Schedule(steps=1500, batch=8, head_rate=8e-4, warm_up=50, decay=0.99), 2000)
+
+
 def pretrain(
     out: Path,
     recipe: Pretraining,
     *,
     encoder: Path | None = None,
+    model: Path | None = None,
     device: str = "cpu",
     progress: Progress = quietly,
 ) -> Path:
-    """Write `out/model.onnx`. Called again with the same arguments, it resumes from its checkpoint in `out/work`."""
+    """Write `out/model.onnx`. Called again with the same arguments, it resumes from its checkpoint in `out/work`.
+
+    It starts from a whole `model`, or else from an `encoder` or DINOv2's own under a new head.
+    """
     schedule = recipe.schedule
     torch.manual_seed(schedule.seed)
-    network = RoomNet()
-    load_encoder(network.encoder, encoder)
-    start = digest_of(network.encoder)
-    settings = json.dumps({"encoder": start, **asdict(recipe)})
-    names, folder = [f"train-{index}" for index in range(recipe.samples)], out / "work" / f"encoded-{start}"
+    network = _starting_network(encoder, model, out)
+    start = {"encoder": digest_of(network.encoder)} | ({"head": digest_of(network.head)} if model else {})
+    settings, folder = json.dumps(start | asdict(recipe)), out / "work" / f"encoded-{start['encoder']}"
+    # Named after the head, so that one that carries on is not shown the rooms that it knows.
+    names = [f"{start.get('head', 'train')}-{index}" for index in range(recipe.samples)]
 
     def watch(history: History, figures: dict[str, float]) -> None:
         progress("Training", history.step, schedule.steps)
@@ -69,10 +79,11 @@ def pretrain(
             )
             team.agree(None)
         load = partial(_load, None if schedule.backbone_rate else folder, device)
-        with torch.no_grad():
-            few = default_collate([load(name) for name in names[:32]])
-            network.head.standardise(few["tokens"] if "tokens" in few else network.encoder(few["photo"]))
-        batches = loader(partial(_batch, load, recipe, team), schedule.steps, team)
+        if model is None:
+            with torch.no_grad():
+                few = default_collate([load(name) for name in names[:32]])
+                network.head.standardise(few["tokens"] if "tokens" in few else network.encoder(few["photo"]))
+        batches = loader(partial(_batch, load, names, schedule, team), schedule.steps, team)
         checkpoint = out / "work" / f"checkpoint-{digest(settings)}.pt"
         pair, _ = train(network, Course(learn_rendered, batches, schedule, checkpoint, watch=watch), team)
         if team.leads:
@@ -80,10 +91,25 @@ def pretrain(
     return out / FILE_NAME
 
 
+def _starting_network(encoder: Path | None, model: Path | None, out: Path) -> RoomNet:
+    if model is None:
+        fresh = RoomNet()
+        load_encoder(fresh.encoder, encoder)
+        return fresh
+    if encoder:
+        raise UsageError("give an encoder or a whole model to start from, not both")
+    if find_model(model).resolve() == (out / FILE_NAME).resolve():
+        raise UsageError(f"the result would replace {model}, which it starts from: choose another folder")
+    network = load_network(model)
+    if type(network) is not RoomNet:
+        raise UsageError(f"{model} is a {network.name} model: pretraining carries on only from one that it wrote")
+    return network
+
+
 def _load(encoded: Path | None, device: str, name: str) -> Batch:
     return read_encoded(encoded / name) if encoded else draw_sample(name, device)
 
 
-def _batch(load: Callable[[str], Batch], recipe: Pretraining, team: Team, step: int) -> Batch:
-    draws = draws_of(step, recipe.schedule.batch, recipe.samples, recipe.schedule.seed, team)
-    return default_collate([load(f"train-{index}") for _, index in draws])
+def _batch(load: Callable[[str], Batch], names: list[str], schedule: Schedule, team: Team, step: int) -> Batch:
+    draws = draws_of(step, schedule.batch, len(names), schedule.seed, team)
+    return default_collate([load(names[index]) for _, index in draws])

@@ -6,8 +6,10 @@ from random import Random
 import cv2
 import numpy as np
 
+from panoplan.geometry.arrays import Floats
 from panoplan.geometry.layout import Layout
 from panoplan.geometry.rotation import about, about_z
+from panoplan.geometry.sphere import angles_of, column_longitudes, direction_of
 from panoplan.networks.encoder import WIDTH
 from panoplan.networks.head import BOUNDARY_COLUMNS
 from panoplan.render.develop import develop
@@ -18,6 +20,7 @@ from panoplan.training.targets import target_of
 
 ELSEWHERE, UPSIDE_DOWN, SIDEWAYS = 0.03, 0.05, 0.11  # shares of the samples
 SQUARE_ON = 0.65  # share that faces a wall, as a levelled photo does
+ASKEW, SKEW = 0.3, math.radians(0.6)  # the share of level samples that levelling has missed, and by about how much
 UNUSED = Layout(np.array([[-1.0, -1], [1, -1], [1, 1], [-1, 1]]), 1.5, 2.5)
 
 
@@ -26,28 +29,42 @@ def draw_sample(name: str, device: str = "cpu") -> dict[str, np.ndarray]:
     rng = Random(name)
     roll, square_on = rng.random(), rng.random() < SQUARE_ON
     heading = rng.randrange(4) * math.pi / 2 + rng.gauss(0, 0.01) if square_on else rng.uniform(0, math.tau)
-    photo_to_scene, layout = about_z(heading), UNUSED
+    photo_to_level, layout = np.eye(3), UNUSED
     if roll < ELSEWHERE / 4:
         radiance = abstract_radiance(rng, WIDTH)
     elif roll < ELSEWHERE:
-        radiance = trace(stage_outdoors(rng), (0, 0, rng.uniform(1, 2)), photo_to_scene, WIDTH, device)
+        radiance = trace(stage_outdoors(rng), (0, 0, rng.uniform(1, 2)), about_z(heading), WIDTH, device)
     else:
         room = stage_room(rng)
         eye = room.draw_eye(rng)
         if roll < ELSEWHERE + SIDEWAYS:
             tilt = math.pi / 2 if rng.random() < 0.75 else rng.uniform(0.2, math.pi)
-            photo_to_scene = photo_to_scene @ about((1, 0, 0), tilt) @ about_z(rng.randrange(4) * math.pi / 2)
-        radiance, layout = trace(room.scene, eye, photo_to_scene, WIDTH, device), room.layout_from(eye).turned(-heading)
-    pixels, up = develop(radiance, rng), photo_to_scene[2]
+            photo_to_level = about((1, 0, 0), tilt) @ about_z(rng.randrange(4) * math.pi / 2)
+        elif rng.random() < ASKEW:
+            photo_to_level = about((rng.gauss(0, 1), rng.gauss(0, 1), 0), rng.gauss(0, SKEW))
+        radiance = trace(room.scene, eye, about_z(heading) @ photo_to_level, WIDTH, device)
+        layout = room.layout_from(eye).turned(-heading)
+    pixels, up = develop(radiance, rng), photo_to_level[2]
     if roll > 1 - UPSIDE_DOWN:
         pixels, up = np.ascontiguousarray(pixels[::-1, ::-1]), -up
-    if rng.random() < 0.4:
-        encoded = cv2.imencode(".jpg", pixels[..., ::-1], [cv2.IMWRITE_JPEG_QUALITY, rng.randrange(65, 98)])[1]
+    if rng.random() < 0.5:
+        encoded = cv2.imencode(".jpg", pixels[..., ::-1], [cv2.IMWRITE_JPEG_QUALITY, rng.randrange(55, 98)])[1]
         pixels = np.asarray(cv2.imdecode(encoded, cv2.IMREAD_COLOR_RGB), np.uint8)
+    is_level = layout is not UNUSED and up[2] > math.cos(5 * SKEW)
+    target = target_of(layout, BOUNDARY_COLUMNS, knows_openings=True, camera_height=layout.camera_height)
+    if is_level:
+        target = target._replace(latitudes=_as_seen(target.latitudes, photo_to_level))
     return {
         "photo": pixels,
         "is_room": np.array(layout is not UNUSED, np.float32),
         "up": up.astype(np.float32),
-        "is_level": np.array(layout is not UNUSED and up[2] > 0.9999, np.float32),
-        **target_of(layout, BOUNDARY_COLUMNS, knows_openings=True, camera_height=layout.camera_height)._asdict(),
+        "is_level": np.array(is_level, np.float32),
+        **target._asdict(),
     }
+
+
+def _as_seen(latitudes: Floats, photo_to_level: Floats) -> Floats:
+    """Both lines in a photo that is slightly askew. The surfaces move by less than a cell, so they are left."""
+    columns = column_longitudes(latitudes.shape[1])
+    lines = zip(*angles_of(direction_of(columns, latitudes) @ photo_to_level), strict=True)
+    return np.array([np.interp(columns, *line, period=math.tau) for line in lines], np.float32)
