@@ -78,6 +78,7 @@ def test_a_homes_files_agree(run, tmp_path):
     dataset = read_dataset(tmp_path / "out")
     assert not dataset.problems
     assert sum(example.label is not None for example in dataset.examples) == len(plan.rooms)
+    assert run("evaluate", "out", "out")[0] == 0
 
 
 @pytest.mark.parametrize("options", [["--doorways"], ["--homes", 1, "--style", "workshop"], ["--test-rooms", 11]])

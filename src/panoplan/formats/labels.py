@@ -9,6 +9,7 @@ import numpy as np
 from panoplan.errors import FormatError
 from panoplan.formats.horizonnet import decode_horizonnet
 from panoplan.formats.label_cor import decode_label_cor
+from panoplan.formats.plan_json import is_plan
 from panoplan.formats.reading import read_json, read_text
 from panoplan.formats.room_json import decode_room_shape, is_room
 from panoplan.geometry.arrays import Floats
@@ -50,9 +51,17 @@ def find_labels(root: Path) -> dict[Name, Path]:
     for path in sorted(paths, key=lambda path: (path.suffix.lower(), "horizonnet" in path.parts, path)):
         *folders, stem = (part.casefold() for part in (*path.parent.relative_to(root).parts, path.stem))
         passed_over = any(part.startswith((".", "__macosx", *_MVL_FILES)) for part in (*folders, stem))
-        if stem not in _NOT_LABELS and not passed_over:
+        if stem not in _NOT_LABELS and not passed_over and not _is_plan(path):
             found.setdefault((*(folder for folder in folders if folder not in FORMAT_FOLDERS), stem), path)
     return dict(sorted(found.items()))
+
+
+def _is_plan(path: Path) -> bool:
+    """A home's `plan.json` lies among the rooms of its photos, and is the label of none."""
+    try:
+        return path.name == "plan.json" and is_plan(read_json(path))
+    except FormatError:
+        return False
 
 
 class Pairing:

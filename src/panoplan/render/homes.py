@@ -57,7 +57,6 @@ def stage_home(rng: Random, rooms: int | None = None) -> StagedHome:
     count, thickness, palette = rooms or rng.randint(*ROOMS), rng.uniform(0.1, 0.2), draw_palette(rng)
     whole, height = Scene(ambient=draw_ambient(palette)), draw_ceiling_height(rng, 20)
     paint, trim, ceiling = palette.wall(), palette.joinery(), palette.ceiling()
-    tree: list[_Party] = []
     while True:
         floors, corridor = draw_storey(rng, count, thickness)
         paints = [paint if rng.random() < 0.6 else palette.wall() for _ in floors]
@@ -112,7 +111,7 @@ def _parties(sites: list[Site], thickness: float) -> list[_Party]:
 
 def _spanning(rng: Random, parties: list[_Party], count: int, corridor: bool) -> tuple[list[_Party], list[_Party]]:
     """Enough to join all the rooms that can be joined, by way of the corridor if there is one, and the rest."""
-    group, tree, spare = list(range(count)), [], []
+    group, tree, spare = list(range(count)), list[_Party](), list[_Party]()
     for party in sorted(parties, key=lambda party: rng.random() - 0.8 * (corridor and 0 in party.rooms)):
         a, b = (group[room] for room in party.rooms)
         (spare if a == b else tree).append(party)

@@ -17,7 +17,8 @@ def draw_storey(rng: Random, rooms: int, thickness: float) -> tuple[list[shapely
         if carved:
             cells = _carve(rng, cells)
         if len(cells) == rooms:
-            return [cell.buffer(-thickness / 2, join_style="mitre").simplify(1e-6) for cell in cells], corridor
+            floors = shapely.simplify(shapely.buffer(cells, -thickness / 2, join_style="mitre"), 1e-6)
+            return list(floors), corridor
 
 
 def _along_corridor(rng: Random, count: int) -> list[shapely.Polygon]:
@@ -59,4 +60,4 @@ def _carve(rng: Random, cells: list[shapely.Polygon]) -> list[shapely.Polygon]:
     (left, bottom, right, top), (x, y) = host.bounds, rng.choice(host.exterior.coords[:4])
     width, depth = (rng.uniform(NARROWEST, min(side - 1.6, 2.8)) for side in (right - left, top - bottom))
     corner = shapely.box(x - width, y - depth, x + width, y + depth)
-    return [*(cell for cell in cells if cell is not host), host - corner, host & corner]
+    return [*(cell for cell in cells if cell is not host), *shapely.get_parts([host - corner, host & corner])]

@@ -108,7 +108,7 @@ def survey_home(
 ) -> Survey:
     """`views` photos in each room. One in a doorway stands just inside a room's face of the wall, and belongs to it."""
     name, staged = home_name(seed, home), stage_home(Random(f"home {seed} {home}"), rooms)
-    height, stations = _tripod(name, one_height), []
+    height, stations = _tripod(name, one_height), list[Station]()
     for i, room in enumerate(staged.rooms):
         stations += _spread(f"{name}_room{i}", room, i, views, height)
     for i, doorway in enumerate(staged.doorways if doorways else ()):
