@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from itertools import count
 from pathlib import Path
 
-from panoplan.api.encoders import FORMATS
+from panoplan.api.encoders import FORMATS, Export
 from panoplan.api.photos import sha256_of
 from panoplan.api.room import Room, load_room
 from panoplan.drawing.words import Units
@@ -28,7 +28,7 @@ class Finished:
 
     def files(self, format: str) -> tuple[Path, ...]:
         path = FORMATS[format].path_in(self.out, self.name)
-        return path, *FORMATS[format].companions(path)
+        return path, *FORMATS[format].companions(Export(self.room, path))
 
     def lacking(self, formats: Iterable[str]) -> list[str]:
         """Those that are missing or out of date. Nothing that lies beside a corrected room is ever replaced."""
