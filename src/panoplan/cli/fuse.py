@@ -1,0 +1,89 @@
+"""`panoplan fuse`."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Literal
+
+from typer import Argument, Exit, Option
+
+from panoplan.cli.messages import complain, counted, progress, say
+from panoplan.cli.options import DEFAULT_OUT, Device, Formats, Out, Units
+from panoplan.errors import UsageError
+
+if TYPE_CHECKING:
+    from panoplan.geometry.plan import FloorPlan
+
+
+def fuse(
+    inputs: Annotated[list[Path], Argument(metavar="FOLDER...", readable=False, show_default=False)],
+    out: Out = DEFAULT_OUT,
+    poses: Annotated[Path | None, Option(metavar="FILE", help="Where the photos were taken: TUM text or CSV.")] = None,
+    camera_height: Annotated[str | None, Option(metavar="LENGTH", help="Of the lens above the floor.")] = None,
+    ceiling_height: Annotated[str | None, Option(metavar="LENGTH", help="Of the largest room's ceiling.")] = None,
+    wall: Annotated[str | None, Option(metavar="INDEX=LENGTH", help="Of one wall, as fuse lists it.")] = None,
+    scales: Annotated[Path | None, Option(metavar="FILE.csv", help="Known lengths, by photo or subfolder.")] = None,
+    shape: Annotated[
+        Literal["auto", "box", "manhattan", "raw"], Option(case_sensitive=False, help="Of each room, as for measure.")
+    ] = "auto",
+    effort: Annotated[int, Option(metavar="N", help="As for measure.")] = 1,
+    formats: Formats = None,
+    units: Units = "metres",
+    model: Annotated[Path | None, Option(metavar="PATH", help="A model other than the default.")] = None,
+    device: Device = "cpu",
+) -> None:
+    """Make one floor plan from several 360° photos of one storey. No poses are needed.
+
+    Writes OUT/plan.json, and besides it svg unless --format lists others. Take a photo in each doorway to join the
+    rooms. A photo that cannot be placed with confidence is left out, with the reason.
+    """
+    from panoplan.api import fusing
+    from panoplan.api.exporting import check_formats
+    from panoplan.api.naming import write_plan
+
+    chosen = check_formats(",".join(formats or ["svg"]))
+    if out.exists() and not out.is_dir():
+        raise UsageError(f"{out} is a file, and the results need a folder")
+    with progress() as show:
+        plan = fusing.fuse(
+            inputs,
+            poses=poses,
+            camera_height=camera_height,
+            ceiling_height=ceiling_height,
+            wall=wall,
+            scales=scales,
+            shape=shape,
+            effort=effort,
+            model=model,
+            device=device,
+            progress=show,
+        )
+    files = write_plan(plan, out, chosen, units)
+    _print_plan(plan, units)
+    for left in plan.unplaced:
+        complain(f"{left.photo}: not placed: {left.reason}")
+    for warning in (
+        *plan.warnings,
+        *(f"Room {n}: {text}" for n, room in enumerate(plan.rooms) for text in room.warnings),
+    ):
+        say(f"warning: {warning}")
+    say(f"Placed {len(plan.cameras)} of {counted(len(plan.cameras) + len(plan.unplaced), 'photo')}.")
+    say(f"Wrote {', '.join(map(str, files[:4]))}" + f" and {len(files) - 4} more" * (len(files) > 4))
+    raise Exit(1 if plan.unplaced else 0)
+
+
+def _print_plan(plan: "FloorPlan", units: Units) -> None:
+    """Walls are numbered on through the rooms, as --wall takes them."""
+    from panoplan.cli.tables import MOST_WALLS_LISTED, show
+    from panoplan.drawing.words import figure, figure_with_span, room_names, scale_note
+
+    first = 0
+    for index, (name, room) in enumerate(zip(room_names(plan), plan.rooms, strict=True)):
+        area = figure_with_span(plan, room.area, room.area_range, "m²", units)
+        photos = counted(sum(camera.room == index for camera in plan.cameras), "photo")
+        show(f"{name}: {area}, ceiling {figure(plan, room.ceiling_height, 'm', units)}, {photos}")
+        for number, wall in enumerate(room.walls if len(room.floor) <= MOST_WALLS_LISTED else (), first):
+            remarks = ", ".join(["unseen"] * (not wall.seen) + [opening.kind for opening in wall.openings])
+            show(f"  Wall {number:<4}{figure_with_span(plan, wall.length, wall.length_range, 'm', units):<32}{remarks}")
+        first += len(room.floor)
+    if len(plan.rooms) > 1:
+        show(f"In all: {figure(plan, plan.area, 'm²', units)}")
+    show(scale_note(plan))

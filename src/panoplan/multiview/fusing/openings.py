@@ -1,0 +1,60 @@
+"""A room's doors and windows, by a vote of the views that could see each."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import shapely
+
+from panoplan.geometry.arrays import Floats
+from panoplan.geometry.fabric import wall_axes
+from panoplan.geometry.layout import Layout, Opening
+from panoplan.inference.openings import find_openings
+from panoplan.multiview.fusing.station import Station
+
+LEAST_VOTE = 0.4  # as a share of all that could see it
+NEAR_ENOUGH = 2.0  # metres, within which a view counts by its slant alone
+
+
+def fuse_openings(layout: Layout, stations: Sequence[Station]) -> tuple[Opening, ...]:
+    """`layout` is on the plan."""
+    inner = shapely.Polygon(layout.floor).buffer(-0.01)
+    stations = [station for station in stations if shapely.contains_xy(inner, *station.place)]
+    found = [
+        (view, opening.scaled(station.height))
+        for view, station in enumerate(stations)
+        for opening in find_openings(station.seeing(layout.floor, layout.ceiling_height), station.estimate)
+    ]
+    says = {opening: _says(layout, opening, stations) for _, opening in found}
+    found.sort(key=lambda each: -says[each[1]][each[0]])
+    fused: list[Opening] = []
+    while found:
+        first = found[0][1]
+        same = [each for each in found if _shared(first, each[1]) > 0.5]
+        found = [each for each in found if each not in same]
+        weights = np.array([says[opening][view] + 1e-9 for view, opening in same])
+        if says[first][list({view for view, _ in same})].sum() < LEAST_VOTE * says[first].sum():
+            continue
+        kinds = [opening.kind for _, opening in same]
+        kind = max(kinds, key=lambda kind: weights @ (np.array(kinds) == kind))
+        sides = [(opening.start, opening.end, opening.bottom, opening.top) for _, opening in same]
+        start, end, bottom, top = np.quantile(sides, 0.5, axis=0, weights=weights, method="inverted_cdf").tolist()
+        opening = Opening(kind, first.wall, start, end, bottom if kind == "window" else 0.0, top)
+        if all(_shared(opening, other) < 0.2 for other in fused):
+            fused.append(opening)
+    return tuple(fused)
+
+
+def _shared(one: Opening, other: Opening) -> float:
+    """As a share of the narrower one's width."""
+    overlap = min(one.end, other.end) - max(one.start, other.start)
+    return overlap / min(one.end - one.start, other.end - other.start) * (one.wall == other.wall)
+
+
+def _says(layout: Layout, opening: Opening, stations: Sequence[Station]) -> Floats:
+    """How well each view sees it: nothing from behind a corner, and little from afar or at a slant."""
+    along, out = (axes[opening.wall] for axes in wall_axes(layout))
+    middle = layout.floor[opening.wall] + along * (opening.start + opening.end) / 2 - 0.02 * out
+    sights = np.array([(station.place, middle) for station in stations])
+    distances = np.linalg.norm(middle - sights[:, 0], axis=1) + 1e-9
+    clear = shapely.contains(shapely.Polygon(layout.floor), shapely.linestrings(sights))
+    return clear * np.maximum((middle - sights[:, 0]) @ out / distances, 0) * np.minimum(NEAR_ENOUGH / distances, 1)

@@ -1,0 +1,72 @@
+"""From the placed photos of one storey to its rooms, before they are scaled."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+import shapely
+
+from panoplan.geometry.arrays import Floats
+from panoplan.geometry.layout import Layout
+from panoplan.inference.walls import Shape, WallFit
+from panoplan.multiview.fusing.grouping import MARGIN, RoomViews, group_rooms
+from panoplan.multiview.fusing.neighbours import parted, with_shared_doors
+from panoplan.multiview.fusing.openings import fuse_openings
+from panoplan.multiview.fusing.outline import main_axis
+from panoplan.multiview.fusing.room import Draft, draft_room
+from panoplan.multiview.fusing.station import Station, views_of
+from panoplan.multiview.fusing.walls import SHARED_ERROR, read_walls
+
+
+@dataclass(frozen=True, eq=False)
+class Storey:
+    rooms: tuple[WallFit, ...]  # on the plan and in its unit, the largest first
+    stations: tuple[Station, ...]  # with their poses refined
+    room_of: tuple[int, ...]  # one a station
+
+
+def fuse_storey(stations: Sequence[Station], shape: Shape = "auto") -> Storey:
+    groups = group_rooms(views_of(stations), [station.fit for station in stations])
+    refined, drafts, axis = list(stations), [], main_axis(stations)
+    for group in groups:
+        views = group.whole or group.glimpses
+        space = _space_for(group, groups)
+        draft = draft_room([stations[view] for view in views], shape, axis, space, agree=bool(group.whole))
+        drafts.append(draft)
+        for view, station in zip(group.whole, draft.stations, strict=False):
+            refined[view] = station
+
+    doubts = [read_walls(draft.floor, draft.witnesses).doubts for draft in drafts]
+    floors = parted([draft.floor for draft in drafts], doubts)
+    fits = [_finished(floor, draft) for floor, draft in zip(floors, drafts, strict=True) if floor is not None]
+    fits.sort(key=lambda fit: -fit.layout.area)
+    layouts = with_shared_doors([fit.layout for fit in fits])
+    cameras = shapely.points([station.place for station in refined])
+    room_of = shapely.distance(cameras[:, None], [shapely.Polygon(layout.floor) for layout in layouts]).argmin(1)
+    rooms = (replace(fit, layout=layout) for fit, layout in zip(fits, layouts, strict=True))
+    return Storey(tuple(rooms), tuple(refined), tuple(room_of.tolist()))
+
+
+def _space_for(group: RoomViews, groups: Sequence[RoomViews]) -> shapely.Geometry:
+    """Anywhere but in the other rooms. A room that was only glimpsed keeps to what was seen of it."""
+    others = shapely.union_all([other.floor for other in groups if other is not group])
+    space = group.floor.buffer(20 if group.whole else MARGIN, join_style="mitre")
+    return space - others.buffer(-MARGIN if group.whole else 0, join_style="mitre")
+
+
+def _finished(floor: Floats, draft: Draft) -> WallFit:
+    floor = np.roll(floor, -int(floor.sum(1).argmin()), 0)
+    readings, stations = read_walls(floor, draft.witnesses), draft.stations
+    ceilings = np.array([station.height * (1 + evidence.rise) for station, evidence in draft.witnesses])
+    doubts = np.array([station.height * station.fit.ceiling_doubt + 1e-3 for station in stations])
+    ceiling = float(np.quantile(ceilings, 0.5, weights=doubts**-2, method="inverted_cdf"))
+    variance = max(np.median(doubts) ** 2, np.average((ceilings - ceiling) ** 2, weights=doubts**-2))
+    layout = Layout(floor, float(np.median([station.height for station in stations])), ceiling)
+    return WallFit(
+        layout=replace(layout, openings=fuse_openings(layout, stations)),
+        heading=0.0,
+        seen=readings.seen,
+        wall_doubt=readings.doubts,
+        ceiling_doubt=float(np.sqrt(variance * (SHARED_ERROR + (1 - SHARED_ERROR) / len(stations)))),
+        flat_ceiling=bool(np.mean([station.fit.flat_ceiling for station in stations]) >= 0.5),
+    )

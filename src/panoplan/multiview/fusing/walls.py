@@ -1,0 +1,83 @@
+"""Where the views put each wall of a fused floor, and how far they agree."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import shapely
+
+from panoplan.geometry.arrays import Flags, Floats
+from panoplan.geometry.fabric import wall_axes
+from panoplan.geometry.layout import Layout, cross
+from panoplan.inference.walls.doubt import wall_doubts
+from panoplan.inference.walls.evidence import Evidence
+from panoplan.multiview.fusing.station import Station
+
+SHARED_ERROR = 0.3  # the share of a view's variance that no number of views averages away
+FULL_VIEW = np.radians(25)  # of a wall, for a view's reading of it to count in full
+LEAST_DOUBT = 0.005  # metres
+MOST_SHIFT = 0.25
+UNSEEN_DOUBT = 0.5  # metres, of a wall that no camera in the room could judge
+
+
+@dataclass(frozen=True, eq=False)
+class Readings:
+    """One of each for every wall."""
+
+    shifts: Floats  # how far out the views would have it
+    doubts: Floats  # standard deviations of its place
+    seen: Flags
+
+
+def read_walls(floor: Floats, witnesses: Sequence[tuple[Station, Evidence]]) -> Readings:
+    """Each view has one say on a wall, by how much of it it sees and how surely."""
+    room = shapely.Polygon(floor)
+    inside = [each for each in witnesses if shapely.contains_xy(room.buffer(-0.01), *each[0].place)]
+    if not inside:
+        return Readings(np.zeros(len(floor)), np.full(len(floor), UNSEEN_DOUBT), np.zeros(len(floor), bool))
+    shifts, doubts, shares = np.array([_reading(floor, *each) for each in inside]).swapaxes(0, 1)
+    seen, weights = shares.any(0), shares / doubts**2 + 1e-12
+    shift = np.quantile(shifts, 0.5, axis=0, weights=weights, method="inverted_cdf")
+    for _ in range(3):
+        trusted = weights / (1 + ((shifts - shift) / (2 * doubts)) ** 2)
+        shift = np.average(shifts, 0, trusted)
+
+    best = np.where((shares > 0) | ~seen, doubts, np.inf).min(0)
+    count = np.maximum(weights.sum(0) * best**2, 1)  # of views as good as the best
+    scatter = np.average(np.minimum((shifts - shift) ** 2, (2 * MOST_SHIFT) ** 2), 0, weights)
+    variance = np.maximum(best**2, scatter) * (SHARED_ERROR + (1 - SHARED_ERROR) / count)
+    return Readings(np.where(seen & (np.abs(shift) < MOST_SHIFT), shift, 0), np.sqrt(variance), seen)
+
+
+def _reading(floor: Floats, station: Station, evidence: Evidence) -> tuple[Floats, Floats, Floats]:
+    """One view's shift and doubt for each wall, and the share of a full view that it has of it."""
+    layout = station.seeing(floor, station.height * (1 + evidence.rise))
+    seen, doubts = wall_doubts(layout, evidence)
+    distances, walls = layout.cast(evidence.longitudes)
+    offsets = (wall_axes(layout)[1] * layout.floor).sum(1)
+    misses, precisions = 1 / (evidence.blend * distances) - 1, (evidence.doubts**-2).sum(0) / distances**2
+    shifts = np.zeros(len(floor))
+    for wall in np.unique(walls):
+        on = walls == wall
+        shifts[wall] = offsets[wall] * np.quantile(misses[on], 0.5, weights=precisions[on], method="inverted_cdf")
+    shares = np.minimum(np.bincount(walls, minlength=len(floor)) * 2 * np.pi / len(walls) / FULL_VIEW, 1) * seen
+    return shifts * station.height, np.maximum(doubts * station.height, LEAST_DOUBT), shares
+
+
+def shifted(floor: Floats, shifts: Floats) -> Floats:
+    """With each wall moved out along its normal. A wall stays where moving it would fold the floor."""
+    layout, shifts = Layout(floor, 1, 2), shifts.copy()
+    along, out = wall_axes(layout)
+    before = np.roll(out, 1, 0)
+    sine = cross(before, out)[:, None]
+    for _ in floor:
+        mitres = (np.roll(shifts, 1)[:, None] * out - shifts[:, None] * before)[:, ::-1] * (1, -1)
+        straight = np.abs(sine) < 0.2
+        corners = floor + np.where(
+            straight, out * (shifts + np.roll(shifts, 1))[:, None] / 2, mitres / np.where(straight, 1, sine)
+        )
+        folded = ((np.roll(corners, -1, 0) - corners) * along).sum(1) < np.minimum(layout.wall_lengths / 2, 0.03)
+        if not folded.any():
+            return corners if shapely.Polygon(corners).is_valid else floor
+        shifts[np.roll(folded, 1) | np.roll(folded, -1)] = 0
+    return floor

@@ -1,0 +1,1 @@
+"""Work out where photos were taken, from the photos alone."""

@@ -1,0 +1,135 @@
+"""Whether two photos, put in given places, show one room: checks that owe nothing to the matched corners."""
+
+from dataclasses import dataclass
+from functools import cache
+from typing import Self
+
+import cv2
+import numpy as np
+
+from panoplan.geometry.arrays import Floats
+from panoplan.geometry.sphere import angles_of, bearing_of, column_longitudes, direction_of, row_latitudes
+from panoplan.multiview.placing.shot import COLUMNS, GLANCE_WIDTH, Shot, columns_of
+from panoplan.photo.resample import sample
+
+STRIDE = 8  # of the columns whose walls are compared
+ON_WALL = 0.08  # as a share of the distance, and a little more near by
+THROUGH_WALL = 0.3  # camera heights, beyond ON_WALL
+
+CELL = 8  # pixels of a glance
+ROWS = slice(16, 104)  # without the poles
+LEAST_CONTRAST = 0.012  # of a cell's log brightness, once its slope is taken out
+OTHER_COLOUR = 0.16  # the difference between logarithms, beyond that of the exposures
+
+
+@dataclass(frozen=True, eq=False)
+class Offset:
+    """One camera as another sees it: in that other's level frame, with the origin at its lens, in its height."""
+
+    position: Floats  # (..., 3)
+    rotation: Floats  # from the one's level frame to the other's
+
+    @property
+    def height(self) -> Floats:
+        """The two stand on one floor."""
+        return np.maximum(1 + self.position[..., 2], 0.05)
+
+    @property
+    def reversed(self) -> Self:
+        return type(self)(-self.position @ self.rotation / self.height[..., None], self.rotation.T)
+
+
+def walls_against(shot: Shot, other: Shot, offset: Offset) -> tuple[Floats, Floats]:
+    """The shares of a shot's walls that lie on the other's, and that the other sees straight through.
+
+    Each column counts by how far away its wall is, up to a point, so a door frame beside the lens counts for little.
+    """
+    ranges = shot.wall_ranges[::STRIDE]
+    points = bearing_of(column_longitudes(COLUMNS)[::STRIDE]) * ranges[:, None]
+    seen = (points - offset.position[..., None, :2]) @ offset.rotation[:2, :2] / offset.height[..., None, None]
+    distance, expected = np.sqrt((seen**2).sum(-1)), other.wall_ranges[columns_of(seen)]
+    short, slack = expected - distance, ON_WALL * (distance + 0.5)
+    weights = np.minimum(ranges, 1.5) / np.minimum(ranges, 1.5).sum()
+    through = (short > slack + THROUGH_WALL) & ~shot.doorways[::STRIDE]
+    return np.exp(-0.5 * (short / slack) ** 2) @ weights, through @ weights
+
+
+@dataclass(frozen=True)
+class Likeness:
+    """Counts of the cells of one photo that the other should show too."""
+
+    cells: int
+    other_colour: int
+    patterned: int  # in either photo
+    alike: int  # of those
+
+    def __add__(self, other: Self) -> Self:
+        return type(self)(*(a + b for a, b in zip(vars(self).values(), vars(other).values(), strict=True)))
+
+
+def likeness_of(shot: Shot, other: Shot, offset: Offset) -> Likeness:
+    """Paint the other photo onto this one's walls and ceiling, above the furniture, and compare them cell by cell."""
+    rays = _glance_rays()
+    points = rays * shot.reach(rays)[..., None]
+    seen = (points - offset.position.astype(np.float32)) @ (offset.rotation / offset.height).astype(np.float32)
+    theirs, ours = sample(other.glance, *angles_of(seen)), shot.glance[ROWS]
+
+    middle = (slice(CELL // 2, None, CELL),) * 2
+    there, here = seen[middle], points[middle]
+    in_view = (other.reach(there) > 0.8) | other.doorways[columns_of(there)]
+    zoom = np.linalg.norm(there, axis=-1) * offset.height / np.linalg.norm(here, axis=-1)
+    aside = shot.doorways[columns_of(here)] & (here[..., 2] < 0.8 * shot.rise)
+    shared = in_view & ~aside & (zoom < 3) & (zoom > 1 / 3) & (here[..., 2] > -0.45)
+    shared &= ours[middle].any(-1) & theirs[middle].any(-1) & _faces_both(here, offset.position, shot)
+    if not shared.any():
+        return Likeness(0, 0, 0, 0)
+
+    cells = np.log(np.array([_cells(ours)[shared], _cells(theirs)[shared]], np.float32) + 20)
+    difference = (cells[0] - cells[1]).mean(1)
+    difference -= np.median(difference, 0)
+    brightness = difference.mean(1, keepdims=True)
+    other_colour = np.abs(brightness[:, 0]) + 3 * np.abs(difference - brightness).max(1) > OTHER_COLOUR
+
+    detail = cells.mean(-1) @ _without_slope()
+    contrast = np.sqrt((detail**2).mean(-1))
+    patterned = contrast.max(0) > 2 * LEAST_CONTRAST
+    correlation = (detail[0] * detail[1]).mean(-1) / np.maximum(contrast, LEAST_CONTRAST).prod(0)
+    return Likeness(*(int(flags.sum()) for flags in (shared, other_colour, patterned, patterned & (correlation > 0.6))))
+
+
+def _faces_both(points: Floats, position: Floats, shot: Shot) -> np.ndarray:
+    """Whether the way from each point to the other camera starts into the room, and leaves it by no solid wall."""
+    steps = points + np.array([0.1, 0.3, 0.5, 0.7, 0.9])[:, None, None, None] * (position - points)
+    columns = columns_of(steps)
+    inside = np.hypot(steps[..., 0], steps[..., 1]) < shot.wall_ranges[columns] + 0.02
+    return (inside | shot.doorways[columns]).all(0) & inside[0]
+
+
+def _cells(picture: np.ndarray) -> np.ndarray:
+    """(rows of cells, columns of cells, pixels, 3)"""
+    rows, columns = picture.shape[0] // CELL, picture.shape[1] // CELL
+    soft = cv2.GaussianBlur(picture, (3, 3), 0.8)
+    return soft.reshape(rows, CELL, columns, CELL, 3).swapaxes(1, 2).reshape(rows, columns, CELL**2, 3)
+
+
+@cache
+def _glance_rays() -> Floats:
+    latitudes = row_latitudes(GLANCE_WIDTH // 2)[ROWS, None]
+    return direction_of(column_longitudes(GLANCE_WIDTH), latitudes).astype(np.float32)
+
+
+@cache
+def _without_slope() -> Floats:
+    planes = np.column_stack([np.ones(CELL**2), *np.divmod(np.arange(CELL**2), CELL)])
+    return (np.eye(CELL**2) - planes @ np.linalg.pinv(planes)).astype(np.float32)
+
+
+def contradiction(first: Shot, second: Shot, offset: Offset) -> float:
+    """Above 1 where the two cannot stand so."""
+    likeness = likeness_of(first, second, offset) + likeness_of(second, first, offset.reversed)
+    through = (walls_against(first, second, offset)[1] + walls_against(second, first, offset.reversed)[1]) / 2
+    return float(
+        through / 0.15
+        + likeness.other_colour / (likeness.cells + 20) / 0.6
+        - likeness.alike / (likeness.patterned + 10)
+    )

@@ -1,0 +1,147 @@
+"""Refine every camera of a group at once, against the corners that they share and the surfaces that those lie on."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from scipy import sparse
+from scipy.sparse.csgraph import connected_components
+from scipy.sparse.linalg import spsolve
+
+from panoplan.geometry.arrays import Floats, Ints
+from panoplan.geometry.pose import Pose, heading_of
+from panoplan.inference.walls.lines import off_square
+from panoplan.multiview.placing.epipolar import cross, rotation_by
+from panoplan.multiview.placing.matching import Matches
+from panoplan.multiview.placing.shot import Shot
+
+RAY_DOUBT, RAY_DOUBT_A_SPAN = np.radians(0.08), 0.3
+# Of a corner's distance. The floor is exactly where a camera's height puts it, while walls and ceilings are estimates.
+FLOOR_DOUBT, SURFACE_DOUBT = 0.01, 0.04
+SURFACE_SHARE = 0.03  # of an independent reading that a corner on a wall is: the wall's error is shared by all on it
+TILT_DOUBT, LINELESS_TILT_DOUBT = np.radians(0.15), np.radians(5)
+SQUARE_DOUBT = np.radians(0.2)
+WIDENING = (12, 8, 6, 4, 3, 2, 1.5, 1, 1, 1)  # of the rays' doubt in each round, until the cameras are close
+
+
+@dataclass(frozen=True, eq=False)
+class _Sightings:
+    """Each is one corner in one photo."""
+
+    cameras: Ints
+    points: Ints
+    rays: Floats  # in the camera's level frame
+    doubts: Floats
+    reaches: Floats  # to the surface of the empty room, in camera heights
+
+
+def adjusted(
+    shots: Sequence[Shot], poses: Mapping[int, Pose], matched: Mapping[tuple[int, int], Matches]
+) -> dict[int, Pose]:
+    """The poses are of level frames, over a floor at z = 0. Their mean place and mean height are kept."""
+    names = list(poses)
+    if not matched:
+        return dict(poses)
+    seen = _sightings({name: shots[name] for name in names}, matched)
+    start = np.array([poses[name].position for name in names])
+    centres, rotations = start.copy(), np.array([poses[name].photo_to_world for name in names])
+    lined = np.array([shots[name].view.from_lines for name in names])
+    points = _triangulated(seen, centres, rotations)
+    for widening in WIDENING:
+        slopes, misses = _linearised(seen, centres, rotations, points, widening)
+        moves, point_moves = _step(seen, slopes, misses, *_priors(centres, rotations, lined, widening))
+        centres = centres + moves[:, :3]
+        rotations = np.array([rotation_by(move[3:]) for move in moves]) @ rotations
+        points = points + point_moves
+    centres *= np.exp(np.log(start[:, 2] / centres[:, 2]).mean())
+    centres[:, :2] += (start - centres)[:, :2].mean(0)
+    return {name: Pose(*pose) for name, *pose in zip(names, centres, rotations, strict=True)}
+
+
+def _sightings(shots: Mapping[int, Shot], matched: Mapping[tuple[int, int], Matches]) -> _Sightings:
+    """Matches that share a corner make one point."""
+    counts = [len(shot.features) for shot in shots.values()]
+    starts = dict(zip(shots, np.cumsum([0, *counts]).tolist(), strict=False))
+    ends = np.hstack([[each.first + starts[i], each.second + starts[j]] for (i, j), each in matched.items()])
+    used, ends = np.unique(ends, return_inverse=True)
+    graph = sparse.coo_array((np.ones(ends.size // 2), tuple(ends.reshape(2, -1))), (len(used), len(used)))
+    rays = np.vstack([shot.features.rays for shot in shots.values()])[used].astype(float)
+    spans = np.concatenate([shot.features.spans for shot in shots.values()])[used]
+    reaches = np.concatenate([shot.reach(shot.features.rays) for shot in shots.values()])[used]
+    cameras, points = np.repeat(np.arange(len(shots)), counts)[used], connected_components(graph, directed=False)[1]
+    return _Sightings(cameras, points, rays, np.hypot(RAY_DOUBT, RAY_DOUBT_A_SPAN * spans), reaches)
+
+
+def _summed(values: Floats, into: Ints, count: int) -> Floats:
+    adder = sparse.csr_array((np.ones(len(into)), (into, np.arange(len(into)))), (count, len(into)))
+    return (adder @ values.reshape(len(into), -1)).reshape(count, *values.shape[1:])
+
+
+def _triangulated(seen: _Sightings, centres: Floats, rotations: Floats) -> Floats:
+    """Where the rays cross, or on the room's surface if they are too nearly parallel to say."""
+    rays, origins = np.einsum("nij,nj->ni", rotations[seen.cameras], seen.rays), centres[seen.cameras]
+    on_surface = origins + rays * (seen.reaches * origins[:, 2])[:, None]
+    pulls = np.eye(3) - (1 - np.radians(1) ** 2) * rays[:, :, None] * rays[:, None, :]
+    total, towards = (
+        _summed(each, seen.points, seen.points.max() + 1) for each in (pulls, pulls @ on_surface[..., None])
+    )
+    return np.linalg.solve(total, towards)[..., 0]
+
+
+def _linearised(
+    seen: _Sightings, centres: Floats, rotations: Floats, points: Floats, widening: float
+) -> tuple[Floats, Floats]:
+    """Weighted slopes (n, 4, 9) by a camera's move, its turn and the point's move, and misses (n, 4).
+
+    Three misses are of the ray's direction. The fourth is of the point's distance from the room's surface.
+    """
+    rays, origins = np.einsum("nij,nj->ni", rotations[seen.cameras], seen.rays), centres[seen.cameras]
+    distances = np.linalg.norm(points[seen.points] - origins, axis=1, keepdims=True) + 1e-9
+    towards, heights = (points[seen.points] - origins) / distances, np.maximum(origins[:, 2], 0.01)
+    misses = np.column_stack([towards - rays, np.log(distances[:, 0] / heights / seen.reaches)])
+    slopes = np.zeros((len(rays), 4, 9))
+    slopes[:, :3, 6:] = (np.eye(3) - towards[:, :, None] * towards[:, None, :]) / distances[..., None]
+    slopes[:, 3, 6:] = towards / distances
+    slopes[..., :3] = -slopes[..., 6:]
+    slopes[:, 3, 2] -= 1 / heights
+    slopes[:, :3, 3:6] = cross(np.eye(3), rays[:, None])
+
+    doubts = seen.doubts * widening
+    by_ray = 1 / doubts / (1 + (misses[:, :3] ** 2).sum(1) / (3 * doubts) ** 2)
+    on_floor = seen.reaches * seen.rays[:, 2] < -0.999
+    doubts = np.where(on_floor, FLOOR_DOUBT * widening**0.7, SURFACE_DOUBT)
+    reach = np.where(misses[:, 3] < 0, 1, 2) * doubts  # much stands in front of a surface, and little behind it
+    by_surface = np.where(on_floor, 1, SURFACE_SHARE**0.5) / doubts / (1 + (misses[:, 3] / reach) ** 2)
+    weights = np.column_stack([by_ray, by_ray, by_ray, by_surface])
+    return slopes * weights[..., None], misses * weights
+
+
+def _priors(centres: Floats, rotations: Floats, lined: np.ndarray, widening: float) -> tuple[Floats, Floats]:
+    """The precision (cameras, 6) and the wanted step of each move and turn: to stay, be level and be square."""
+    headings = np.array([heading_of(rotation) for rotation in rotations])
+    apart = off_square(headings[:, None] - headings)
+    askew = apart[:, (np.abs(apart) < 5 * SQUARE_DOUBT).sum(0).argmax()]
+    askew -= np.median(askew[np.abs(askew) < 5 * SQUARE_DOUBT])
+    square = lined / (SQUARE_DOUBT * widening) ** 2 / (1 + (askew / (2 * SQUARE_DOUBT)) ** 2) ** 2 + 1
+    level = np.where(lined, TILT_DOUBT, LINELESS_TILT_DOUBT) ** -2.0
+    precision = np.column_stack([np.full((len(centres), 3), 1.0), level, level, square])
+    return precision, np.column_stack([0 * centres, rotations[:, 1, 2], -rotations[:, 0, 2], -askew])
+
+
+def _step(seen: _Sightings, slopes: Floats, misses: Floats, precision: Floats, wanted: Floats) -> tuple[Floats, Floats]:
+    """A step of Gauss and Newton's, with the points eliminated first."""
+    cameras, points = len(precision), int(seen.points.max()) + 1
+    normal, downhill = slopes.swapaxes(1, 2) @ slopes, -np.einsum("nij,ni->nj", slopes, misses)
+    of_cameras = _summed(normal[:, :6, :6], seen.cameras, cameras) + precision[..., None] * np.eye(6)
+    of_points = _diagonal(np.linalg.inv(_summed(normal[:, 6:, 6:], seen.points, points) + np.eye(3)))
+    starts = np.searchsorted(seen.cameras, np.arange(cameras + 1))
+    between = sparse.bsr_array((normal[:, :6, 6:].copy(), seen.points, starts), (6 * cameras, 3 * points))
+    for_cameras = (_summed(downhill[:, :6], seen.cameras, cameras) + precision * wanted).ravel()
+    for_points = _summed(downhill[:, 6:], seen.points, points).ravel()
+    carried = between @ of_points
+    moves = spsolve((_diagonal(of_cameras) - carried @ between.T).tocsc(), for_cameras - carried @ for_points)
+    return moves.reshape(-1, 6), (of_points @ (for_points - between.T @ moves)).reshape(-1, 3)
+
+
+def _diagonal(blocks: Floats) -> "sparse.bsr_array":
+    return sparse.bsr_array((blocks, np.arange(len(blocks)), np.arange(len(blocks) + 1)))

@@ -1,0 +1,121 @@
+"""Given poses, in any frame and unit, put on a level floor. The photos' own links find the unit and check the poses."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from panoplan.errors import FormatError
+from panoplan.geometry.arrays import Floats
+from panoplan.geometry.pose import Pose, heading_of
+from panoplan.geometry.rotation import about_z
+from panoplan.multiview.placing.bundle import adjusted
+from panoplan.multiview.placing.groups import Group, Pair
+from panoplan.multiview.placing.links import SURE, Link
+from panoplan.multiview.placing.place import OFF_THE_FLOOR, OTHER_FLOOR, links_of
+from panoplan.multiview.placing.retrieval import Catalogue
+from panoplan.multiview.placing.shot import Shot
+from panoplan.multiview.registration import Sighting, register
+
+MOST_LEAN, MOST_TURN = np.radians(15), np.radians(12)  # between what a pose says and what its photo does
+MOST_MISS, MISS_SHARE = 0.6, 0.3  # the same of a place: metres, and of the distance to another camera
+LEAST_BASELINE = 0.15  # camera heights
+METRIC = 1.2  # poses are in metres if the pictures' own scale is within this factor of that
+NEAR_FLOOR = 1.3  # the factor by which a height from a pose may miss the picture's own, and still be taken
+STOREY = 1.2  # metres between floors
+
+WRONG_POSE = "its pose does not fit what it shows"
+
+
+@dataclass(frozen=True, eq=False)
+class Given:
+    poses: Group  # in metres, with the x and y of the given world once that is level
+    reasons: Mapping[int, str]  # for the other photos
+    metric: bool  # False where the poses were rescaled to the pictures' estimate
+    unit: float | None  # of the poses, in metres, by the pictures; None where no two photos could tell
+
+
+def place_given(shots: Sequence[Shot], poses: Sequence[Pose]) -> Given:
+    estimates = np.array([shot.view.estimate.camera_height for shot in shots])
+    registered = register([_sighting(shot, pose) for shot, pose in zip(shots, poses, strict=True)])
+    to_plan = registered.world_to_plan if registered.world_to_plan[2, 2] < np.cos(np.radians(1)) else np.eye(3)
+    places = np.array([pose.position for pose in poses]) @ to_plan.T
+    turns = [about_z(heading) for heading in registered.views.headings]
+    links = _sure_links(shots)
+
+    baselines = {pair: float(np.linalg.norm(link.offset.position)) for pair, link in links.items()}
+    spans = [(baselines[i, j] * estimates[i], np.linalg.norm(places[i] - places[j])) for i, j in links]
+    spans = [span for span, baseline in zip(spans, baselines.values(), strict=True) if baseline > LEAST_BASELINE]
+    metres, given = np.reshape(spans, (-1, 2)).T
+    ratios = metres / np.maximum(given, 1e-12)
+    unit = float(np.quantile(ratios, 0.5, weights=metres, method="inverted_cdf")) if spans else None
+    scale = registered.scale if unit is None else unit
+    metric = abs(np.log(scale)) < np.log(METRIC)
+    places = places * (1 if metric else scale)
+
+    wrong = _contradicted(links, places, turns, estimates * (1 / scale if metric else 1)) | (
+        registered.leans > MOST_LEAN
+    )
+    if wrong.mean() > 0.5:
+        raise FormatError(
+            "the poses do not fit the photos: each must be from the camera to the world, for a camera with x right, "
+            "y down and z towards the middle of the photo. Or leave them out, and the photos are placed by themselves"
+        )
+    heights = estimates / scale if metric else estimates
+    floors = places[:, 2] - heights
+    floor = np.median(floors[~wrong & _largest_storey(floors, ~wrong)])
+    off_floor = np.abs(floors - floor) > np.minimum(STOREY, heights * (OTHER_FLOOR - 1))
+    above = places[:, 2] - floor
+    heights = np.where((above < NEAR_FLOOR * heights) & (above > heights / NEAR_FLOOR), above, heights)
+
+    reasons = dict.fromkeys(np.flatnonzero(off_floor).tolist(), OFF_THE_FLOOR)
+    reasons |= dict.fromkeys(np.flatnonzero(wrong).tolist(), WRONG_POSE)
+    kept = {n: Pose(np.array([*places[n, :2], heights[n]]), turns[n]) for n in range(len(shots)) if n not in reasons}
+    return Given(_over_the_floor(shots, kept, links), reasons, bool(metric), unit)
+
+
+def _sighting(shot: Shot, pose: Pose) -> Sighting:
+    lines, height = shot.view.estimate.boundary, shot.view.estimate.camera_height
+    latitudes = np.array([lines.ceiling_latitude, lines.floor_latitude])
+    return Sighting(pose, shot.view.photo_to_level, latitudes, camera_height=height)
+
+
+def _sure_links(shots: Sequence[Shot]) -> dict[Pair, Link]:
+    """Of each photo with the likeliest others, and in a crowd with one that is less like it, and so farther off."""
+    affinities = Catalogue([shot.features for shot in shots]).affinities(np.arange(len(shots)))
+    ranks = [rank for rank in (0, max(1, len(shots) // 30)) if rank < len(shots) - 1]
+    likely = np.argsort(-affinities + np.diag(np.full(len(shots), np.inf)), axis=1)[:, ranks]
+    pairs = {(min(one, other), max(one, other)) for one, row in enumerate(likely.tolist()) for other in row}
+    best = {pair: max(found, key=lambda link: link.evidence) for pair, found in links_of(shots, pairs).items() if found}
+    return {pair: link for pair, link in best.items() if link.evidence > 2 * SURE}
+
+
+def _contradicted(links: Mapping[Pair, Link], places: Floats, turns: Sequence[Floats], heights: Floats) -> np.ndarray:
+    """The photos that have links, none of which fits the poses, unless the photo at the other end is to blame."""
+    fits = np.zeros(len(places), int)
+    misfits = []
+    for (one, other), link in links.items():
+        shift = turns[one] @ link.offset.position * heights[one]
+        near = np.linalg.norm(places[other] - places[one] - shift) < MOST_MISS + MISS_SHARE * np.linalg.norm(shift)
+        if near and abs(heading_of(turns[other].T @ turns[one] @ link.offset.rotation)) < MOST_TURN:
+            fits[[one, other]] += 1
+        else:
+            misfits += [one, other]
+    return (fits == 0) & (np.bincount(misfits, minlength=len(places)) > 0)
+
+
+def _largest_storey(floors: Floats, sound: np.ndarray) -> np.ndarray:
+    near = np.abs(floors[:, None] - floors) < STOREY / 2
+    return near[((near @ sound.astype(int)) * sound).argmax()]
+
+
+def _over_the_floor(shots: Sequence[Shot], poses: Group, links: Mapping[Pair, Link]) -> Group:
+    """Raised or lowered together, to where the corners on the floor put it at the cameras' given spacing."""
+    matched = {pair: link.matches for pair, link in links.items() if set(pair) <= poses.keys()}
+    found, rises, weights = adjusted(shots, poses, matched), [0.0], [LEAST_BASELINE**2]
+    for one, other in matched:
+        given, seen = (np.linalg.norm(each[one].position - each[other].position) for each in (poses, found))
+        rises.append(found[one].position[2] * given / max(seen, 1e-6) - poses[one].position[2])
+        weights.append(float(seen) ** 2)
+    rise = float(np.quantile(rises, 0.5, weights=weights, method="inverted_cdf"))
+    return {name: Pose(pose.position + np.array([0, 0, rise]), pose.photo_to_world) for name, pose in poses.items()}

@@ -1,0 +1,138 @@
+"""Join photos into groups along their links, the surest first, unless the rest of what they show objects."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Self, TypeAlias
+
+import numpy as np
+
+from panoplan.geometry.arrays import Ints
+from panoplan.geometry.pose import Pose, heading_of
+from panoplan.geometry.rotation import about_z
+from panoplan.multiview.placing.agreement import Offset, contradiction
+from panoplan.multiview.placing.links import Link
+from panoplan.multiview.placing.shot import Shot
+
+Pair: TypeAlias = tuple[int, int]
+Group: TypeAlias = dict[int, Pose]  # of each photo's level frame, over a floor at z = 0
+
+NEAR, NEAR_SHARE, NEAR_TURN = 0.15, 0.2, np.radians(4)  # two readings of one offset: camera heights, and of its length
+CLEAR_LEAD = 1.5  # how many times the evidence for any other way to join two groups the chosen way needs
+MOST_WITNESSES = 4  # pairs of photos that are asked whether they object
+MOST_CONTRADICTION = 1.0
+
+AMBIGUOUS = "it fits the other photos in more than one way"
+CONTRADICTED = "it resembles other photos, but where that would put it they show something else"
+
+
+def offset_between(first: Pose, second: Pose) -> Offset:
+    to_first = first.photo_to_world.T
+    return Offset(to_first @ (second.position - first.position) / first.position[2], to_first @ second.photo_to_world)
+
+
+def agree(one: Offset, other: Offset) -> bool:
+    near = np.linalg.norm(one.position - other.position) < NEAR + NEAR_SHARE * np.linalg.norm(one.position)
+    return bool(near and abs(heading_of(one.rotation.T @ other.rotation)) < NEAR_TURN)
+
+
+@dataclass(frozen=True, eq=False)
+class _Joining:
+    """Two groups in one frame."""
+
+    kept: Group
+    moved: Group
+
+    @classmethod
+    def along(cls, kept: Group, moved: Group, pair: Pair, offset: Offset) -> Self:
+        """`offset` is of the pair's second photo, which is in `moved`."""
+        anchor, old = kept[pair[0]], moved[pair[1]]
+        position = anchor.position + anchor.position[2] * anchor.photo_to_world @ offset.position
+        turn, scale = anchor.photo_to_world @ offset.rotation @ old.photo_to_world.T, position[2] / old.position[2]
+        turn = about_z(heading_of(turn))
+        return cls(
+            kept,
+            {
+                name: Pose(position + scale * turn @ (pose.position - old.position), turn @ pose.photo_to_world)
+                for name, pose in moved.items()
+            },
+        )
+
+    def bears_out(self, pair: Pair, link: Link) -> bool:
+        first, second = (self.kept.get(name) or self.moved[name] for name in pair)
+        return agree(link.offset, offset_between(first, second))
+
+
+class Groups:
+    """Every photo starts as a group of its own."""
+
+    def __init__(self, shots: Sequence[Shot]) -> None:
+        self._shots = shots
+        self.labels: Ints = np.arange(len(shots))
+        self.poses: dict[int, Group] = {
+            name: {name: Pose(np.array([0, 0, shot.view.estimate.camera_height]), np.eye(3))}
+            for name, shot in enumerate(shots)
+        }
+        self.doubts: dict[int, str] = {}  # why a photo's links were last turned down
+        self._objected: set[tuple[Link, int, int]] = set()
+
+    def join(self, links: Mapping[Pair, Sequence[Link]], least: float) -> None:
+        """Along every link whose evidence, with that of the links that bear it out, comes to `least`."""
+        listed = [(pair, link) for pair, found in links.items() for link in found if link.evidence > 0]
+        listed.sort(key=lambda each: -each[1].evidence)
+        count = 0
+        while count != len(self.poses):
+            count, listed = len(self.poses), [each for each in listed if len(set(self.labels[list(each[0])])) == 2]
+            for pair, link in listed:
+                if self.labels[pair[0]] != self.labels[pair[1]] and link.evidence > least / 2:
+                    self._try(pair, link, listed, least)
+
+    def _try(self, pair: Pair, link: Link, listed: Sequence[tuple[Pair, Link]], least: float) -> None:
+        labels = self.labels[list(pair)].tolist()
+        between = [(ends, each) for ends, each in listed if {self.labels[end] for end in ends} == set(labels)]
+        joining = self._joining(pair, link)
+        evidence = _together(each for ends, each in between if joining.bears_out(ends, each))
+        if evidence < least or (key := (link, len(joining.kept), len(joining.moved))) in self._objected:
+            return
+        rivals = [(ends, each) for ends, each in between if not joining.bears_out(ends, each)]
+        for rival in (self._joining(*each) for each in rivals[:3]):
+            against = _together(each for ends, each in rivals if rival.bears_out(ends, each))
+            if CLEAR_LEAD * against > evidence and not self._is_contradicted(rival):
+                self.doubts |= dict.fromkeys(joining.moved, AMBIGUOUS)
+                return
+        if self._is_contradicted(joining):
+            self._objected.add(key)
+            self.doubts |= dict.fromkeys(joining.moved, CONTRADICTED)
+            return
+        kept, moved = (int(self.labels[next(iter(group))]) for group in (joining.kept, joining.moved))
+        self.poses[kept] = joining.kept | joining.moved
+        self.labels[list(self.poses.pop(moved))] = kept
+
+    def _joining(self, pair: Pair, link: Link) -> _Joining:
+        first, second = (self.poses[self.labels[name]] for name in pair)
+        if len(first) >= len(second):
+            return _Joining.along(first, second, pair, link.offset)
+        return _Joining.along(second, first, (pair[1], pair[0]), link.offset.reversed)
+
+    def _is_contradicted(self, joining: _Joining) -> bool:
+        objections = [
+            contradiction(self._shots[one], self._shots[other], offset_between(joining.kept[one], joining.moved[other]))
+            for one, other in self._witnesses(joining)
+        ]
+        return bool(objections) and float(np.median(objections)) > MOST_CONTRADICTION
+
+    def _witnesses(self, joining: _Joining) -> Iterator[Pair]:
+        """The nearest pairs of photos, one from each group, of which one would stand well inside the other's room."""
+        ours, theirs = list(joining.kept), list(joining.moved)
+        here, there = (np.array([pose.position for pose in g.values()]) for g in (joining.kept, joining.moved))
+        gaps, asked = np.linalg.norm(here[:, None] - there, axis=2), 0
+        for index in np.argsort(gaps, axis=None)[: 10 * MOST_WITNESSES].tolist():
+            one, other = ours[index // len(theirs)], theirs[index % len(theirs)]
+            offset = offset_between(joining.kept[one], joining.moved[other])
+            reaches = self._shots[one].reach(offset.position), self._shots[other].reach(offset.reversed.position)
+            if max(reaches) > 1.2 and (asked := asked + 1) <= MOST_WITNESSES:
+                yield one, other
+
+
+def _together(links: Iterable[Link]) -> float:
+    """Links between the same groups rest partly on the same corners, so each counts half as much as the one before."""
+    return sum(evidence / 2**rank for rank, evidence in enumerate(sorted((k.evidence for k in links), reverse=True)))

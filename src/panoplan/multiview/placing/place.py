@@ -1,0 +1,109 @@
+"""From a home's photos to the poses of each group of them that fits together."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from panoplan.geometry.arrays import Floats
+from panoplan.geometry.pose import Pose
+from panoplan.multiview.placing.bundle import adjusted
+from panoplan.multiview.placing.groups import Group, Groups, Pair, agree, offset_between
+from panoplan.multiview.placing.links import SURE, Link, find_links
+from panoplan.multiview.placing.retrieval import Catalogue
+from panoplan.multiview.placing.shot import Shot
+from panoplan.photo.cores import map_on_cores
+
+# Each round: the comparisons for each group, those for each of its photos, and the evidence that joins two groups.
+ROUNDS = (1, 1.0, 3 * SURE), (2, 0.3, 3 * SURE), (3, 0.3, 2 * SURE), (3, 0.4, SURE), (4, 0.4, SURE), (8, 0.6, SURE)
+NEIGHBOURS = 3  # that each photo is compared with once it is placed, to stiffen the group
+OTHER_FLOOR = 1.6  # the factor between a camera's height over its group's floor and that which its picture suggests
+
+NO_OVERLAP = "it shares too little with any other photo"
+OFF_THE_FLOOR = "it was taken on a stair or another storey, and a plan holds one storey"
+
+
+@dataclass(frozen=True, eq=False)
+class Placement:
+    """Photos go by their index. A pose is of a level frame, over a floor at z = 0, in estimated metres."""
+
+    groups: tuple[Group, ...]  # of two photos or more, the largest first, each in a frame of its own
+    reasons: Mapping[int, str]  # why each of the other photos is in none
+
+
+def place(shots: Sequence[Shot], show: Callable[[str, int, int], None] | None = None) -> Placement:
+    """Each photo is compared with a few likely others, so the time grows about as the number of photos does."""
+    groups, catalogue = Groups(shots), Catalogue([shot.features for shot in shots])
+    links: dict[Pair, list[Link]] = {}
+    for done, (each_group, each_photo, least) in enumerate(ROUNDS, 1):
+        if len(groups.poses) > 1:
+            affinities = catalogue.affinities(groups.labels)
+            links |= links_of(shots, _likely_pairs(affinities, groups, links, each_group, each_photo))
+            groups.join(links, least)
+        if show:
+            show("Placing", done, len(ROUNDS))
+
+    placed, reasons = [], {name: groups.doubts.get(name, NO_OVERLAP) for name in range(len(shots))}
+    for poses in (poses for poses in groups.poses.values() if len(poses) > 1):
+        links |= links_of(shots, _near_pairs(poses) - links.keys())
+        poses = _refined(shots, poses, links)
+        misfits = np.log([pose.position[2] / shots[name].view.estimate.camera_height for name, pose in poses.items()])
+        usual = np.sort(misfits)[(len(misfits) - 1) // 2]
+        on_floor = dict(zip(poses, np.abs(misfits - usual) < np.log(OTHER_FLOOR), strict=True))
+        reasons |= {name: OFF_THE_FLOOR for name in poses if not on_floor[name]}
+        scale = np.exp(-misfits[list(on_floor.values())].mean())
+        placed.append(
+            {n: Pose(poses[n].position * scale, poses[n].photo_to_world) for n in sorted(poses) if on_floor[n]}
+        )
+    placed = sorted((group for group in placed if len(group) > 1), key=lambda group: (-len(group), min(group)))
+    return Placement(tuple(placed), {n: why for n, why in reasons.items() if not any(n in group for group in placed)})
+
+
+def links_of(shots: Sequence[Shot], pairs: Iterable[Pair]) -> dict[Pair, list[Link]]:
+    listed = sorted(pairs)
+    found = map_on_cores(lambda pair: find_links(shots[pair[0]], shots[pair[1]]), listed)
+    return dict(zip(listed, found, strict=True))
+
+
+def _likely_pairs(
+    affinities: Floats, groups: Groups, tried: Iterable[Pair], each_group: int, each_photo: float
+) -> set[Pair]:
+    """Between groups. Photos that are next to each other by name were often taken one after the other."""
+    scores = affinities + 1e-6
+    steps = np.arange(len(scores) - 1)
+    scores[steps, steps + 1] = scores[steps + 1, steps] = 1.5 * scores[steps, steps + 1]
+    scores[groups.labels[:, None] == groups.labels] = 0
+    for first, second in tried:
+        scores[first, second] = scores[second, first] = 0
+    pairs = set()
+    for members in sorted(map(list, groups.poses.values()), key=len):
+        for _ in range(each_group + int(each_photo * min(len(members), len(scores) - len(members)))):
+            row, other = divmod(int(scores[members].argmax()), len(scores))
+            if scores[members[row], other] > 0:
+                pairs.add((min(members[row], other), max(members[row], other)))
+                scores[members[row], other] = scores[other, members[row]] = 0
+    return pairs
+
+
+def _near_pairs(poses: Group) -> set[Pair]:
+    """Each photo with its nearest, and with some that are ever farther, which tie a dense path together."""
+    names, positions = list(poses), np.array([pose.position for pose in poses.values()])
+    nearest = np.argsort(np.linalg.norm(positions[:, None] - positions, axis=2), axis=1)
+    others = nearest[:, [rank for rank in 2 ** np.arange(NEIGHBOURS) if rank < len(names)]]
+    return {
+        (min(name, names[i]), max(name, names[i]))
+        for name, row in zip(names, others, strict=True)
+        for i in row
+        if names[i] != name
+    }
+
+
+def _refined(shots: Sequence[Shot], poses: Group, links: Mapping[Pair, Sequence[Link]]) -> Group:
+    matched = {
+        (first, second): link.matches
+        for (first, second), found in links.items()
+        if first in poses and second in poses
+        for link in reversed(found)
+        if link.evidence > 0 and agree(link.offset, offset_between(poses[first], poses[second]))
+    }
+    return adjusted(shots, poses, matched)
