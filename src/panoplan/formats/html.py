@@ -24,7 +24,6 @@ from panoplan.geometry.subject import Subject, as_plan, room_around
 from panoplan.photo.resample import rotate_panorama
 
 VIEWER = Path(__file__).parent.parent / "assets" / "viewer"
-SIGNATURE = b'<meta name="generator" content="panoplan">'
 
 _START = 'import "tour.js";'
 
@@ -77,7 +76,9 @@ def level_jpeg(photo: Pixels, photo_to_level: Floats) -> bytes:
 def _import_map() -> str:
     """A module in a data URL has no folder, so the modules import each other by name alone."""
     sources = {file.name: re.sub(r'from "\./', 'from "', _source(file.name)) for file in sorted(VIEWER.glob("*.js"))}
-    return json.dumps({"imports": {name: _data_url("text/javascript", code.encode()) for name, code in sources.items()}})
+    return json.dumps(
+        {"imports": {name: _data_url("text/javascript", code.encode()) for name, code in sources.items()}}
+    )
 
 
 def _source(name: str) -> str:

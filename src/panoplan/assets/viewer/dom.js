@@ -18,8 +18,13 @@ export function pixelOf(event, element) {
   return [event.clientX - box.left, event.clientY - box.top];
 }
 
-/** `begin(pixel, event)` returns the drag's `move(shift, event)` and perhaps its `end()`. A mere click moves nothing. */
+/** A browser sends no dblclick for an element that is redrawn while the button is down. */
+const isDouble = (first, second) =>
+  first && second.timeStamp - first.timeStamp < 500 && Math.hypot(second.x - first.x, second.y - first.y) < 5;
+
+/** `begin(pixel, event)` returns the drag's `move(shift, event)`, and perhaps its `end(wasDoubleClick)`. */
 export function onDrag(element, begin) {
+  let lastClick = null;
   element.addEventListener("pointerdown", (down) => {
     if (down.button !== 0 || !down.isPrimary) return;
     const drag = begin(pixelOf(down, element), down);
@@ -30,9 +35,10 @@ export function onDrag(element, begin) {
       moved ||= Math.hypot(...shift) > 2;
       if (moved) drag.move(shift, event);
     };
-    const finish = () => {
+    const finish = (event) => {
       over.abort();
-      drag.end?.();
+      drag.end?.(!moved && isDouble(lastClick, event));
+      lastClick = moved ? null : event;
     };
     element.setPointerCapture(down.pointerId);
     element.addEventListener("pointermove", follow, { signal: over.signal });
@@ -49,8 +55,8 @@ export function onWheel(element, zoom) {
   element.addEventListener("wheel", turn, { passive: false });
 }
 
-/** Gives a canvas one pixel for each of the screen's. */
-export function fitCanvas(canvas) {
-  const [width, height] = [canvas.clientWidth, canvas.clientHeight].map((side) => Math.round(side * devicePixelRatio));
+/** Gives a canvas `density` pixels for each of the page's. */
+export function fitCanvas(canvas, density) {
+  const [width, height] = [canvas.clientWidth, canvas.clientHeight].map((side) => Math.round(side * density));
   if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
 }

@@ -3,9 +3,11 @@
 import { fitCanvas, html, onDrag, onWheel, svg } from "./dom.js";
 import { lengthText, roughly } from "./figures.js";
 import { clamp, longitudeOf, mix, norm, wrap } from "./vectors.js";
-import { frameOf, linesOf, pointOn, stretchesInView } from "./walls.js";
+import { frameOf, linesOf, meet, pointOn, stretchesInView } from "./walls.js";
 
 export const MOST_UPRIGHTS = 24; // a room with more corners is an outline, and an upright at each would hide the photo
+
+const point = ([x, y]) => `${x.toFixed(1)} ${y.toFixed(1)}`;
 
 export class PhotoView {
   constructor(element) {
@@ -49,7 +51,7 @@ export class PhotoView {
   }
 
   paint() {
-    fitCanvas(this.canvas);
+    fitCanvas(this.canvas, devicePixelRatio);
     const [context, round] = [this.canvas.getContext("2d"), 2 * Math.PI * this.scale];
     context.reset();
     if (!this.image) return;
@@ -78,17 +80,15 @@ export class PhotoView {
 
   /** SVG path data for the straight lines through some places on a wall, which the photo bends. */
   trace(line, ...places) {
-    let [data, last] = ["", null];
-    places.slice(1).forEach((to, index) => {
-      const steps = to[0] === places[index][0] ? 1 : Math.ceil(Math.min(line.length * 16, 96));
-      for (let step = 0; step <= steps; step++) {
-        const [x, y] = this.pixelOn(line, mix(places[index], to, step / steps));
-        const crossesSeam = last === null || Math.abs(x - last) > Math.PI * this.scale;
-        data += `${crossesSeam ? "M" : "L"}${x.toFixed(1)} ${y.toFixed(1)}`;
-        last = x;
-      }
-    });
-    return data;
+    const between = (from, to, depth) => {
+      const [start, end] = [this.pixelOn(line, from), this.pixelOn(line, to)];
+      const across = Math.abs(end[0] - start[0]);
+      if (across < 6) return `L${point(end)}`;
+      if (depth > 12) return `M${point(end)}`; // it crosses the seam
+      const middle = mix(from, to, 0.5);
+      return between(from, middle, depth + 1) + between(middle, to, depth + 1);
+    };
+    return `M${point(this.pixelOn(line, places[0]))}${places.slice(1).map((to, i) => between(places[i], to, 0)).join("")}`;
   }
 
   marks(lines) {
@@ -114,7 +114,7 @@ export class PhotoView {
     const ends = [Math.min(...stretches.flat()), Math.max(...stretches.flat())];
     const [from, to] = ends.map((distance) => longitudeOf(pointOn(line, distance)));
     if (Math.abs(wrap(from - to)) * this.scale < 70) return [];
-    const [x, y] = this.pixelOn(line, [(ends[0] + ends[1]) / 2, this.room.ceiling_height]);
+    const [x, y] = this.pixelOn(line, [meet(line, from + wrap(to - from) / 2).distance, this.room.ceiling_height]);
     const at = { x: x > 0 && x < this.width ? clamp(x, 32, this.width - 32) : x, y: y + 20 };
     return [svg("text", at, roughly(this.room) + lengthText(line.length, this.units))];
   }

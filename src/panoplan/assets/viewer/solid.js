@@ -11,12 +11,13 @@ const LENS = 3.2; // the focal length, in half heights of the picture
 export class SolidView {
   constructor(element) {
     this.canvas = html("canvas");
-    const gl = this.canvas.getContext("webgl2", { preserveDrawingBuffer: true });
+    const gl = this.canvas.getContext("webgl2", { antialias: false, preserveDrawingBuffer: true });
     element.prepend(gl ? this.canvas : html("p", { class: "absent" }, "The 3D view needs WebGL 2, which is off in this browser."));
     this.projector = gl && new Projector(gl);
     const style = getComputedStyle(element);
     this.colourOf = (name) => style.getPropertyValue(`--${name}`);
     Object.assign(this, { rooms: [], cameras: [] });
+    this.reset();
     onDrag(this.canvas, () => this.beginOrbit());
     onWheel(this.canvas, (factor) => this.turn({ zoom: clamp(this.zoom * factor, 0.5, 8) }));
     new ResizeObserver(() => this.turn({})).observe(element);
@@ -29,11 +30,15 @@ export class SolidView {
     this.turn({ rooms, cameras });
   }
 
+  reset() {
+    this.turn({ heading: 0.55, dip: 0.68, zoom: 1 });
+  }
+
   /** Stand back far enough to see all of these rooms. */
-  frame(rooms) {
+  fit(rooms) {
     const { middle, size } = boundsOf(rooms.flatMap((room) => room.walls.map((wall) => wall.corner)));
     const height = Math.max(...rooms.map((room) => room.ceiling_height));
-    this.turn({ target: [...middle, height * 0.38], radius: Math.hypot(...size, height) / 2, heading: 0.55, dip: 0.68, zoom: 1 });
+    this.turn({ target: [...middle, height * 0.38], radius: Math.hypot(...size, height) / 2 });
   }
 
   beginOrbit() {
@@ -50,7 +55,7 @@ export class SolidView {
     this.waiting = 0;
     const { projector, canvas, rooms } = this;
     if (!projector || !this.target) return;
-    fitCanvas(canvas);
+    fitCanvas(canvas, Math.max(devicePixelRatio, 2));
     const [sine, cosine, fall, level] = [Math.sin(this.heading), Math.cos(this.heading), Math.sin(this.dip), Math.cos(this.dip)];
     const forward = [sine * level, cosine * level, -fall];
     const axes = [[cosine, -sine, 0], [sine * fall, cosine * fall, level], forward];

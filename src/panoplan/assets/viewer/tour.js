@@ -24,6 +24,6 @@ byId("cameras").hidden = cameras.length < 2;
 byId("cameras").addEventListener("change", (event) => standAt(cameras[event.target.selectedIndex]));
 byId("photo").hidden = !cameras.length;
 if (cameras.length) standAt(cameras[0]);
-solid.frame(rooms);
+solid.fit(rooms);
 solid.show(rooms, cameras);
 document.body.dataset.ready = "";

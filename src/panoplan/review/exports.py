@@ -1,0 +1,82 @@
+"""Keep the files that were exported beside a room as new as the room."""
+
+import os
+import threading
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
+
+from panoplan.api.encoders import FORMATS, Export
+from panoplan.api.exporting import contents_of
+from panoplan.api.naming import _files_of
+from panoplan.drawing.words import Units, printable
+from panoplan.errors import PanoplanError
+from panoplan.formats.reading import read_text
+from panoplan.formats.whole import write_whole
+from panoplan.geometry.room import MeasuredRoom
+from panoplan.review.photos import Photos
+from panoplan.review.results import Results, Stored
+
+OUTDATED = ".outdated"  # ends the name of an export that could not be made again
+
+
+class Exports:
+    """They follow each save, so as not to delay it. What a crash leaves undone is on record, for the next run."""
+
+    def __init__(self, results: Results, photos: Photos, units: Units) -> None:
+        self.units = units
+        self._results, self._photos = results, photos
+        self._one_at_a_time = threading.Lock()
+        self._problems: dict[str, list[str]] = {}
+
+    def renew(self, id: str) -> None:
+        with self._one_at_a_time:
+            try:
+                while self._results.exported_file(id).exists():
+                    self._catch_up(id)
+            except (PanoplanError, OSError) as error:
+                self._problems.setdefault(id, []).append(f"The exports of a changed room are out of date: {error}.")
+
+    def problems_of(self, id: str) -> list[str]:
+        """Which of a room's exports could not be made again, and why. Each is told once."""
+        self.renew(id)
+        return [printable(problem) for problem in dict.fromkeys(self._problems.pop(id, ()))]
+
+    def _catch_up(self, id: str) -> None:
+        """Writes nothing if the room changes again meanwhile."""
+        results = self._results
+        file, record, now = results.file_of(id), results.exported_file(id), results.read(id)
+        contents, failures = dict[Path, bytes](), dict[Path, str]()
+        for path, format in _exports_of(Stored.parse(read_text(record), file).room, file):
+            try:
+                contents |= contents_of(Export(self._with_photo(now.room), path, units=self.units), format)
+            except PanoplanError as error:
+                failures |= dict.fromkeys(
+                    filter(os.path.lexists, (path, *FORMATS[format].companions(path))), str(error)
+                )
+        with results.locked():
+            if results.read(id).version != now.version:
+                return
+            for path, content in contents.items():
+                write_whole(path, content)
+            for path, cause in failures.items():
+                path.replace(f"{path}{OUTDATED}")
+                problem = f"{path.name} could not be made again, and is now {path.name}{OUTDATED}: {cause}."
+                self._problems.setdefault(id, []).append(problem)
+            record.unlink(missing_ok=True)
+
+    def _with_photo(self, room: MeasuredRoom) -> MeasuredRoom:
+        """A photo that may not be shown is given a folder that holds nothing, so only the formats that need it fail."""
+        try:
+            return replace(room, photo=self._photos.path_of(room))
+        except PanoplanError:
+            return replace(room, photo=Path(os.devnull, room.photo.name)) if room.photo else room
+
+
+def _exports_of(room: MeasuredRoom, file: Path) -> Iterator[tuple[Path, str]]:
+    """HorizonNet's formats lie in folders of the one that `measure` wrote to, which may be any above the room."""
+    found = {}
+    for out in file.parents:
+        name = file.with_name(file.name[: -len(".json")]).relative_to(out)
+        found |= {path: f for path, f in _files_of(room, out, name).items() if path == FORMATS[f].path_in(out, name)}
+    return ((path, format) for path, format in found.items() if format != "json")

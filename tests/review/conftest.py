@@ -1,0 +1,58 @@
+import shutil
+from contextlib import ExitStack
+
+import pytest
+from playwright.sync_api import sync_playwright
+from review.painted import add_room
+from starlette.testclient import TestClient
+
+from panoplan.review.server import Review
+
+
+@pytest.fixture
+def out(tmp_path):
+    for name, doubt in {"hall": 0.1, "kitchen": 0.4, "upstairs/bed": 0.2}.items():
+        add_room(tmp_path / "out", name, doubt=doubt)
+    return tmp_path / "out"
+
+
+@pytest.fixture
+def serve():
+    """Starts a server, which is stopped after the test."""
+    with ExitStack() as servers:
+        yield lambda *arguments, **options: servers.enter_context(Review(*arguments, **options))
+
+
+@pytest.fixture
+def connect(serve):
+    """Gives a client that a new server takes for its own page, and each room's address by the name of its file."""
+
+    def client_of(*arguments, **options):
+        served = serve(*arguments, **options)
+        origin = f"http://127.0.0.1:{served.port}"
+        client = TestClient(served.app, origin, headers={"Origin": origin, "Authorization": f"Bearer {served.secret}"})
+        return client, {room["file"]: f"/api/rooms/{room['id']}" for room in client.get("/api/rooms").json()["rooms"]}
+
+    return client_of
+
+
+@pytest.fixture(scope="package")
+def browser():
+    if not (chromium := shutil.which("chromium")):
+        pytest.skip("there is no chromium on PATH")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(
+            executable_path=chromium, args=["--disable-quic", "--enable-unsafe-swiftshader"]
+        )
+
+
+@pytest.fixture
+def context(browser):
+    """Its `errors` and `requests` gather those of all its pages. A script's uncaught error fails the test."""
+    with browser.new_context(viewport={"width": 1200, "height": 720}) as context:
+        crashes, context.errors, context.requests = [], [], []
+        context.on("weberror", lambda error: crashes.append(error.error.stack))
+        context.on("console", lambda message: message.type == "error" and context.errors.append(message.text))
+        context.on("request", lambda request: context.requests.append(request.url))
+        yield context
+    assert not crashes
