@@ -14,10 +14,16 @@ from panoplan.errors import FormatError, ModelError, NoRoomError, PanoplanError,
 if TYPE_CHECKING:
     from panoplan.api.batch import Batch, Outcome, measure_all
     from panoplan.api.evaluation import Evaluation, evaluate
+    from panoplan.api.fusing import fuse
     from panoplan.api.measuring import DEMO_PHOTO, measure
-    from panoplan.api.rendering import render_rooms
+    from panoplan.api.plan import Plan
+    from panoplan.api.pseudolabelling import Pseudolabels, pseudolabel
+    from panoplan.api.rendering import render_homes, render_rooms
     from panoplan.api.room import Room, load
+    from panoplan.api.self_training import self_train, study_multiview
+    from panoplan.api.taped import evaluate_taped
     from panoplan.api.training import study, train
+    from panoplan.review.server import Review
 
 __version__ = "0.1.0"
 __all__ = [
@@ -30,14 +36,23 @@ __all__ = [
     "Outcome",
     "PanoplanError",
     "PhotoError",
+    "Plan",
+    "Pseudolabels",
+    "Review",
     "Room",
     "UsageError",
     "evaluate",
+    "evaluate_taped",
+    "fuse",
     "load",
     "measure",
     "measure_all",
+    "pseudolabel",
+    "render_homes",
     "render_rooms",
+    "self_train",
     "study",
+    "study_multiview",
     "train",
 ]
 
@@ -45,12 +60,18 @@ __all__ = [
 os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
 
 _HOMES = {  # each is imported on first use, so that a command loads only what it needs
-    "batch": ("Batch", "Outcome", "measure_all"),
-    "evaluation": ("Evaluation", "evaluate"),
-    "measuring": ("DEMO_PHOTO", "measure"),
-    "rendering": ("render_rooms",),
-    "room": ("Room", "load"),
-    "training": ("study", "train"),
+    "api.batch": ("Batch", "Outcome", "measure_all"),
+    "api.evaluation": ("Evaluation", "evaluate"),
+    "api.fusing": ("fuse",),
+    "api.measuring": ("DEMO_PHOTO", "measure"),
+    "api.plan": ("Plan",),
+    "api.pseudolabelling": ("Pseudolabels", "pseudolabel"),
+    "api.rendering": ("render_homes", "render_rooms"),
+    "api.room": ("Room", "load"),
+    "api.self_training": ("self_train", "study_multiview"),
+    "api.taped": ("evaluate_taped",),
+    "api.training": ("study", "train"),
+    "review.server": ("Review",),
 }
 
 if not TYPE_CHECKING:
@@ -58,7 +79,7 @@ if not TYPE_CHECKING:
     def __getattr__(name: str) -> object:
         for module, names in _HOMES.items():
             if name in names:
-                return getattr(import_module(f"panoplan.api.{module}"), name)
+                return getattr(import_module(f"panoplan.{module}"), name)
         raise AttributeError(f"module 'panoplan' has no attribute {name!r}")
 
     def __dir__() -> list[str]:

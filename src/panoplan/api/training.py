@@ -45,11 +45,10 @@ def train(
         from panoplan.training.recipes import dataset_of
         from panoplan.training.settings import Settings
 
-    if Path(out).exists() and not Path(out).is_dir():
-        raise UsageError(f"{out} is a file, and a model needs a folder")
+    check_model_folder(Path(out))
     settings = Settings(
         recipe=recipe,
-        model=_path(model),
+        model=optional_path(model),
         network=network,
         width=width,
         method=method,
@@ -59,14 +58,14 @@ def train(
         device=device or best_device(),
     )
     material = gather(
-        _path(labelled),
-        _path(unlabelled),
-        photos=_path(photos),
+        optional_path(labelled),
+        optional_path(unlabelled),
+        photos=optional_path(photos),
         paper=dataset_of(settings.recipe_name),
-        subset=_path(subset),
+        subset=optional_path(subset),
     )
     if labels is not None:
-        material = material.with_count(labels, _path(subset), seed)
+        material = material.with_count(labels, optional_path(subset), seed)
     for message in material.notes:
         note(message)
     return improve(Path(out), material, settings, minutes, progress)
@@ -111,7 +110,7 @@ def study(
 
     settings = Settings(
         recipe=recipe,
-        model=_path(model),
+        model=optional_path(model),
         network=network,
         width=width,
         steps=steps,
@@ -122,10 +121,19 @@ def study(
         labels, methods, {"weight": weights, "ramp_up": ramp_ups, "decay": decays, "anchor_weight": anchor_weights}
     )
     material = gather(
-        Path(dataset), _path(unlabelled), paper=dataset_of(settings.recipe_name), subset=_path(subset), test=test
+        Path(dataset),
+        optional_path(unlabelled),
+        paper=dataset_of(settings.recipe_name),
+        subset=optional_path(subset),
+        test=test,
     )
-    return conduct(Path(out), material, settings, list(trials), seeds, _path(subset), progress)
+    return conduct(Path(out), material, settings, list(trials), seeds, optional_path(subset), progress)
 
 
-def _path(given: PathLike | None) -> Path | None:
+def optional_path(given: PathLike | None) -> Path | None:
     return None if given is None else Path(given)
+
+
+def check_model_folder(out: Path) -> None:
+    if out.exists() and not out.is_dir():
+        raise UsageError(f"{out} is a file, and a model needs a folder")

@@ -6,17 +6,34 @@ from typing import Annotated
 import typer
 
 from panoplan import PanoplanError, UsageError, __version__
-from panoplan.cli import evaluate, export, measure, pretrain, render, study, train
+from panoplan.cli import (
+    evaluate,
+    export,
+    fuse,
+    measure,
+    pretrain,
+    pseudolabel,
+    render,
+    review,
+    self_train,
+    study,
+    train,
+)
 from panoplan.cli.messages import complain
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
 for command in (
     measure.demo,
     measure.measure,
+    fuse.fuse,
     export.export,
-    evaluate.evaluate,
+    review.review,
     train.train,
+    pseudolabel.pseudolabel,
+    self_train.self_train,
+    evaluate.evaluate,
     study.study,
+    self_train.study_multiview,
     render.render,
     pretrain.pretrain,
 ):

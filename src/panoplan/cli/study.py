@@ -4,7 +4,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Annotated, TypeVar
 
-from typer import Argument, Option, echo
+from typer import Argument, Option
 
 import panoplan
 from panoplan.cli.messages import progress, say
@@ -42,6 +42,8 @@ def study(
 
     Writes OUT/study.html, with a plot and pictures. Run the same command again to resume.
     """
+    from panoplan.cli.tables import print_table
+
     with progress() as show:
         results = panoplan.study(
             dataset,
@@ -66,9 +68,7 @@ def study(
             progress=show,
         )
     if results:
-        widths = [max(map(len, column)) for column in zip(*results.table, strict=True)]
-        for row in results.table:
-            echo("  ".join(cell.ljust(width) for cell, width in zip(row, widths, strict=True)).rstrip())
+        print_table(results.table)
         say(f"3D IoU on {results.tested} test photos, ± half the seeds' range. Wrote {results.report}")
 
 

@@ -17,6 +17,12 @@ def show(line: str = "") -> None:
     sys.stdout.flush()
 
 
+def print_table(rows: Sequence[Sequence[str]]) -> None:
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    for row in rows:
+        show("  ".join(cell.ljust(width) for cell, width in zip(row, widths, strict=True)))
+
+
 def print_room(room: MeasuredRoom, units: Units = "metres") -> None:
     ranges = room.ranges
     rows = [

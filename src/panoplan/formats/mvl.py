@@ -54,10 +54,15 @@ def decode_geometry(content: Any) -> Geometry:
     """A frame's `geometry_info`, or a ZInD panorama's place on its floor plan."""
     if isinstance(content, dict) and "quaternion" not in content and "rotation" in content:
         zind = convert(content, _ZindGeometry, "a ZInD pose")
-        pose = Pose(np.array([-zind.translation[0], zind.translation[1], 0]), about_z(-math.radians(zind.rotation)))
+        pose = zind_pose(zind.translation, zind.rotation)
         return Geometry(pose, zind.camera_height * zind.scale, zind.ceiling_height and zind.ceiling_height * zind.scale)
     record = convert(content, _Geometry, "an MVL pose")
     return Geometry(optical_pose(record.translation, record.quaternion).turned(PHOTO_TO_OPTICAL.T), record.cam_h)
+
+
+def zind_pose(translation: tuple[float, float], degrees: float) -> Pose:
+    """ZInD's plans are mirrored: their x points left."""
+    return Pose(np.array([-translation[0], translation[1], 0.0]), about_z(-math.radians(degrees)))
 
 
 def optical_pose(position: tuple[float, ...], quaternion: tuple[float, ...]) -> Pose:

@@ -1,6 +1,7 @@
 """The lines where walls meet the ceiling and the floor."""
 
 from dataclasses import dataclass
+from typing import Self
 
 import numpy as np
 
@@ -17,6 +18,16 @@ class Boundary:
     ceiling_doubt: Floats  # standard deviation in radians; zero for an exact label
     floor_doubt: Floats
     corner: Floats  # 0 to 1: how sure it is that one wall ends and another starts in this column
+
+    @classmethod
+    def exact(cls, latitudes: Floats) -> Self:
+        """From (2, columns), with no doubt and no corners."""
+        return cls(latitudes[0], latitudes[1], *np.zeros((3, latitudes.shape[1])))
+
+    @property
+    def latitudes(self) -> Floats:
+        """(2, columns): the ceiling's line, then the floor's."""
+        return np.array([self.ceiling_latitude, self.floor_latitude])
 
     @property
     def longitudes(self) -> Floats:

@@ -30,7 +30,7 @@ def cast_through(
 ) -> Floats:
     """For each of the camera's rays: RANGE, SPREAD, VOTES, SURENESS and the two parts of the wall's normal.
 
-    `camera` is x, y and heading. `own` is (rays, 2): the range that the camera itself sees, and its doubt. `outlines` is
+    `camera` is x, y and heading. `own` is (rays, 2): the range that it sees itself, and its doubt. `outlines` is
     (voters, points, 4), clockwise, and `voters` is (3, voters): x, y and trust. The doubt of a range r is
     `doubt_at[0] + doubt_at[1] * r**2`.
     """

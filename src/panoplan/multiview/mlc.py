@@ -1,4 +1,4 @@
-"""360-MLC's pseudo-labels (Solarte et al., NeurIPS 2022): in each column, the row that most views' lines pass through."""
+"""360-MLC's labels (Solarte et al., NeurIPS 2022): in each column, the row that most views' lines pass through."""
 
 from dataclasses import replace
 from functools import partial

@@ -5,6 +5,7 @@ from typing import Literal
 
 import numpy as np
 
+from panoplan.errors import UsageError
 from panoplan.geometry.arrays import Floats
 from panoplan.multiview.mlc import mlc_lines
 from panoplan.multiview.strips import DEVIATION, MEAN, MEDIAN, NEAREST, sample_strips
@@ -25,6 +26,12 @@ class RayCasting:
     nearest: float = 0.1
     farthest: float = 20.0  # the paper's δr
     half_width: float = 0.01  # its δn
+
+    def __post_init__(self) -> None:
+        if self.sampler not in ("median", "mean") or self.start not in ("360-mlc", "estimates"):
+            raise UsageError("the sampler is median or mean, and the start is 360-mlc or estimates")
+        if not (0 <= self.cycles <= 100 and 0 < self.half_width <= 0.1 and 0 <= self.nearest < self.farthest):
+            raise UsageError("ray-casting takes 0 to 100 cycles, a half width up to 0.1 m, and a reach over 0.1 m")
 
     def __call__(self, views: Views) -> Labels:
         """`sigma` is the deviation of all the estimates' points along the ray, which is 0 where there are under two."""

@@ -18,8 +18,8 @@ SLACK = 1e-3  # radians: more than the error of the quick arctangent, which only
 def sample_strips(cloud: Floats, camera: Floats, rays: int, limits: Floats, sampler: int) -> Floats:
     """For each ray, one statistic of how far along it its points are, or -1 if it has none.
 
-    `cloud` is (2, points), `camera` is x, y and heading, and `limits` are the nearest and farthest distance and half the
-    strip's width. The median of an even number is the lower of the middle two.
+    `cloud` is (2, points), `camera` is x, y and heading, and `limits` are the nearest and farthest distance and half
+    the strip's width. The median of an even number is the lower of the middle two.
     """
     along, starts = _grouped(cloud, camera, rays, limits)
     found = np.full(rays, -1.0)

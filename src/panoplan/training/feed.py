@@ -57,7 +57,8 @@ class Feed:
     def _sample(self, photo: Levelled, labelled: bool, rng: np.random.Generator) -> Batch:
         augmentation = self.augmentation
         if augmentation.views:
-            views = [fixed_view(photo, view, augmentation) for view in rng.choice(augmentation.views, 2, replace=False)]
+            chosen = rng.choice(augmentation.views, 2, replace=augmentation.views == 1)
+            views = [fixed_view(photo, view, augmentation) for view in chosen]
         else:
             views = [augmentation.draw(rng, mirrored=rng.random() < 0.5) for _ in range(2)]
         sample: Batch = {"photo": photo.pixels(self.width)}

@@ -33,7 +33,9 @@ class Guarded:
             with torch.no_grad():
                 was = self.start(photo)
             own = label_losses(said, part) if name == "labelled" else self._unlabelled(pair, said, part, done)
-            losses |= {f"{name}/{kind}": loss for kind, loss in (own | _held(said.given(), was.given(), part)).items()}
+            losses |= {
+                f"{name}/{kind}": loss for kind, loss in (own | held_losses(said.given(), was.given(), part)).items()
+            }
         return losses
 
     def _unlabelled(self, pair: Pair, said: Prediction, part: Batch, done: float) -> Losses:
@@ -53,7 +55,7 @@ def _apart(said: Tensor, wanted: Tensor) -> Tensor:
     return torch.stack(list(line_losses(said, wanted).values())).sum()
 
 
-def _held(said: dict[str, Tensor], was: dict[str, Tensor], part: Batch) -> Losses:
+def held_losses(said: dict[str, Tensor], was: dict[str, Tensor], part: Batch) -> Losses:
     """Ties each output that the photos have no label for to what the starting model says of the same picture."""
     losses = {}
     if "corner" in said and "to_corner" not in part:

@@ -1,32 +1,25 @@
 """One run, from photos and a starting network to a trained one."""
 
-import copy
 import json
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from pathlib import Path
 from random import Random
-from time import monotonic
-
-from torch.utils.tensorboard import SummaryWriter
 
 from panoplan.errors import FormatError
 from panoplan.formats.datasets import Example
 from panoplan.formats.whole import write_whole
 from panoplan.inference.model import load_model
 from panoplan.networks.averaged import Averaged
-from panoplan.networks.default import RoomNet, TunedRoomNet
-from panoplan.networks.export import round_as_saved
 from panoplan.networks.network import Network
 from panoplan.training.anchors import Anchoring
-from panoplan.training.cached import CachedEncoder, digest, digest_of
+from panoplan.training.cached import digest, digest_of
 from panoplan.training.feed import Feed
 from panoplan.training.guarded import Guarded
 from panoplan.training.judging import read_boundaries, summary_of
 from panoplan.training.levelled import Levelled, Leveller
-from panoplan.training.loading import loader
-from panoplan.training.loop import Course, History, Objective, Pair, train
+from panoplan.training.loop import History, Objective, Pair
 from panoplan.training.material import Material, label_digest
 from panoplan.training.preparing import Preparer
 from panoplan.training.progress import Progress
@@ -34,26 +27,10 @@ from panoplan.training.recipes import Recipe, dataset_of
 from panoplan.training.settings import Settings
 from panoplan.training.sslayout import SSLayout
 from panoplan.training.team import Team
+from panoplan.training.workshop import PREPARING_SHARE, WORK, Workshop, as_saved
 
-WORK = ".panoplan-work"  # hidden, so that its level copies are never found as photos, even inside an input folder
 WATCHED = 24  # photos on which a trained model is compared with its start
 MOST_ENCODED_PHOTOS = 1000  # unlabelled ones; the kept views of each take 5.6 MB of disk
-PREPARING_SHARE, TRAINING_SHARE = 0.5, 0.93  # of a time budget, by when each is to end
-
-
-@dataclass(frozen=True)
-class Workshop:
-    """Where a run takes place."""
-
-    out: Path  # for its checkpoint and TensorBoard log
-    cache: Path  # for level photos, tokens and anchors, which runs may share
-    team: Team
-    progress: Progress
-    minutes: float = math.inf
-    began: float = field(default_factory=monotonic)
-
-    def deadline(self, share: float) -> float:
-        return self.began + 60 * self.minutes * share
 
 
 @dataclass(frozen=True)
@@ -73,11 +50,8 @@ class Learnt:
 def learn(start: Network, material: Material, settings: Settings, workshop: Workshop) -> Learnt:
     """`start` itself is left as it is."""
     team, origin = workshop.team, digest_of(start)
-    team.check_shared(workshop.out)
     recipe = settings.recipe_with(start, len(material.labelled), len(material.pool(guarded=False)))
-    start = copy.deepcopy(start).to(team.device).eval()
-    if recipe.augmentation.views and isinstance(start, RoomNet):
-        start.encoder = CachedEncoder(start.encoder, workshop.cache / "tokens")  # type: ignore[assignment]
+    start = workshop.copy_of(start, encodes_once=bool(recipe.augmentation.views))
     preparer = preparer_for(settings, workshop.cache, team, workshop.progress)
     anchors = workshop.cache / f"anchors-{digest(origin, repr(recipe.augmentation))}" if recipe.anchor_weight else None
 
@@ -100,37 +74,13 @@ def learn(start: Network, material: Material, settings: Settings, workshop: Work
     )
     photos = (photo.key + label_digest(photo.example) for photo in (*valid, *labelled, *unlabelled))
     name = digest(origin, repr(recipe), *photos)
-    log = SummaryWriter(workshop.out / "tensorboard" / name[:8], flush_secs=10) if team.leads else None
-
-    checkpoint = workshop.out / WORK / f"checkpoint-{name}.pt"
-    doing = "Training, resumed" if checkpoint.exists() else "Training"
 
     def validate(pair: Pair) -> float:
         return summary_of(read_boundaries(_result(pair, recipe), valid), valid, recipe.validated_on).overall.iou_3d
 
-    def watch(history: History, figures: dict[str, float]) -> None:
-        for figure, value in figures.items() if log else ():
-            log.add_scalar(figure, value, history.step)  # type: ignore[union-attr]
-        workshop.progress(doing, int(history.position), schedule.steps)
-
-    course = Course(
-        _objective(start, recipe),
-        loader(feed, schedule.steps, team),
-        schedule,
-        checkpoint,
-        judge=validate if valid[0].example.label else None,
-        deadline=workshop.deadline(TRAINING_SHARE),
-        watch=watch,
-    )
-    try:
-        pair, history = train(copy.deepcopy(start), course, team)
-    finally:
-        if log:
-            log.close()
-    trained, watched = _result(pair, recipe), [*valid, *unlabelled[:WATCHED], *labelled[:WATCHED]][:WATCHED]
-    round_as_saved(trained)
-    if isinstance(trained, RoomNet) and isinstance(start, RoomNet):
-        trained = TunedRoomNet.of(trained, start)
+    judge = validate if valid[0].example.label else None
+    pair, history = workshop.run(name, start, _objective(start, recipe), feed, schedule, judge)
+    trained, watched = as_saved(_result(pair, recipe), start), [*valid, *unlabelled[:WATCHED], *labelled][:WATCHED]
     fields = "openings", "camera_height"
     taught = frozenset(name for name in fields if any(getattr(photo.label, name) is not None for photo in labelled))
     return Learnt(start, trained, recipe, history, len(labelled), len(unlabelled), valid, watched, taught, preparer)

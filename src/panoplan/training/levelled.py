@@ -20,6 +20,7 @@ from panoplan.inference.upright import ZENITH, view_level
 from panoplan.photo.decode import decode
 from panoplan.photo.level import find_axes
 from panoplan.photo.open import open_panorama
+from panoplan.photo.panorama import Panorama
 from panoplan.photo.resample import rotate_panorama
 from panoplan.training.cached import digest
 
@@ -82,11 +83,21 @@ class Leveller:
             photo_to_level = find_axes(panorama).photo_to_level(ZENITH)
         elif photo_to_level is None:
             photo_to_level = view_level(panorama, self.judge).photo_to_level
-        content = io.BytesIO()
-        picture = Image.fromarray(rotate_panorama(panorama.pixels, photo_to_level, KEPT_WIDTH))
-        picture.save(content, "JPEG", quality=95, subsampling=0)
-        write_whole(self.folder / f"{key}.jpg", content.getvalue())
-        write_whole(self.folder / f"{key}.json", json.dumps(photo_to_level.tolist()))
+        _write_level(panorama, photo_to_level, self.folder, key)
+
+
+def keep_level(photo: Path, photo_to_level: Floats, folder: Path, key: str) -> None:
+    """For a photo whose level frame is known."""
+    if not (folder / f"{key}.json").exists():
+        _write_level(open_panorama(photo, KEPT_WIDTH), photo_to_level, folder, key)
+
+
+def _write_level(panorama: Panorama, photo_to_level: Floats, folder: Path, key: str) -> None:
+    content = io.BytesIO()
+    picture = Image.fromarray(rotate_panorama(panorama.pixels, photo_to_level, KEPT_WIDTH))
+    picture.save(content, "JPEG", quality=95, subsampling=0)
+    write_whole(folder / f"{key}.jpg", content.getvalue())
+    write_whole(folder / f"{key}.json", json.dumps(photo_to_level.tolist()))
 
 
 def _own_frame(example: Example) -> Floats | None:

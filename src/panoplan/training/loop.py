@@ -123,7 +123,9 @@ class _State:
         self.optimiser.zero_grad()
         torch.stack(list(losses.values())).sum().backward()
         if schedule.largest_gradient:
-            nn.utils.clip_grad_norm_(self.pair.student.parameters(), schedule.largest_gradient, foreach=True)
+            nn.utils.clip_grad_norm_(
+                self.pair.student.parameters(), schedule.largest_gradient, schedule.gradient_norm, foreach=True
+            )
         for group in self.optimiser.param_groups:
             group["lr"] = group["full_rate"] * schedule.share_of_rate(self.history.position)
         self.optimiser.step()

@@ -21,11 +21,11 @@ def log_nearness(latitudes: Tensor) -> Tensor:
     return latitudes.float().abs().clamp(LEAST_LATITUDE, MOST_LATITUDE).tan().log()
 
 
-def line_losses(said: Tensor, wanted: Tensor, weight: Tensor | float = 1.0) -> Losses:
-    """In angle, which favours near walls, and in range, which favours far ones."""
+def line_losses(said: Tensor, wanted: Tensor, weight: Tensor | float = 1.0, columns: Tensor | float = 1.0) -> Losses:
+    """In angle, which favours near walls, and in range, which favours far ones. `columns` weighs each of those."""
     return {
-        "angle": 4 * weighted_mean((said - wanted).abs(), weight),
-        "range": weighted_mean((log_nearness(said) - log_nearness(wanted)).abs(), weight),
+        "angle": 4 * weighted_mean((said - wanted).abs() * columns, weight),
+        "range": weighted_mean((log_nearness(said) - log_nearness(wanted)).abs() * columns, weight),
     }
 
 

@@ -30,13 +30,12 @@ METRICS = {  # each one's name in a table, and its format there
 
 
 def headline(learnt: Learnt, verdict: Verdict) -> str:
-    kept = (
-        "The trained model is handed over."
-        if verdict.accepted
-        else "That is no improvement, so the starting model is kept."
-    )
     done = f"{learnt.history.step} steps on {learnt.labelled} labelled and {learnt.unlabelled} unlabelled photos."
-    return f"{done} {verdict.reason} {kept}"
+    return f"{done} {verdict.reason} {outcome(verdict.accepted)}"
+
+
+def outcome(accepted: bool) -> str:
+    return "The trained model is handed over." if accepted else "That is no improvement, so the starting model is kept."
 
 
 def write_report(out: Path, learnt: Learnt, verdict: Verdict, test: Summary | None, notes: Sequence[str]) -> Path:

@@ -17,9 +17,11 @@ class Schedule:
     backbone_rate: float = 0.0  # zero freezes it
     warm_up: int = 100  # steps
     rate_power: float = 1.0  # the rates fall as (1 - t / steps) to this power
+    rate_drops: tuple[int, float] = (1, 1.0)  # and by this factor after each of so many equal parts of the run
     betas: tuple[float, float] = (0.9, 0.98)
     weight_decay: float = 0.05
     largest_gradient: float | None = 1.0
+    gradient_norm: float = 2.0  # by which that is measured
     decay: float = 0.99  # of the teacher, which is a moving average of the student
     young_teacher: bool = True  # whether it follows the student more closely at first
     checks: int = 1  # how often a run is validated
@@ -32,7 +34,8 @@ class Schedule:
         return replace(self, steps=steps, warm_up=warm_up, decay=decay, checks=min(self.checks, max(steps // 20, 1)))
 
     def share_of_rate(self, position: float) -> float:
-        return min((position + 1) / self.warm_up, 1) * (1 - position / self.steps) ** self.rate_power
+        (parts, drop), done = self.rate_drops, position / self.steps
+        return min((position + 1) / self.warm_up, 1) * (1 - done) ** self.rate_power * drop ** int(done * parts)
 
     def teacher_pace(self, step: int) -> float:
         """How far the teacher moves towards the student after this step."""

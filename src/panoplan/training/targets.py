@@ -21,9 +21,8 @@ class Target(NamedTuple):
 
 
 def target_of(layout: Layout, columns: int, *, knows_openings: bool, camera_height: float | None) -> Target:
-    boundary = layout.boundary(columns)
     return Target(
-        latitudes=np.array([boundary.ceiling_latitude, boundary.floor_latitude], np.float32),
+        latitudes=layout.boundary(columns).latitudes.astype(np.float32),
         to_corner=layout.angle_to_corner(column_longitudes(columns)).astype(np.float32),
         surfaces=surface_map(layout, MAP_COLUMNS),
         knows_openings=np.array(knows_openings, np.float32),

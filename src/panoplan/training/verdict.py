@@ -35,11 +35,11 @@ def verdict_on(learnt: Learnt) -> Verdict:
             f"3D IoU on {len(valid)} validation photos went from {before:.1%} to {after:.1%}.",
         )
     shift = shift_between(learnt.start, learnt.trained, learnt.watched) if learnt.recipe.guarded else None
-    faults = list(_faults(shift, learnt.taught | ({"area"} if scores else set()))) if shift else []
+    faults = list(faults_of(shift, learnt.taught | ({"area"} if scores else set()))) if shift else []
     return Verdict(gained and not faults, " ".join([reason, *faults]), boundaries, scores, shift)
 
 
-def _faults(shift: Shift, labelled: frozenset[str]) -> Iterator[str]:
+def faults_of(shift: Shift, labelled: frozenset[str]) -> Iterator[str]:
     if "area" not in labelled and abs(shift.area) > MOST_AREA_SHIFT:
         yield f"The typical area moved by {shift.area:+.1%}."
     if "camera_height" not in labelled and abs(shift.camera_height) > MOST_HEIGHT_SHIFT:

@@ -12,13 +12,17 @@ from panoplan.errors import FormatError
 from panoplan.formats.datasets.checks import check_layout
 from panoplan.formats.datasets.examples import LEVEL, SPLITS, Annotation, Dataset, Example, Findings, SplitName
 from panoplan.formats.datasets.names import split_named
+from panoplan.formats.datasets.scenes import Frame, Scene, Scenes
+from panoplan.formats.mvl import zind_pose
 from panoplan.formats.reading import convert, read_record
-from panoplan.formats.room_json import Height, Pair
+from panoplan.formats.room_json import Height, Number, Pair
 from panoplan.geometry.arrays import Floats
 from panoplan.geometry.layout import Layout, Opening, OpeningKind, cross
+from panoplan.geometry.sphere import column_longitudes
 
 HOME_FILE, PARTITION_FILE = "zind_data.json", "zind_partition.json"
 OUTSIDE = "label of a room that the camera is outside"
+UNPLACED = "photo that is outside its room, or not on the floor plan"
 NOT_FLAT = "label of a room whose ceiling is not flat"
 
 _FURTHEST_FROM_WALL = 0.1  # camera heights; a door any further off is on none of this room's walls
@@ -36,6 +40,8 @@ class _Layout(Struct):
 
 class _Placement(Struct):
     scale: Height  # floor plan units in one of the panorama's own
+    translation: Pair | None = None
+    rotation: Number = 0.0  # degrees
 
 
 class _Panorama(Struct):
@@ -44,6 +50,7 @@ class _Panorama(Struct):
     is_inside: bool = True
     is_ceiling_flat: bool = True
     layout_raw: _Layout | None = None
+    layout_visible: _Layout | None = None
     floor_plan_transformation: _Placement | None = None
 
 
@@ -65,10 +72,7 @@ class _Home(Struct):
 
 def read_zind(root: Path, photos: Path | None, labels: bool) -> Dataset | None:
     """None for a folder in another format. The label is `layout_raw`, which has the hidden walls too."""
-    root = root.parent if root.name == "panos" else root
-    patterns = [HOME_FILE, f"*/{HOME_FILE}"] + ([f"*/*/{HOME_FILE}"] if (root / PARTITION_FILE).is_file() else [])
-    files = next(filter(None, (sorted(root.glob(pattern)) for pattern in patterns)), None)
-    if not files:
+    if not (files := _home_files(root)):
         return None
     found, splits, seen = Findings(), _read_partition(files[0].parent), set()
     for file in files:
@@ -85,6 +89,47 @@ def read_zind(root: Path, photos: Path | None, labels: bool) -> Dataset | None:
                         label = _label_of(record, metres, found) if labels else None
                     found.examples.append(Example(id, photo, splits.get(home), home, label, aligned=True))
     return found.dataset("zind")
+
+
+def read_zind_scenes(root: Path) -> Scenes | None:
+    """None for a folder in another format. A scene is a complete room, and the truth is `layout_visible`."""
+    if not (files := _home_files(root)):
+        return None
+    found, splits, scenes = Findings(), _read_partition(files[0].resolve().parent), []
+    for file in files:
+        home = file.resolve().parent.name
+        with found.reading(file):
+            for floor, rooms in read_record(file, _Home, "a ZInD home").merger.items():
+                for room, parts in rooms.items():
+                    records = {name: record for part in parts.values() for name, record in part.items()}
+                    scene = _scene_of(f"{home}_{floor}_{room}", records, file, found)
+                    scenes += [replace(scene, split=splits.get(home))] if scene else []
+    return Scenes("zind", tuple(scenes), tuple(found.problems), dict(found.passed_over))
+
+
+def _scene_of(room: str, records: dict[str, Any], file: Path, found: Findings) -> Scene | None:
+    frames, ceilings = [], []
+    for name, record in records.items():
+        with found.reading(file, name):
+            panorama = convert(record, _Panorama, "a ZInD panorama")
+            place, height, visible = panorama.floor_plan_transformation, panorama.camera_height, panorama.layout_visible
+            if not (place and place.translation and panorama.is_inside):
+                found.passed_over[UNPLACED] += 1
+                continue
+            photo = file.parent / convert(record, _Photo, "a ZInD panorama").image_path
+            plan = np.reshape(visible.vertices, (-1, 2)) * _MIRROR if visible and len(visible.vertices) > 2 else None
+            truth = None if plan is None else Layout(plan, height, panorama.ceiling_height)
+            truth = truth if truth and np.isfinite(truth.cast(column_longitudes(64))[0]).all() else None
+            id, pose = f"{file.resolve().parent.name}_{photo.stem}", zind_pose(place.translation, place.rotation)
+            frames.append(Frame(id, photo, pose, height * place.scale, room, truth))
+            ceilings.append(panorama.ceiling_height / height)
+    return Scene(room, tuple(frames), published=True, ceiling_height=float(np.median(ceilings))) if frames else None
+
+
+def _home_files(root: Path) -> list[Path]:
+    root = root.parent if root.name == "panos" else root
+    patterns = [HOME_FILE, f"*/{HOME_FILE}"] + ([f"*/*/{HOME_FILE}"] if (root / PARTITION_FILE).is_file() else [])
+    return next(filter(None, (sorted(root.glob(pattern)) for pattern in patterns)), [])
 
 
 def _read_partition(home: Path) -> dict[str, SplitName]:

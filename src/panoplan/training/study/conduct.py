@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from panoplan.errors import UsageError
-from panoplan.training.learning import WORK, preparer_for
+from panoplan.training.learning import preparer_for
 from panoplan.training.material import Material
 from panoplan.training.progress import Progress
 from panoplan.training.settings import Settings
@@ -12,6 +12,7 @@ from panoplan.training.study.results import Results, write_results
 from panoplan.training.study.running import PICTURED, Study
 from panoplan.training.study.trials import Trial
 from panoplan.training.team import Team, join_team
+from panoplan.training.workshop import WORK
 
 
 def conduct(

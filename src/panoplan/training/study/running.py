@@ -14,7 +14,7 @@ from panoplan.formats.whole import write_whole
 from panoplan.networks.network import Network
 from panoplan.training.cached import digest, digest_of
 from panoplan.training.judging import layout_from, read_boundaries, summary_of
-from panoplan.training.learning import WORK, Workshop, learn
+from panoplan.training.learning import learn
 from panoplan.training.levelled import Levelled
 from panoplan.training.material import Material, label_digest
 from panoplan.training.progress import Progress
@@ -23,6 +23,7 @@ from panoplan.training.settings import Settings
 from panoplan.training.study.trials import Trial
 from panoplan.training.team import Team
 from panoplan.training.verdict import verdict_on
+from panoplan.training.workshop import WORK, Workshop
 
 PICTURED = 6  # the first so many test photos
 

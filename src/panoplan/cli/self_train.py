@@ -1,0 +1,109 @@
+"""`panoplan self-train` and `panoplan study-multiview`."""
+
+import os
+from pathlib import Path
+from typing import Annotated, Literal
+
+from typer import Argument, Exit, Option, echo
+
+import panoplan
+from panoplan.cli.messages import complain, progress, say
+from panoplan.cli.options import Out, Start, Steps, TrainingDevice, Width
+from panoplan.cli.pseudolabel import Dataset, MultiViewRecipe, Poses, list_remarks, print_scores
+
+
+def self_train(
+    dataset: Dataset,
+    out: Out,
+    poses: Poses = None,
+    minutes: Annotated[float | None, Option(help="A time budget. The default recipe's on a CPU is 60.")] = None,
+    model: Start = None,
+    device: TrainingDevice = None,
+    recipe: MultiViewRecipe = "default",
+    loss: Annotated[
+        Literal["bounded", "none", "inverse-sigma", "distance", "360-mlc"] | None,
+        Option(help="How columns are weighted, in place of the recipe's way."),
+    ] = None,
+    kappa: Annotated[float | None, Option(help="Of the loss distance.")] = None,
+    d_min: Annotated[float | None, Option(help="Of the loss distance.")] = None,
+    steps: Steps = None,
+    batch: Annotated[int | None, Option(help="Photos a step, in place of the recipe's.")] = None,
+    seed: int = 0,
+) -> None:
+    """Improve a model on several photos of each room, with no labels.
+
+    DATASET is in the MVL format, or ZInD, or a folder of photos with a subfolder for each home. Writes OUT/model.onnx,
+    for measure --model OUT, and OUT/report.html. Run the same command again to resume.
+    """
+    with progress() as show:
+        trained = panoplan.self_train(
+            dataset,
+            out,
+            poses=poses,
+            minutes=minutes,
+            model=model,
+            device=device,
+            recipe=recipe,
+            loss=loss,
+            kappa=kappa,
+            d_min=d_min,
+            steps=steps,
+            batch=batch,
+            seed=seed,
+            progress=show if os.environ.get("RANK", "0") == "0" else lambda *_: None,
+        )
+    if trained is None:
+        return
+    for photo, cause in trained.dropped.items():
+        complain(f"{photo}: {cause}")
+    list_remarks(trained.remarks)
+    echo(trained.summary)
+    print_scores(trained.tested)
+    say(f"Wrote {trained.model}, {trained.report}")
+    raise Exit(1 if trained.dropped else 0)
+
+
+def study_multiview(
+    out: Out,
+    dataset: Annotated[Path | None, Argument(metavar="[DATASET]", show_default=False)] = None,
+    starts: Annotated[
+        list[str] | None,
+        Option(
+            "--start", metavar="NAME_OR_PATH", help="default, a model, or a network to train first. May be repeated."
+        ),
+    ] = None,
+    arms: Annotated[str, Option(metavar="A,B,...")] = "360-mlc,unweighted,inverse-sigma,released-code,default",
+    rooms: Annotated[int, Option(help="Of each of the benchmark's two shapes.")] = 26,
+    views: Annotated[int, Option(help="Of each of its rooms.")] = 12,
+    width: Width = None,
+    start_photos: Annotated[int, Option(help="Renders that a network is first trained on.")] = 2000,
+    start_steps: Annotated[int | None, Option(help="Of that first training.")] = None,
+    steps: Steps = None,
+    device: TrainingDevice = None,
+) -> None:
+    """Compare 360-MLC, ray-casting and panoplan's own self-training.
+
+    With no DATASET it renders a benchmark. Writes OUT/study.html. Run the same command again to resume.
+    """
+    from panoplan.cli.tables import print_table
+
+    with progress() as show:
+        results = panoplan.study_multiview(
+            dataset,
+            out,
+            starts=starts or ["default"],
+            arms=arms.lower().replace(",", " ").split(),
+            rooms=rooms,
+            views=views,
+            width=width,
+            start_photos=start_photos,
+            start_steps=start_steps,
+            steps=steps,
+            device=device,
+            progress=show,
+        )
+    if results:
+        for table in results.tables:
+            print_table(table)
+            echo()
+        say(f"Wrote {results.report}")

@@ -1,0 +1,78 @@
+"""The MVL datasets (HM3D-MVL, MP3D-FPE-MVL, ZInD-MVL and the challenge's): rooms of frames, each with its pose."""
+
+import re
+from collections import defaultdict
+from pathlib import Path
+from statistics import median
+
+from panoplan.errors import FormatError
+from panoplan.formats.datasets.examples import Findings, SplitName
+from panoplan.formats.datasets.scenes import Frame, Scene, Scenes
+from panoplan.formats.mvl import decode_geometry
+from panoplan.formats.reading import read_json, read_record
+
+POSES = "geometry_info"
+LABEL_FOLDERS = "labels/phi_coords", "labels/gt", "labels/layout_visible"
+
+_SPLITS: dict[str, SplitName] = {"train": "train", "val": "valid", "test": "test", "pilot": "test"}
+
+
+def read_mvl(root: Path) -> Scenes | None:
+    """None for a folder in another format. `root` may also be one of its scene lists, or the folder above it."""
+    lists = [root] if root.is_file() else None
+    candidates = [root.parent] if lists else [root] if (root / POSES).is_dir() else sorted(root.glob("*/"))
+    folders = [folder for folder in candidates if (folder / POSES).is_dir()]
+    if not folders:
+        return None
+    if len(folders) > 1:
+        raise FormatError(f"{root} holds several datasets: give one of them, such as {folders[0]}")
+    folder, found = folders[0], Findings()
+    photos = _by_stem(folder, ["img"], (".jpg", ".jpeg", ".png"))
+    labels = _by_stem(folder, LABEL_FOLDERS, (".npz", ".npy"))
+    scenes, taken = [], set[str]()
+    for room, split, names in _rooms(folder, lists or sorted(folder.glob("*scene_list*.json"), key=_tests_first)):
+        frames, ceilings = [], []
+        for name in (name for name in dict.fromkeys(names) if name not in taken):
+            taken.add(name)
+            with found.reading(file := folder / POSES / f"{name}.json"):
+                if re.search(r"[/\\:\0]|^\.*$", name):
+                    raise FormatError(f"{name!r} in the list of {room} is not a frame's name")
+                at = decode_geometry(read_json(file))
+                photo = photos.get(name, folder / "img" / f"{name}.jpg")
+                frames.append(Frame(name, photo, at.pose, at.camera_height, room, labels.get(name)))
+                ceilings += [at.ceiling_height / at.camera_height] if at.ceiling_height and at.camera_height else []
+        if frames:
+            scenes.append(Scene(room, tuple(frames), split, True, median(ceilings) if ceilings else None))
+    return Scenes("mvl", tuple(scenes), tuple(found.problems))
+
+
+def _by_stem(root: Path, folders: list[str] | tuple[str, ...], suffixes: tuple[str, ...]) -> dict[str, Path]:
+    paths = (path for folder in reversed(folders) for path in sorted((root / folder).glob("*")))
+    return {path.stem: path for path in paths if path.suffix.lower() in suffixes}
+
+
+def _split_of(scene_list: Path) -> SplitName | None:
+    return next((split for word, split in _SPLITS.items() if word in scene_list.stem.lower()), None)
+
+
+def _tests_first(scene_list: Path) -> tuple[bool, Path]:
+    """So that a frame in two lists is never trained on."""
+    return _split_of(scene_list) != "test", scene_list
+
+
+def _rooms(folder: Path, lists: list[Path]) -> list[tuple[str, SplitName | None, list[str]]]:
+    """With no scene list, frames whose names differ only in the last number are one room."""
+    rooms = []
+    for file in (file for file in lists if not file.name.startswith(".")):
+        try:
+            listed = read_record(file, dict[str, list[str]], "a scene list, from each room to its frames")
+        except FormatError as error:
+            raise FormatError(f"{file}: {error}") from None
+        for room, names in listed.items():
+            rooms.append((room, _split_of(file), [re.sub(r"(?i)\.(jpe?g|png)$", "", name.strip()) for name in names]))
+    if rooms:
+        return rooms
+    by_room = defaultdict(list)
+    for file in sorted((folder / POSES).glob("[!.]*.json")):
+        by_room[re.sub(r"(_pano)?_\d+$", "", file.stem)].append(file.stem)
+    return [(room, None, names) for room, names in by_room.items()]

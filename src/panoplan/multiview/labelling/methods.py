@@ -1,0 +1,32 @@
+"""The ways to label a room, by name."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Literal, TypeAlias, get_args
+
+from panoplan.errors import UsageError
+from panoplan.multiview.consensus import ALONE, consensus
+from panoplan.multiview.labelling.rooms import RoomOfViews
+from panoplan.multiview.mlc import mlc
+from panoplan.multiview.raycasting import RayCasting
+from panoplan.multiview.views import Labels, Views
+
+RecipeName: TypeAlias = Literal["default", "released-code", "360-mlc"]
+Method: TypeAlias = Callable[[Views], Labels]
+
+METHODS: dict[str, Method] = {"360-mlc": mlc, "released-code": RayCasting(), "default": consensus}
+
+
+def method_named(recipe: str, **ray_casting: float | str | None) -> Method:
+    """`ray_casting` holds fields of RayCasting, or None for those that stay as the authors have them."""
+    if recipe not in METHODS:
+        raise UsageError(f"there is no recipe {recipe!r}: choose from {', '.join(get_args(RecipeName))}")
+    changes = {name: value for name, value in ray_casting.items() if value is not None}
+    if changes and recipe != "released-code":
+        raise UsageError(f"only the recipe released-code has the setting {next(iter(changes)).replace('_', ' ')}")
+    return RayCasting(**changes) if changes else METHODS[recipe]  # type: ignore[arg-type]
+
+
+def labels_of(room: RoomOfViews, method: Method) -> Labels:
+    labels = method(room.views)
+    return replace(labels, remarks={**labels.remarks, **({0: ALONE} if len(room.views) == 1 else {}), **room.remarks})

@@ -1,0 +1,110 @@
+"""One run of self-training, from scenes and a starting network to a trained one."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from random import Random
+from statistics import fmean
+
+import numpy as np
+
+from panoplan.errors import FormatError
+from panoplan.formats.datasets.scenes import Scene
+from panoplan.geometry.arrays import Floats
+from panoplan.geometry.lines import resampled
+from panoplan.inference.model import model_of
+from panoplan.metrics.visible import visible_overlap
+from panoplan.multiview.entropy import mlc_entropy
+from panoplan.multiview.labelling.estimating import Estimator
+from panoplan.multiview.labelling.rooms import rooms_of
+from panoplan.multiview.labelling.scoring import VisibleScores, score_views, truths_of
+from panoplan.networks.network import Network
+from panoplan.training.cached import digest, digest_of
+from panoplan.training.feed import Feed
+from panoplan.training.judging import read_boundaries
+from panoplan.training.loop import History, Pair
+from panoplan.training.multiview.lessons import Lessons, TaughtRoom, prepare_lessons
+from panoplan.training.multiview.objective import PseudoLabelled
+from panoplan.training.multiview.recipes import SelfTraining
+from panoplan.training.schedule import Schedule
+from panoplan.training.workshop import Workshop, as_saved
+
+MOST_ENCODED_PHOTOS = 2000  # the kept views of each take 2.8 MB of disk
+HELD_SHARE, MOST_HELD_ROOMS, MOST_HELD_VIEWS = 0.12, 20, 12  # the last is of each room
+
+
+@dataclass(frozen=True)
+class Agreement:
+    """Of a network with the rooms that were held out. It needs no true label."""
+
+    iou_3d: float  # with their pseudo-labels, which stay as the start made them, so that shrinking gains nothing
+    entropy: float  # 360-MLC's score
+
+
+@dataclass(frozen=True)
+class SelfTaught:
+    start: Network
+    trained: Network  # it shares any CachedEncoder with `start`
+    lessons: Lessons
+    photos: int  # that were learnt from
+    held: list[TaughtRoom]
+    schedule: Schedule
+    history: History
+
+
+def self_learn(start: Network, scenes: Sequence[Scene], asked: SelfTraining, workshop: Workshop) -> SelfTaught:
+    """`start` itself is left as it is."""
+    origin, once, augmentation = digest_of(start), asked.encodes_once(start), asked.augmentation(start)
+    start = workshop.copy_of(start, once)
+    lessons = prepare_lessons(start, origin, scenes, asked.recipe, workshop, MOST_ENCODED_PHOTOS if once else math.inf)
+    rooms, held = _split(lessons)
+    photos = [photo for room in rooms for photo in room.photos]
+    schedule = asked.schedule(start, len(photos))
+    batches, seed = (0, schedule.batch), schedule.seed
+    feed = Feed([], photos, batches, start.width, start.columns, augmentation, lessons.folder, seed, workshop.team)
+
+    def result(pair: Pair) -> Network:
+        return pair.teacher if asked.recipe == "default" or once else pair.student
+
+    def judge(pair: Pair) -> float:
+        found = agreement_of(result(pair), held, lessons)
+        return -found.entropy if asked.recipe == "360-mlc" else found.iou_3d
+
+    objective = PseudoLabelled(start, asked.weighting, asked.kappa, asked.near)
+    what = f"{asked.recipe} {asked.weighting} {asked.kappa} {asked.near} {schedule} {augmentation}"
+    name = digest(origin, what, *(lessons.packed(photo).tobytes() for photo in photos[::10]), *(p.key for p in photos))
+    pair, history = workshop.run(name, start, objective, feed, schedule, judge)
+    return SelfTaught(start, as_saved(result(pair), start), lessons, len(photos), held, schedule, history)
+
+
+def _split(lessons: Lessons) -> tuple[list[TaughtRoom], list[TaughtRoom]]:
+    """Rooms to learn from, and rooms to choose the checkpoint on. Of fewer than four rooms, some views are held out."""
+    rooms = [room for room in lessons.rooms if len(room.photos) > 1]
+    if not rooms:
+        first = "".join(f"; {name}: {why}" for name, why in list((lessons.dropped | lessons.remarks).items())[:3])
+        raise FormatError(f"no room has two usable photos, and self-training needs several views of each{first}")
+    if len(rooms) < 4:
+        kept = [TaughtRoom(room.photos[:], np.delete(room.poses, slice(1, None, 5), 0)) for room in rooms]
+        for room in kept:
+            del room.photos[1::5]
+        return kept, [room[1::5][:MOST_HELD_VIEWS] for room in rooms]
+    rooms, count = Random(0).sample(rooms, len(rooms)), min(math.ceil(HELD_SHARE * len(rooms)), MOST_HELD_ROOMS)
+    return rooms[count:], [room[:: math.ceil(len(room.photos) / MOST_HELD_VIEWS)] for room in rooms[:count]]
+
+
+def agreement_of(network: Network, rooms: Sequence[TaughtRoom], lessons: Lessons) -> Agreement:
+    overlaps, entropies = [], []
+    for room in rooms:
+        wanted = [lessons.packed(photo)[:2] for photo in room.photos]
+        said: list[Floats] = [resampled(b.latitudes, wanted[0].shape[1]) for b in read_boundaries(network, room.photos)]
+        overlaps += [visible_overlap(*pair).iou_3d for pair in zip(said, wanted, strict=True)]
+        entropies.append(mlc_entropy(room.views(np.array(said))))
+    return Agreement(fmean(overlaps), fmean(entropies))
+
+
+def tested_on(network: Network, scenes: Sequence[Scene]) -> VisibleScores | None:
+    """Each photo by itself, against its true label. None where there is none."""
+    estimator = Estimator(model_of(network.eval()))
+    rooms = (room for scene in scenes if any(f.truth for f in scene.frames) for room in rooms_of(scene, estimator)[0])
+    scores = [score for room in rooms for score in score_views(room.views, truths_of(room)[0])]
+    return VisibleScores.of(scores) if scores else None

@@ -1,0 +1,105 @@
+"""The losses against pseudo-labels: panoplan's own, ray-casting's three weightings and 360-MLC's."""
+
+import math
+from dataclasses import dataclass
+from typing import Literal, NamedTuple, Self, TypeAlias
+
+import numpy as np
+import torch
+from torch import Tensor
+from torch.nn import functional as F
+
+from panoplan.geometry.arrays import Floats
+from panoplan.multiview.views import Labels
+from panoplan.networks.network import Network
+from panoplan.training.guarded import held_losses
+from panoplan.training.loop import Batch, Losses, Pair
+from panoplan.training.losses import LEAST_LATITUDE, MOST_LATITUDE, line_losses
+from panoplan.training.warp import warp_columns, warp_latitudes, warp_photos
+
+Weighting: TypeAlias = Literal["bounded", "none", "inverse-sigma", "distance", "360-mlc"]
+
+EPSILON = 1e-6
+FAIR_DOUBT = 0.08  # of a range: a label this doubtful has half the weight of a sure one
+LONE_WEIGHT = 0.1  # of a label that rests on one view
+FAR_WEIGHTS = 0.7, 3.0  # the least and the most, which between them follow the range in camera heights
+
+
+class Lesson(NamedTuple):
+    """A view's label, as one array holds it. Each has the batch first and the columns last."""
+
+    latitudes: Tensor  # (2, columns)
+    sigma: Tensor  # (2, columns)
+    votes: Tensor  # (1, columns)
+    height: Tensor  # (1, columns): the camera's, in the unit of ray-casting's sigma
+
+    @staticmethod
+    def packed(labels: Labels, view: int) -> Floats:
+        height = np.full(labels.views.columns, labels.views.heights[view])
+        return np.vstack(
+            [labels.views.latitudes[view], labels.sigma[view], labels.votes[view], height], dtype=np.float32
+        )
+
+    @classmethod
+    def of(cls, packed: Tensor, warp: Tensor, columns: int) -> Self:
+        warped = torch.cat([warp_latitudes(packed[:, :2], warp), warp_columns(packed[:, 2:], warp)], 1)
+        return cls(*F.interpolate(warped, columns, mode="linear").split([2, 2, 1, 1], 1))
+
+
+@dataclass(frozen=True)
+class PseudoLabelled:
+    start: Network  # frozen
+    weighting: Weighting
+    kappa: float | None = None  # of the weighted distance loss; None for the authors' value on HM3D-MVL
+    near: float | None = None  # its d_min
+
+    def __call__(self, pair: Pair, batch: Batch, done: float) -> Losses:
+        part = batch["unlabelled"]
+        photo = warp_photos(part["photo"], part["warp"], part["gamma"])
+        said, lesson = pair.student(photo), Lesson.of(part["anchor"], part["warp"], pair.student.columns)
+        if self.weighting != "bounded":
+            in_depth = self.start.name.startswith("lgt-net") and self.weighting != "360-mlc"
+            return (self._in_depth if in_depth else self._in_angle)(said.latitudes.float(), lesson)
+        losses = line_losses(said.latitudes, lesson.latitudes, columns=bounded_weights(lesson))
+        if len(said.given()) == 1:
+            return losses
+        with torch.no_grad():
+            was = self.start(photo).given()
+        return losses | held_losses(said.given(), was, part)
+
+    def _in_angle(self, said: Tensor, lesson: Lesson) -> Losses:
+        angles = lesson.latitudes.abs()
+        if self.weighting == "360-mlc":
+            weights = (lesson.sigma + 0.001) ** -2
+        else:
+            nearness = 2 * angles / math.pi - _either(self.near, 1.0)
+            weights = self._weights(lesson.sigma * angles.sin(), -_either(self.kappa, 1.1) * nearness)
+        return {"angle": (weights * (said - lesson.latitudes).abs()).mean()}
+
+    def _in_depth(self, said: Tensor, lesson: Lesson) -> Losses:
+        """LGT-Net's own outputs: the range in camera heights, and the ceiling's rise."""
+        (depth, rise), (true_depth, true_rise) = _depth_and_rise(said), _depth_and_rise(lesson.latitudes)
+        weights = self._weights(lesson.sigma[:, 1], _either(self.kappa, 0.5) * (true_depth - _either(self.near, 3.0)))
+        return {"depth": (weights * (depth - true_depth).abs()).mean(), "rise": (rise - true_rise).abs().mean()}
+
+    def _weights(self, sigma: Tensor, exponent: Tensor) -> Tensor:
+        if self.weighting == "none":
+            return torch.ones_like(sigma)
+        variance = sigma**2 + EPSILON
+        return variance.rsqrt() if self.weighting == "inverse-sigma" else exponent.clamp(max=30).exp() / variance
+
+
+def bounded_weights(lesson: Lesson) -> Tensor:
+    """Far walls count for more and doubtful ones for less, but no column can take over: (batch, 1, columns)."""
+    depth = _depth_and_rise(lesson.latitudes)[0][:, None]
+    sureness = 1 / (1 + (lesson.sigma[:, 1:] / (depth * lesson.height) / FAIR_DOUBT) ** 2)
+    return sureness * (lesson.votes - 1).clamp(LONE_WEIGHT, 1) * depth.clamp(*FAR_WEIGHTS) / 1.5
+
+
+def _depth_and_rise(latitudes: Tensor) -> tuple[Tensor, Tensor]:
+    above, below = latitudes.abs().clamp(LEAST_LATITUDE, MOST_LATITUDE).tan().unbind(1)
+    return 1 / below, (above / below).mean(1)
+
+
+def _either(given: float | None, usual: float) -> float:
+    return usual if given is None else given

@@ -1,0 +1,102 @@
+"""Where a run takes place, and what every run that improves a model does before and after the loop."""
+
+import copy
+import math
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from itertools import count
+from pathlib import Path
+from time import monotonic
+
+from torch.utils.tensorboard import SummaryWriter
+
+from panoplan.errors import UsageError
+from panoplan.formats.model import FILE_NAME
+from panoplan.formats.whole import write_whole
+from panoplan.networks.default import RoomNet, TunedRoomNet
+from panoplan.networks.export import round_as_saved
+from panoplan.networks.network import Network
+from panoplan.networks.storage import save_network
+from panoplan.training.cached import CachedEncoder
+from panoplan.training.feed import Feed
+from panoplan.training.loading import loader
+from panoplan.training.loop import Course, History, Objective, Pair, train
+from panoplan.training.progress import Progress
+from panoplan.training.schedule import Schedule
+from panoplan.training.team import Team
+
+WORK = ".panoplan-work"  # hidden, so that its level copies are never found as photos, even inside an input folder
+CPU_MINUTES = 60  # the default recipe's time budget on a CPU
+PREPARING_SHARE, TRAINING_SHARE = 0.5, 0.93  # of a time budget, by when each is to end
+
+
+@dataclass(frozen=True)
+class Workshop:
+    out: Path  # for its checkpoint and TensorBoard log
+    cache: Path  # for level photos, tokens and targets, which runs may share
+    team: Team
+    progress: Progress
+    minutes: float = math.inf
+    began: float = field(default_factory=monotonic)
+
+    def deadline(self, share: float) -> float:
+        return self.began + 60 * self.minutes * share
+
+    def copy_of(self, start: Network, encodes_once: bool) -> Network:
+        """On the team's device. With `encodes_once`, the default network's encoder remembers each picture."""
+        self.team.check_shared(self.out)
+        start = copy.deepcopy(start).to(self.team.device).eval()
+        if encodes_once and isinstance(start, RoomNet):
+            start.encoder = CachedEncoder(start.encoder, self.cache / "tokens")  # type: ignore[assignment]
+        return start
+
+    def run(
+        self,
+        name: str,
+        start: Network,
+        objective: Objective,
+        feed: Feed,
+        schedule: Schedule,
+        judge: Callable[[Pair], float] | None,
+    ) -> tuple[Pair, History]:
+        """Train a copy of `start`, or resume the run of this `name`."""
+        log = SummaryWriter(self.out / "tensorboard" / name[:8], flush_secs=10) if self.team.leads else None
+        checkpoint = self.out / WORK / f"checkpoint-{name}.pt"
+        doing = "Training, resumed" if checkpoint.exists() else "Training"
+
+        def watch(history: History, figures: dict[str, float]) -> None:
+            for figure, value in figures.items() if log else ():
+                log.add_scalar(figure, value, history.step)  # type: ignore[union-attr]
+            self.progress(doing, int(history.position), schedule.steps)
+
+        batches = loader(feed, schedule.steps, self.team)
+        course = Course(objective, batches, schedule, checkpoint, judge, self.deadline(TRAINING_SHARE), watch)
+        try:
+            return train(copy.deepcopy(start), course, self.team)
+        finally:
+            if log:
+                log.close()
+
+
+def budget(minutes: float | None, device: str, recipe: str) -> float:
+    if minutes is None:
+        return CPU_MINUTES if device == "cpu" and recipe == "default" else math.inf
+    if not minutes > 0:
+        raise UsageError("the time budget must be more than 0 minutes")
+    return minutes
+
+
+def as_saved(trained: Network, start: Network) -> Network:
+    """As its file will hold it."""
+    round_as_saved(trained)
+    return TunedRoomNet.of(trained, start) if isinstance(trained, RoomNet) and isinstance(start, RoomNet) else trained
+
+
+def hand_over(network: Network, start: Network, out: Path, recipe: str) -> Path:
+    """A different model that was in `out` is kept beside the new one, under the next free number."""
+    if isinstance(network, RoomNet) and isinstance(start, RoomNet) and isinstance(network.encoder, CachedEncoder):
+        network.encoder = start.encoder
+    model, new = out / FILE_NAME, save_network(network, out / WORK / FILE_NAME, recipe)
+    if model.exists() and (earlier := model.read_bytes()) != new.read_bytes():
+        write_whole(next(path for n in count(1) if not (path := out / f"earlier-{n}.onnx").exists()), earlier)
+    return new.replace(model)
