@@ -19,6 +19,7 @@ def test_the_shipped_file_loads_into_torch_and_saves_again_unchanged(tmp_path):
     torch.testing.assert_close(load_network(tmp_path).state_dict(), network.state_dict())
     assert b".py" not in onnx.load(saved).graph.node[0].SerializeToString()
 
+    assert load_model().width == network.width
     shipped = load_model().estimate(photo)
     for other in load_model(tmp_path), model_of(network):
         said = other.estimate(photo)

@@ -149,6 +149,15 @@ def test_a_picture_beyond_the_limit_is_refused_by_its_header(tmp_path):
 
 
 @pytest.mark.parametrize("suffix", SUFFIXES)
+def test_a_file_beyond_the_limit_is_refused_by_its_length(tmp_path, monkeypatch, suffix):
+    path = save(tmp_path / f"a{suffix}", ROOM)
+    for limit in "MAX_BYTES", "MAX_COMPRESSED_BYTES":
+        monkeypatch.setattr(f"panoplan.photo.decode.{limit}", path.stat().st_size - 1)
+    with pytest.raises(PhotoError, match=r"too large.*GB"):
+        open_panorama(path)
+
+
+@pytest.mark.parametrize("suffix", SUFFIXES)
 @pytest.mark.parametrize("elements", [False, True])
 @pytest.mark.parametrize("scale", [1, 8], ids=["fresh", "stale"])
 def test_a_strip_is_placed_by_its_tags(tmp_path, suffix, elements, scale):

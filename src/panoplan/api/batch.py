@@ -105,10 +105,10 @@ class Batch:
 
     def _prepare_finished(self, photo: Photo, finished: Finished) -> Callable[[], Outcome] | None:
         """Files that it lacks are made from the saved room. None where someone else's file is in the way."""
-        room, name, lacking = finished.room, finished.name, finished.lacking(self.formats)
-        if lacking and not room.corrected and name_for_measured(room, self.out, name, lacking, ())[0] != name:
+        room, name, others = finished.room, finished.name, [format for format in self.formats if format != "json"]
+        if others and not room.corrected and name_for_measured(room, self.out, name, others, ())[0] != name:
             return None
-        contents = self._contents(room, name, lacking)
+        contents = self._contents(room, name, finished.lacking(others))
 
         def write() -> Outcome:
             for file in contents.items():

@@ -32,12 +32,11 @@ class Finished:
 
     def lacking(self, formats: Iterable[str]) -> list[str]:
         """Those that are missing or out of date. Nothing that lies beside a corrected room is ever replaced."""
-        others = [format for format in formats if format != "json"]
         if self.room.corrected:
-            return [format for format in others if not any(map(os.path.lexists, self.files(format)))]
+            return [format for format in formats if not any(map(os.path.lexists, self.files(format)))]
         # The JSON is written first, so an older file is left over from a run that was cut short.
         measured, noted = _written_at(self.files("json")[0]), _written_at(self.out / UNITS_NOTE)
-        written = {format: min(map(_written_at, self.files(format))) for format in others}
+        written = {format: min(map(_written_at, self.files(format))) for format in formats}
         return [format for format, time in written.items() if time < measured or time <= noted]
 
 

@@ -36,6 +36,7 @@ class Model:
     run: Run
     width: int  # of the photos that it takes
     sha256: str = ""  # of its file, if it has one
+    lines_only: "Model | None" = None  # its own network, where the default model runs beside that
 
     def estimate(self, photo: Pixels) -> Estimate:
         return estimate_from(self.run(photo), 0)
@@ -93,7 +94,7 @@ def _with_onnx(file: Path, content: bytes, threads: int) -> Model:
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = threads
     options.log_severity_level = 4  # its errors are raised as well as logged
-    options.add_session_config_entry("session.force_spinning_stop", "1")  # frees the cores between photos
+    options.add_session_config_entry("session.intra_op.allow_spinning", "0")  # an idle thread frees its core
     try:
         session = onnxruntime.InferenceSession(content, options, ["CPUExecutionProvider"])
     except (Fail, InvalidArgument, InvalidGraph, InvalidProtobuf):
@@ -131,7 +132,7 @@ def _completed(model: Model, outputs: Collection[str], load_default: Callable[[]
         scene = default.run(_resized(photo, default.width))
         return {**{name: scene[name] for name in SCENE_OUTPUTS}, **model.run(_resized(photo, model.width))}
 
-    return Model(run, max(model.width, default.width))
+    return Model(run, max(model.width, default.width), lines_only=model)
 
 
 def _resized(photo: Pixels, width: int) -> Pixels:

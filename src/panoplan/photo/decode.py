@@ -56,10 +56,10 @@ class Picture:
         """Width and height at full resolution, as a viewer shows it."""
         return self._swapped(*self.stored_size)
 
-    def resized(self, width: int, height: int) -> Pixels:
+    def resized(self, width: int, height: int, how: Image.Resampling = Image.Resampling.LANCZOS) -> Pixels:
         """The picture as a viewer shows it."""
         box = (0, 0, self.stored_size[0] / self.factor, self.stored_size[1] / self.factor) if self.factor else None
-        image = self.shrunk.resize(self._swapped(width, height), Image.Resampling.LANCZOS, box)
+        image = self.shrunk.resize(self._swapped(width, height), how, box)
         turn = _TURN_OF_ORIENTATION.get(self.orientation)
         return np.array(image if turn is None else image.transpose(turn))
 

@@ -4,6 +4,7 @@ import stat
 from pathlib import Path
 
 import numpy as np
+from PIL import Image
 
 from panoplan.errors import NoRoomError, PhotoError, UsageError
 from panoplan.photo import suffixes
@@ -27,7 +28,8 @@ def open_panorama(path: Path, width: int = 1024) -> Panorama:
     _check_file(path)
     picture = decode(path, 2 * max(width, _GLANCE_WIDTH))
     across, down = picture.size
-    glance = picture.resized(*(max(round(side * _GLANCE_WIDTH / max(across, down)), 64) for side in (across, down)))
+    glance_across, glance_down = (max(round(side * _GLANCE_WIDTH / max(across, down)), 64) for side in (across, down))
+    glance = picture.resized(glance_across, glance_down, Image.Resampling.BOX)
     if is_dual_fisheye(glance):
         raise PhotoError(f"an unstitched dual-fisheye picture: {suffixes.STITCHING_ADVICE}")
     crop = crop_of(picture.size, picture.xmp)

@@ -13,6 +13,7 @@ _REACH = 3.0  # in standard deviations: an edge that misses an axis by more does
 
 _PAIRED = 48  # the longest segments, whose crossings are tried as vanishing points
 _VOTERS = 250
+_AT_ONCE = 64  # points voted on at a time: more would leave the cache, and wake the BLAS library's threads
 _SEEDS = 6
 _HEADING_BINS = 90
 _CROSS = np.cross(np.eye(3)[:, None], np.eye(3))
@@ -30,7 +31,8 @@ def candidate_frames(segments: Segments) -> list[Floats]:
     sines = np.linalg.norm(crossings, axis=1)
     points = np.vstack([[0, 0, 1], crossings[sines > 0.1] / sines[sines > 0.1, None]])
     voters = segments[:_VOTERS]
-    votes = agreement(voters, points, slack=1.5) @ voters.lengths
+    parts = np.split(points, range(_AT_ONCE, len(points), _AT_ONCE))
+    votes = np.concatenate([agreement(voters, part, slack=1.5) @ voters.lengths for part in parts])
     seeds = [points[np.argmax(votes * (np.abs(points[:, 2]) > np.cos(np.radians(6))))]]
     for _ in range(_SEEDS):
         votes[np.abs(points @ seeds[-1]) > np.cos(np.radians(5))] = 0

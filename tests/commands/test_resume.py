@@ -1,0 +1,128 @@
+"""Running a batch again. The network runs once, and its answer stands for every photo."""
+
+import os
+import shutil
+from dataclasses import replace
+from pathlib import Path
+
+import pytest
+
+import panoplan
+from panoplan.api import batch
+from panoplan.inference.model import load_model
+from panoplan.photo import cores
+
+
+@pytest.fixture(scope="module")
+def remembered():
+    model, said = load_model(), []
+
+    def run(photo):
+        said[:] = said or [model.run(photo)]
+        return said[0]
+
+    return replace(model, run=run)
+
+
+@pytest.fixture(autouse=True)
+def one_photo(monkeypatch, tmp_path, remembered):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(
+        batch, "load_model", lambda path, *_: replace(remembered, sha256=str(path or remembered.sha256))
+    )
+    Path("in").mkdir()
+    shutil.copy(panoplan.DEMO_PHOTO, "in/hall.jpg")
+
+
+def measured(photos="in", formats="svg", **settings):
+    (outcome,) = panoplan.measure_all(photos, "out", formats=formats, **settings)
+    assert outcome.refusal is None
+    return outcome
+
+
+def written():
+    return {path.name: (path.stat().st_ino, path.stat().st_mtime_ns) for path in Path("out").iterdir()}
+
+
+def change_photo():
+    with Path("in/hall.jpg").open("ab") as file:
+        file.write(b"\0")
+
+
+def correct():
+    room = panoplan.load("out/hall.json")
+    replace(room, layout=room.layout.scaled(2), corrected=True).export("out/hall.json")
+    return 4 * room.area
+
+
+def test_a_finished_photo_is_listed_and_its_files_are_left_alone(run):
+    _, table, _ = run("measure", "in", "-o", "out")
+    before = written()
+    status, again, messages = run("measure", "in", "-o", "out")
+    assert (status, again, written(), "Skipped 1 photo" in messages) == (0, table, before, True)
+
+
+@pytest.mark.parametrize("settings", [{"camera_height": 1.5}, {"shape": "box"}, {"effort": 2}, {"model": "mine"}])
+def test_another_model_or_setting_measures_again_under_the_same_name(settings):
+    outcomes = measured(), measured(**settings), measured(**settings)
+    assert ([outcome.skipped for outcome in outcomes], len(written())) == ([False, False, True], 2)
+
+
+def test_another_photo_or_version_measures_again(monkeypatch):
+    measured()
+    change_photo()
+    assert not measured().skipped
+    monkeypatch.setattr("panoplan.api.measuring.__version__", "99")
+    assert not measured().skipped
+
+
+def test_files_that_are_missing_or_older_than_the_room_are_made_from_it():
+    measured()
+    os.utime("out/hall.svg", (0, 0))
+    before, outcome = written(), measured(formats="svg,obj")
+    assert (outcome.skipped, set(outcome.files)) == (True, set(Path("out").iterdir()))
+    assert (written()["hall.json"] == before["hall.json"], written()["hall.svg"] == before["hall.svg"]) == (True, False)
+
+
+def test_drawings_follow_the_units():
+    for units in "metres", "feet", "metres":
+        measured(units=units)
+        assert ("m²" in Path("out/hall.svg").read_text("utf-8")) == (units == "metres")
+
+
+def test_a_users_file_in_the_way_is_spared_and_the_stand_in_counts_as_finished():
+    measured(formats="json")
+    Path("out/hall.svg").write_text("mine")
+    first, second = measured(), measured()
+    assert (first.skipped, second.skipped, second.files[0].name) == (False, True, "hall-2.json")
+    assert Path("out/hall.svg").read_text() == "mine"
+
+
+def test_a_corrected_room_is_kept_whatever_the_settings_and_wherever_its_photo_has_moved():
+    measured()
+    area, before = correct(), written()
+    Path("in").rename("moved")
+    outcome = measured("moved", "svg,jpg", camera_height=1.2)
+    assert (outcome.skipped, outcome.room.area) == (True, pytest.approx(area))
+    assert written() == before | {"hall.walls.jpg": written()["hall.walls.jpg"]}
+
+
+def test_a_new_photo_in_a_corrected_ones_place_is_measured_beside_it():
+    measured()
+    area = correct()
+    change_photo()
+    assert (measured().files[0].name, panoplan.load("out/hall.json").area) == ("hall-2.json", pytest.approx(area))
+
+
+def test_photos_that_want_one_file_get_the_names_that_they_would_in_turn(monkeypatch):
+    monkeypatch.setattr(cores, "core_count", lambda: 2)
+    Path("in/horizonnet").mkdir()
+    shutil.copy(panoplan.DEMO_PHOTO, "in/horizonnet/hall.jpg")
+    first, second = panoplan.measure_all("in", "out", formats="horizonnet")
+    assert (first.files[1], second.files[0]) == (Path("out/horizonnet/hall.json"), Path("out/horizonnet/hall-2.json"))
+
+
+def test_a_rank_outside_the_team_is_wrong_usage(run, monkeypatch):
+    monkeypatch.setenv("RANK", "1")
+    status, _, messages = run("measure", "in", "-o", "out")
+    assert (status, "WORLD_SIZE" in messages) == (2, True)
