@@ -4,11 +4,10 @@ import io
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from panoplan.api.photos import Photos
-from panoplan.drawing.mesh import Mesh, textured_meshes
 from panoplan.drawing.overlay import draw_overlay
-from panoplan.drawing.paper import lay_out
 from panoplan.drawing.plan import draw_plan
 from panoplan.drawing.words import Units
 from panoplan.errors import FormatError, PhotoError
@@ -26,7 +25,11 @@ from panoplan.geometry.plan import FloorPlan
 from panoplan.geometry.room import MeasuredRoom
 from panoplan.geometry.subject import Subject, as_plan
 
+if TYPE_CHECKING:
+    from panoplan.drawing.mesh import Mesh
+
 PHOTO_WIDTH, TEXTURE_PHOTO_WIDTH = 1024, 3072
+MOST_LARGE_PHOTOS = 20  # on one page
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,8 +54,10 @@ class Export:
             raise FormatError(f"{name} is tilted by over 5°, and HorizonNet's formats describe level photos only")
         return Corners.of(self.room.layout, self.room.photo_to_room)
 
-    def meshes(self) -> list[Mesh]:
+    def meshes(self) -> "list[Mesh]":
         """The photos are opened afresh, since a texture needs more pixels than measuring does."""
+        from panoplan.drawing.mesh import textured_meshes
+
         return textured_meshes(self.subject, Photos(as_plan(self.subject).cameras, TEXTURE_PHOTO_WIDTH, enlarged=False))
 
     def opened(self) -> Sequence[Pixels]:
@@ -73,6 +78,7 @@ def _jpg(export: Export) -> bytes:
 
 
 def _pdf(export: Export) -> bytes:
+    from panoplan.drawing.paper import lay_out
     from panoplan.formats.pdf import encode_pdf
 
     return encode_pdf(lay_out(export.subject, export.units))
@@ -82,6 +88,14 @@ def _dxf(export: Export) -> str:
     from panoplan.formats.dxf import encode_dxf
 
     return encode_dxf(draw_plan(export.subject, export.units, numbered=False))
+
+
+def _html(export: Export) -> str:
+    from panoplan.formats.html import encode_html
+
+    cameras = as_plan(export.subject).cameras
+    width = PHOTO_WIDTH * (2 if len(cameras) <= MOST_LARGE_PHOTOS else 1)
+    return encode_html(export.subject, Photos(cameras, width, enlarged=False), export.units)
 
 
 def _ifc(export: Export) -> str:
@@ -122,6 +136,7 @@ FORMATS = {
     ),
     "ifc": Format(".ifc", _ifc, b",'panoplan',", volatile=rb"FILE_NAME\(.*"),
     "csv": Format(".csv", lambda export: encode_csv(export.subject, export.units), b",corrected,photos,warnings\r\n"),
+    "html": Format(".html", _html, b'<meta name="generator" content="panoplan">'),
     "horizonnet": Format(".json", lambda e: encode_horizonnet(e.corners), folder="horizonnet", of_one_photo=True),
     "label_cor": Format(".txt", lambda e: encode_label_cor(e.corners), folder="label_cor", of_one_photo=True),
 }

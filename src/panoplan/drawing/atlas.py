@@ -6,6 +6,7 @@ from typing import Literal
 
 import numpy as np
 import shapely
+from shapely.geometry.base import BaseGeometry
 
 from panoplan.geometry.arrays import Floats
 from panoplan.geometry.fabric import holes_in, polygons_in, wall_axes
@@ -68,7 +69,7 @@ class Chart:
         marks = _way_round(self.layout)
         ends = marks.clip(self.low[0], self.high[0])
         for wall in np.flatnonzero(np.diff(ends) > 1e-9).tolist():
-            face: shapely.Geometry = shapely.box(ends[wall], 0, ends[wall + 1], self.high[1])
+            face: BaseGeometry = shapely.box(ends[wall], 0, ends[wall + 1], self.high[1])
             for _, (start, bottom, end, top) in holes_in(self.layout, wall):
                 face -= shapely.box(marks[wall] + start, bottom, marks[wall] + end, top)
             yield from polygons_in(face)

@@ -2,15 +2,17 @@
 
 import textwrap
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import product
+from itertools import chain, product
 
 import numpy as np
 import shapely
+from shapely.geometry.base import BaseGeometry
 
 from panoplan.drawing.marks import FAINT, INK, Dimension, Stroke, Text
 from panoplan.geometry.arrays import Floats
 
-OUTSIDE, INSIDE = (1.9, 4.6), (-1.6, -3.0, -4.6)  # letters from a wall to its dimension line
+OUTSIDE, INSIDE = (1.9, 4.6), (-1.6, -3.0, -0.6, -4.6)  # letters from a wall to its dimension line
+OVERALL = 4.0, 6.8
 
 
 class Lettering:
@@ -21,9 +23,9 @@ class Lettering:
         self._floors = shapely.make_valid(np.array([shapely.Polygon(floor) for floor in floors]))
         self._walls = [shapely.Polygon(w.points, w.holes) if w.closed else shapely.LineString(w.points) for w in walls]
         self._walls += [shapely.LinearRing(floor) for floor in floors]
-        self._symbols: list[shapely.Geometry] = []
-        self._texts: list[shapely.Geometry] = []
-        self._lines: list[shapely.Geometry] = []
+        self._symbols: list[BaseGeometry] = []
+        self._texts: list[BaseGeometry] = []
+        self._lines: list[BaseGeometry] = []
 
     def keep_clear(self, strokes: Iterable[Stroke]) -> None:
         self._symbols.append(_hull(stroke.points for stroke in strokes))
@@ -62,20 +64,22 @@ class Lettering:
     ) -> Dimension | None:
         """At the first offset that is free: to the right of the way from one end to the other, beyond `depth`."""
         for offset in offsets:
-            for dimension in self._choices(ends, figure, span, offset, depth):
+            choices = self._choices(ends, figure, span, offset, depth)
+            first = next(choices)
+            lines = shapely.MultiLineString([stroke.points.tolist() for stroke in first.strokes(self._letter)])
+            core = shapely.LineString(first.line.mean(0) + 0.9 * (first.line - first.line.mean(0)))
+            if self._is_astray(core, offset) or shapely.intersects(lines, self._texts).any():
+                continue
+            for dimension in chain([first], choices):
                 texts = filter(None, [dimension.figure, dimension.span])
                 block = _hull(text.outline(self._letter) for text in texts)
-                lines = shapely.MultiLineString([stroke.points for stroke in dimension.strokes(self._letter)])
-                core = shapely.LineString(dimension.line.mean(0) + 0.9 * (dimension.line - dimension.line.mean(0)))
-                if self._is_astray(core, offset) or shapely.intersects(lines, self._texts).any():
-                    break
                 if not shapely.intersects(block, self._walls + self._symbols + self._texts + self._lines).any():
                     self._texts.append(block.buffer(0.15 * self._letter, quad_segs=1))
                     self._lines.append(lines)
                     return dimension
         return None
 
-    def _is_astray(self, line: shapely.Geometry, offset: float) -> bool:
+    def _is_astray(self, line: BaseGeometry, offset: float) -> bool:
         """Whether it crosses a wall, or would seem to belong to another room."""
         return bool(shapely.intersects(line, [*self._walls, *(self._floors if offset > 0 else [])]).any())
 
@@ -84,12 +88,12 @@ class Lettering:
         out, angle = edge[::-1] * (1, -1) / np.linalg.norm(edge), (np.arctan2(edge[1], edge[0]) + 1.56) % np.pi - 1.56
         line = ends + out * (offset * letter + depth * (offset > 0))
         up, clear = np.array([-np.sin(angle), np.cos(angle)]) * letter, depth + 0.3 * letter if offset > 0 else np.inf
-        for size, share in product((0.9, 0.7), (0.5, 0.35, 0.65, 0.2, 0.8)):
+        for size, side, share in product((0.9, 0.7), (1,) if span else (1, -1), (0.5, 0.35, 0.65, 0.2, 0.8)):
             at = line[0] + share * edge
-            above = Text(figure, at + 0.75 * size * up, INK, size, angle, layer="dimension")
-            below = Text(span, at - 0.7 * size * up, FAINT, 0.78 * size, angle, layer="range") if span else None
-            yield Dimension(ends, line, above, below, clear)
+            length = Text(figure, at + 0.75 * size * side * up, INK, size, angle, layer="dimension")
+            limits = Text(span, at - 0.7 * size * up, FAINT, 0.78 * size, angle, layer="range") if span else None
+            yield Dimension(ends, line, length, limits, clear)
 
 
-def _hull(points: Iterable[Floats]) -> shapely.Geometry:
-    return shapely.LineString(np.vstack(list(points))).convex_hull
+def _hull(points: Iterable[Floats]) -> BaseGeometry:
+    return shapely.LineString(np.vstack(list(points)).tolist()).convex_hull

@@ -15,7 +15,7 @@ from panoplan.geometry.subject import Subject, as_plan
 
 TO_Y_UP = np.array([[1, 0, 0], [0, 0, 1], [0, -1, 0]])
 MOST_BYTES = 1_900_000  # of one room
-SHARPEST_AT = 1.3  # metres: a texel is as large as a photo's pixel this far from the camera
+SHARPEST_AT = 1.6  # metres: a texel is as large as a photo's pixel this far from the camera
 MOST_CANDIDATES = 40  # cameras of one room that are compared
 
 
@@ -31,7 +31,7 @@ class Mesh:
     texture: bytes  # a JPEG
 
 
-def textured_meshes(subject: Subject, photos: Sequence[Pixels], texels: int = 4_000_000) -> list[Mesh]:
+def textured_meshes(subject: Subject, photos: Sequence[Pixels], texels: int = 3_000_000) -> list[Mesh]:
     """`photos` has one for each camera, of which few are read. `texels` is the most for one room."""
     plan, meshes = as_plan(subject), []
     for index, (name, room) in enumerate(zip(room_names(subject), plan.rooms, strict=True)):

@@ -43,7 +43,8 @@ def lay_out(subject: Subject, units: Units) -> Sheets:
     extent = extent_of(subject)
     for scale in _scales(units):
         margin, gap, letter = MARGIN * scale, GAP * scale, LETTER * scale
-        sizes = [size for size in np.array([upright, upright[::-1]]) * scale if (extent < size - 2 * margin).all()]
+        spare = 2 * margin + np.array([0, 16 * letter])  # the least that the heading and notes take
+        sizes = [size for size in np.array([upright, upright[::-1]]) * scale if (extent < size - spare).all()]
         if not sizes:
             continue
         drawing = draw_plan(subject, units, letter, numbered=False)

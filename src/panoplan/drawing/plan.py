@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from panoplan.drawing.lettering import INSIDE, OUTSIDE, Lettering
+from panoplan.drawing.lettering import INSIDE, OUTSIDE, OVERALL, Lettering
 from panoplan.drawing.marks import Dimension, Drawing, Mark, Stroke, bounds_of
 from panoplan.drawing.notes import draw_heading, draw_notes
 from panoplan.drawing.symbols import FLOOR, draw_apertures, draw_camera, draw_walls
@@ -15,6 +15,7 @@ from panoplan.geometry.plan import FloorPlan
 from panoplan.geometry.subject import Subject, as_plan
 
 MOST_DIMENSIONS = 40  # of one room
+MANY_CORNERS = 20  # a room with more is an outline, whose short walls need no dimension
 
 
 def draw_plan(subject: Subject, units: Units = "metres", letter: float | None = None, numbered: bool = True) -> Drawing:
@@ -59,7 +60,7 @@ def _dimensions(
         for length, wall in sorted(zip(room.layout.wall_lengths, range(len(room.floor)), strict=True))[
             -MOST_DIMENSIONS:
         ]
-        if length > 4 * letter or len(room.floor) <= 20
+        if length > 4 * letter or len(room.floor) <= MANY_CORNERS
     ]
     waiting.sort(key=lambda item: -round(item[0], 4))
     shown: list[list[Floats]] = [[] for _ in plan.rooms]
@@ -75,6 +76,19 @@ def _dimensions(
                 waiting.remove((length, index, wall))
                 shown[index].append(ends)
                 yield dimension
+    if not alone or len(plan.rooms[0].floor) > MANY_CORNERS:
+        yield from _overall(plan, lettering, units)
+
+
+def _overall(plan: FloorPlan, lettering: Lettering, units: Units) -> Iterator[Dimension]:
+    """Across the whole plan, below it and to its left, unless one wall runs all the way."""
+    corners = np.vstack([room.floor for room in plan.rooms])
+    low, high = corners.min(0), corners.max(0)
+    reach = np.abs(np.vstack([room.layout.edges for room in plan.rooms])).max(0)
+    for axis, ends in enumerate(np.array([[low, (high[0], low[1])], [(low[0], high[1]), low]])):
+        if reach[axis] < (length := high[axis] - low[axis]) - 0.01:
+            text = figure(plan, length, "m", units)
+            yield from filter(None, [lettering.dimension(ends, text, "", OVERALL, NOMINAL_THICKNESS)])
 
 
 def _mirrors(wall: Floats, other: Floats) -> bool:

@@ -13,10 +13,12 @@ from panoplan.geometry.plan import Camera
 from panoplan.geometry.sphere import column_longitudes, column_of
 from panoplan.photo.resample import sample
 
-PLAIN = {"floor": (188, 178, 164), "ceiling": (236, 236, 232), "wall": (214, 212, 206)}  # where no camera sees
+PLAIN = {"floor": (188, 178, 164), "ceiling": (236, 236, 232), "wall": (208, 206, 200)}  # where no camera sees
+LIGHT = np.array([0.12, -0.05, 0])
 MOST_CAMERAS = 6  # of one room
 LEAST_GAIN = 0.04  # in sharpness, for which another camera is worth its seams
 RAYS = 1024
+BAND = 16  # rows of texels worked on at a time, which stay in the cache
 TRIPOD = 0.45  # the tangent of the angle from straight down within which a photo shows its stand
 
 
@@ -43,7 +45,8 @@ def paint(charts: Sequence[Chart], views: Sequence[tuple[Camera, Pixels, list[Fl
     for index, chart in enumerate(charts):
         (left, top), (columns, rows) = chart.corner, chart.size
         canvas = sheet[top : top + rows, left : left + columns]
-        canvas[:] = np.tile(np.array(PLAIN[chart.surface], np.uint8), (columns, 1))
+        shade = 1 + chart.normals_of(chart.centres()[0]) @ LIGHT  # so that bare walls can be told apart
+        canvas[:] = np.outer(shade, PLAIN[chart.surface]).astype(np.uint8)
         sharpness = np.array([np.zeros((rows // CELL, columns // CELL)), *(cells[index] for _, _, cells in views)])
         winner = sharpness.argmax(0)
         shares = np.array(
@@ -65,10 +68,14 @@ def _lay(canvas: Pixels, chart: Chart, camera: Camera, photo: Pixels, share: Flo
     across, up = chart.centres()
     by_column, by_row = chart.points_of(across[columns], up[rows])
     by_column, by_row = (
-        (part @ camera.photo_to_plan).T.astype(np.float32) for part in (by_column - camera.position, by_row)
+        (part @ camera.photo_to_plan).T.astype(np.float32, "C") for part in (by_column - camera.position, by_row)
     )
-    x, y, z = by_column[:, None] + by_row[:, :, None]
-    colours = sample(photo, np.arctan2(x, y), np.arctan2(z, cv2.magnitude(x, y)))
+    longitude, latitude = np.empty((2, tall * CELL, wide * CELL), np.float32)
+    for band in (slice(start, start + BAND) for start in range(0, tall * CELL, BAND)):
+        x, y, z = by_column[:, None] + by_row[:, band, None]
+        level, bearing = cv2.cartToPolar(-y, -x)  # many times quicker than NumPy, and good to a tenth of a pixel
+        longitude[band], latitude[band] = bearing - np.pi, np.pi / 2 - cv2.phase(z, level)
+    colours = sample(photo, longitude, latitude)
     if share.min() < 1:
         alpha = cv2.resize(share[top : top + tall, left : left + wide], None, fx=CELL, fy=CELL)
         colours = np.asarray(cv2.blendLinear(colours, canvas[rows, columns], alpha, 1 - alpha))

@@ -14,6 +14,7 @@ from PIL import ImageColor
 
 from panoplan.drawing.marks import INK, Dimension, Drawing, Stroke, Text
 from panoplan.drawing.words import printable
+from panoplan.geometry.layout import cross
 
 STYLE = "PANOPLAN"
 CAPITALS = 0.72  # CAD gives the height of capitals, and this is their share of a font's size
@@ -63,7 +64,8 @@ def _document(letter: float) -> Document:
     sizes = {"dimtxt": 0.9 * CAPITALS, "dimtsz": 0.2, "dimasz": 0.4, "dimexe": 0.35, "dimexo": 0.3, "dimgap": 0.3}
     settings = {"dimtxsty": STYLE, "dimtad": 1, "dimtih": 0, "dimtoh": 0, "dimdec": 2, "dimzin": 0, "dimdsep": ord(".")}
     settings |= {"dimscale": 1, "dimlfac": 1, "dimclrt": 7}
-    document.dimstyles.new(STYLE, {name: size * letter for name, size in sizes.items()} | settings)
+    style = document.dimstyles.new(STYLE, {name: size * letter for name, size in sizes.items()} | settings)
+    style.copy_to_header(document)  # LibreCAD redraws dimensions by the header alone
     return document
 
 
@@ -99,6 +101,8 @@ def _add_dimension(space: Modelspace, dimension: Dimension, letter: float) -> No
     first, second = sorted(dimension.ends.tolist(), key=lambda end: end @ along)
     settings: dict[str, float] = {"dimtxt": figure.size * letter * CAPITALS}
     settings |= {"dimexo": dimension.clear} if np.isfinite(dimension.clear) else {"dimse1": 1, "dimse2": 1}
+    if cross(along, figure.at - dimension.line[0]) < 0:
+        settings["dimtad"] = 4  # below the line
     added = space.add_linear_dim(
         tuple(dimension.line[0]),
         first,
@@ -118,4 +122,4 @@ def _add_dimension(space: Modelspace, dimension: Dimension, letter: float) -> No
 
 def _as_text(text: str) -> str:
     """Readers disagree on how `%%` and `\\` are escaped, so a space of no width keeps them from starting a code."""
-    return re.sub(r"%(?=[%<])|\\", "\\g<0>\u200b", printable(text)).replace("^", "^ ")
+    return re.sub(r"%(?=[%<])|\\|\^ $", "\\g<0>\u200b", printable(text).replace("^", "^ "))

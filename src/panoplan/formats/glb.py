@@ -3,16 +3,17 @@
 import json
 import struct
 from collections.abc import Sequence
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from panoplan.drawing.mesh import Mesh
+if TYPE_CHECKING:
+    from panoplan.drawing.mesh import Mesh
 
 _FLOAT, _UNSIGNED_INT, _VERTICES, _INDICES = 5126, 5125, 34962, 34963
 _SAMPLER = {"magFilter": 9729, "minFilter": 9987, "wrapS": 33071, "wrapT": 33071}  # linear, mipmapped and clamped
 _UNLIT = "KHR_materials_unlit"  # a photo has its own light
 
 
-def encode_glb(meshes: Sequence[Mesh]) -> bytes:
+def encode_glb(meshes: Sequence["Mesh"]) -> bytes:
     buffer = bytearray()
     parts: dict[str, list[Any]] = {}
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 import shapely
+from shapely.geometry.base import BaseGeometry
 
 from panoplan.drawing.words import printable, room_names, scale_note, title_of
 from panoplan.formats.ifc_model import Entity, Model
@@ -16,6 +17,8 @@ from panoplan.geometry.subject import Subject, as_plan
 
 LEAF = 0.04  # metres: the thickness of a door or window
 SLIVER = 0.002  # half the thickness of the thinnest piece of wall that is kept
+GRID = 1e-6  # metres that corners are snapped to, without which cutting thin shapes can fail
+SCRAP = 0.04  # square metres of footprint, too little to be a wall
 SPACE_QUANTITIES = {
     "Height": "ceiling_height",
     "FinishCeilingHeight": "ceiling_height",
@@ -34,7 +37,7 @@ SPACE_QUANTITIES = {
 @dataclass(frozen=True, eq=False)
 class _Wall:
     entity: Entity
-    footprint: shapely.Geometry
+    footprint: BaseGeometry
 
 
 def encode_ifc(subject: Subject) -> str:
@@ -68,28 +71,46 @@ def _space(model: Model, plan: FloorPlan, name: str, room: MeasuredRoom) -> Enti
 
 
 def _walls(model: Model, plan: FloorPlan, names: list[str], slabs: list[Slab]) -> Iterator[_Wall]:
-    """The wall between two rooms is there once: it goes to the longer face, and rises to the higher ceiling."""
-    slabs = sorted(slabs, key=lambda slab: -round(slab.footprint.area, 6))
-    footprints = np.array([slab.footprint for slab in slabs])
-    tree = shapely.STRtree(footprints)
-    for index, slab in enumerate(slabs):
-        room, near = plan.rooms[slab.room], tree.query(slab.footprint)
-        left = shapely.difference(slab.footprint, shapely.union_all(footprints[near[near < index]]))
-        outlines = [part.simplify(1e-5) for part in polygons_in(left) if not part.buffer(-SLIVER).is_empty]
+    """A wall between two rooms rises to the higher ceiling."""
+    tree = shapely.STRtree([slab.footprint for slab in slabs])
+    for slab, left in _shared_out(slabs):
+        room, near = plan.rooms[slab.room], tree.query(left)
+        outlines = [part for part in polygons_in(left.simplify(1e-5)) if not part.buffer(-SLIVER).is_empty]
         if not outlines:
             continue
-        shared = near[shapely.area(shapely.intersection(footprints[near], left)) > 1e-3]
+        shared = near[shapely.area(shapely.intersection(tree.geometries[near], left)) > SCRAP]
         height = max([room.ceiling_height, *(plan.rooms[slabs[other].room].ceiling_height for other in shared)])
         name, length = f"{names[slab.room][:200]}, wall {slab.wall}", room.layout.wall_lengths[slab.wall]
         wall = model.product("IfcWall", name, outlines, 0, height, PredefinedType="SOLIDWALL")
-        side = length * height
-        sizes = {"Length": length, "Height": height, "GrossSideArea": side}
-        whole = left.area > 0.8 * slab.footprint.area  # what is left beside a shared wall is not its room's face
-        model.quantify(
-            wall, sizes | {"NetSideArea": side - open_area(room, slab.wall)} if whole else {"Height": height}
-        )
+        if left.area > 0.8 * slab.footprint.area:
+            net = length * height - open_area(room, slab.wall)
+        else:  # only the part that the next room does not share
+            length, net = length * left.area / slab.footprint.area, None
+        sizes = {"Length": length, "Height": height, "GrossSideArea": length * height}
+        model.quantify(wall, sizes | ({} if net is None else {"NetSideArea": net}))
         model.describe(wall, {"Seen": ("IfcBoolean", bool(room.seen[slab.wall]))})
         yield _Wall(wall, left)
+
+
+def _shared_out(slabs: list[Slab]) -> list[tuple[Slab, BaseGeometry]]:
+    """Where slabs overlap, the larger takes all, along with any corner that is all that is left of the other."""
+    slabs = sorted(slabs, key=lambda slab: -round(slab.footprint.area, 6))
+    tree, kept = shapely.STRtree([slab.footprint for slab in slabs]), dict[int, BaseGeometry]()
+    for index, slab in enumerate(slabs):
+        larger = [other for other in tree.query(slab.footprint, "dwithin", SLIVER).tolist() if other in kept]
+        taken = shapely.union_all([kept[other] for other in larger], grid_size=GRID)
+        left = _solid(shapely.difference(_solid(slab.footprint), _solid(taken), grid_size=GRID))
+        if left.area >= min(SCRAP, slab.footprint.area / 2) or not larger:
+            kept[index] = left
+            continue
+        for scrap in polygons_in(left):
+            owner = max(larger, key=lambda other: kept[other].intersection(scrap.buffer(SLIVER), grid_size=GRID).area)
+            kept[owner] = _solid(shapely.union(kept[owner], scrap, grid_size=GRID))
+    return [(slabs[index], footprint) for index, footprint in kept.items()]
+
+
+def _solid(geometry: BaseGeometry) -> shapely.MultiPolygon:
+    return shapely.MultiPolygon(polygons_in(geometry))
 
 
 def _pierce(model: Model, walls: list[_Wall], aperture: Aperture) -> Iterator[Entity]:
@@ -109,8 +130,8 @@ def _pierce(model: Model, walls: list[_Wall], aperture: Aperture) -> Iterator[En
         return
     leaf = shapely.Polygon(aperture.footprint((aperture.depth - LEAF) / 2, (aperture.depth + LEAF) / 2))
     name = aperture.kind.title()
-    overall = {"OverallWidth": sizes["Width"], "OverallHeight": sizes["Height"], "PredefinedType": name.upper()}
-    filling = model.product(f"Ifc{name}", name, [leaf], *heights, **overall)
+    overall = {"OverallWidth": sizes["Width"], "OverallHeight": sizes["Height"]}
+    filling = model.product(f"Ifc{name}", name, [leaf], *heights, PredefinedType=name.upper(), **overall)
     model.quantify(filling, sizes)
     for opening in openings[:1]:
         model.rooted("IfcRelFillsElement", RelatingOpeningElement=opening, RelatedBuildingElement=filling)

@@ -5,8 +5,10 @@ import os
 import re
 from collections.abc import Sequence
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from panoplan.drawing.mesh import Mesh
+if TYPE_CHECKING:
+    from panoplan.drawing.mesh import Mesh
 
 OBJ_HEADER = "# Written by panoplan, in metres with y up"
 
@@ -23,7 +25,7 @@ def companions_of(path: Path, rooms: int) -> tuple[Path, ...]:
     return tuple(path.with_name(name) for name in [f"{stem}.mtl", *textures])
 
 
-def encode_obj(meshes: Sequence[Mesh], path: Path) -> tuple[str | bytes, ...]:
+def encode_obj(meshes: Sequence["Mesh"], path: Path) -> tuple[str | bytes, ...]:
     """The content of the file that is to be at `path`, then that of each of its companions."""
     library, *textures = companions_of(path, len(meshes))
     lines, materials, first = [OBJ_HEADER, f"mtllib {library.name}"], [OBJ_HEADER], 1

@@ -2,10 +2,11 @@
 
 import io
 import math
+from collections.abc import Sequence
 
 from reportlab.lib.units import mm
 from reportlab.pdfbase.pdfmetrics import stringWidth
-from reportlab.pdfgen.canvas import FILL_EVEN_ODD, Canvas
+from reportlab.pdfgen.canvas import Canvas
 
 from panoplan.drawing.marks import Stroke, Text, plain, width_of
 from panoplan.drawing.paper import Sheets
@@ -37,7 +38,7 @@ def encode_pdf(sheets: Sheets) -> bytes:
     return content.getvalue()
 
 
-def _draw_stroke(canvas: Canvas, stroke: Stroke, rings: list[Floats], letter: float) -> None:
+def _draw_stroke(canvas: Canvas, stroke: Stroke, rings: Sequence[Floats], letter: float) -> None:
     pen, path = stroke.pen, canvas.beginPath()
     for first, *others in rings:
         path.moveTo(*first)
@@ -51,7 +52,7 @@ def _draw_stroke(canvas: Canvas, stroke: Stroke, rings: list[Floats], letter: fl
         canvas.setStrokeColor(pen.colour)
     if pen.fill:
         canvas.setFillColor(pen.fill)
-    canvas.drawPath(path, bool(pen.colour), bool(pen.fill), FILL_EVEN_ODD)
+    canvas.drawPath(path, bool(pen.colour), bool(pen.fill))  # by the even-odd rule, which leaves holes open
 
 
 def _draw_text(canvas: Canvas, text: Text, at: Floats, letter: float) -> None:

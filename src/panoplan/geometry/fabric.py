@@ -5,6 +5,8 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 import shapely
+from numpy.typing import NDArray
+from shapely.geometry.base import BaseGeometry
 
 from panoplan.geometry.arrays import Floats
 from panoplan.geometry.layout import Layout, OpeningKind, cross
@@ -21,7 +23,7 @@ class Slab:
 
     room: int
     wall: int
-    footprint: shapely.Geometry
+    footprint: BaseGeometry
 
 
 @dataclass(frozen=True, eq=False)
@@ -73,7 +75,7 @@ def holes_in(layout: Layout, wall: int) -> list[tuple[OpeningKind, tuple[float, 
     return holes
 
 
-def polygons_in(geometry: shapely.Geometry) -> list[shapely.Polygon]:
+def polygons_in(geometry: BaseGeometry) -> list[shapely.Polygon]:
     """Without the points, lines and specks that cutting leaves."""
     parts = shapely.get_parts(shapely.get_parts(geometry))
     return [part for part in parts if isinstance(part, shapely.Polygon) and part.area > 1e-7]
@@ -116,7 +118,7 @@ def _gap(face: Floats, out: Floats, others: Sequence[Layout]) -> float | None:
     return max(gaps, default=None)
 
 
-def _mitred(floor: Floats, out: Floats, depths: Floats) -> Floats:
+def _mitred(floor: Floats, out: Floats, depths: Floats) -> NDArray[np.object_]:
     """A polygon for each wall, which meets its neighbours' at the corners."""
     last_out, last_depths = np.roll(out, 1, 0), np.roll(depths, 1)
     sine = cross(last_out, out)[:, None]
@@ -124,7 +126,9 @@ def _mitred(floor: Floats, out: Floats, depths: Floats) -> Floats:
     both = (last_depths[:, None] * out - depths[:, None] * last_out)[:, ::-1] * (1, -1)
     mitre = np.where(straight, (out + last_out) / 2 * depths[:, None], both / np.where(straight, 1, sine))
     corners = [floor, np.roll(floor, -1, 0), np.roll(floor + mitre, -1, 0), floor + mitre]
-    return shapely.make_valid(shapely.polygons(np.stack(corners, 1)), method="structure", keep_collapsed=False)
+    return shapely.make_valid(
+        np.asarray(shapely.polygons(np.stack(corners, 1))), method="structure", keep_collapsed=False
+    )
 
 
 def _add(apertures: list[Aperture], new: Aperture) -> None:

@@ -1,0 +1,119 @@
+import subprocess
+import sys
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+import pytest
+from made_up import OPENINGS, WING, layout_of
+from made_up_plans import SAMPLE_PLAN, as_room, painted_plan
+
+import panoplan
+from panoplan.api.encoders import FORMATS
+from panoplan.api.exporting import write_formats
+from panoplan.api.naming import name_for_measured, write_plan
+from panoplan.api.photos import sha256_of
+from panoplan.formats.labels import read_label
+from panoplan.geometry.room import Origin
+
+
+def contents(folder):
+    return {path.relative_to(folder).as_posix(): path.read_bytes() for path in Path(folder).rglob("*.*")}
+
+
+@pytest.fixture
+def plan(tmp_path):
+    return painted_plan(layout_of(WING, openings=OPENINGS[:1]), [(0, 0), (4, 2.5)], tmp_path)
+
+
+@pytest.fixture
+def room(plan):
+    photo = plan.cameras[0].photo
+    return as_room(layout_of(), photo, made_by=Origin("0", sha256_of(photo), "", "auto", None))
+
+
+def measure_again(room, out, formats):
+    name, formats = name_for_measured(room, out, Path("hall"), ["json", *formats], ())
+    write_formats(room, out, name, formats)
+    return str(name)
+
+
+def test_measuring_again_refreshes_every_format_but_spares_a_correction_and_piles_nothing_up(room, tmp_path):
+    out, larger = tmp_path / "out", replace(room, layout=room.layout.scaled(1.1).turned(0.1))
+    measure_again(room, out, list(FORMATS)[1:])
+    first = contents(out)
+    assert measure_again(larger, out, []) == "hall"
+    assert [name for name, content in contents(out).items() if content == first[name]] == ["hall.obj.mtl"]
+
+    replace(larger, corrected=True).export(out / "hall.json")
+    corrected = contents(out)
+    assert [measure_again(room, out, ["svg"]) for _ in range(3)] == ["hall-2"] * 3
+    assert corrected.items() <= contents(out).items()
+    assert contents(out).keys() - corrected.keys() == {"hall-2.json", "hall-2.svg"}
+
+
+@pytest.mark.parametrize("ending", [".pdf", ".dxf", ".csv", ".svg", ".html", ".obj.mtl"])
+def test_a_persons_file_beside_a_room_is_never_taken_for_its_export(room, tmp_path, ending):
+    measure_again(room, tmp_path, [])
+    (theirs := tmp_path / f"hall{ending}").write_text("mine")
+    assert measure_again(room, tmp_path, []) == "hall"
+    assert (measure_again(room, tmp_path, [ending.split(".")[1]]), theirs.read_text()) == ("hall-2", "mine")
+
+
+def test_exporting_twice_makes_no_second_copy(plan, run):
+    plan.export("home.json")
+    for _ in range(2):
+        status, listed, _ = run("export", "home.json", "--format", ",".join(FORMATS), "--units", "feet", "-o", "out")
+        assert (status, len(listed.split()), len(contents("out"))) == (0, 17, 17)
+    assert b"sq ft" in contents("out")["home.svg"]
+
+
+def test_two_rooms_objs_keep_their_own_textures(room, tmp_path):
+    for name in "a b.obj", "a_b.obj":
+        room.export(tmp_path / "out" / name)
+    assert len(contents(tmp_path / "out")) == 6
+
+
+def test_a_plan_has_corner_files_for_the_cameras_that_stand_in_their_room(plan, tmp_path):
+    outside = replace(plan.cameras[0], position=np.array([0, 3, 1.6]), photo=tmp_path / "door.jpg")
+    folder = replace(plan, cameras=(*plan.cameras, outside)).export(tmp_path / "corners.txt")
+    assert sorted(contents(folder)) == ["view0.txt", "view1.txt"]
+    camera = plan.cameras[1]
+    found = read_label(folder / "view1.txt", 1024).corners.layout(1.6, camera.photo_to_plan).floor + camera.position[:2]
+    assert np.sort(found, 0) == pytest.approx(np.sort(plan.rooms[0].floor, 0), abs=1e-3)
+
+
+def test_a_plan_replaces_its_own_earlier_files_and_no_others(plan, tmp_path):
+    out = tmp_path / "out"
+    write_plan(plan, out, "svg,label_cor")
+    write_plan(replace(plan, cameras=plan.cameras[1:]), out, ())
+    assert sorted(contents(out)) == ["label_cor/plan/view1.txt", "plan.json", "plan.svg"]
+    assert write_plan(panoplan.load(SAMPLE_PLAN), out)[0].name == "plan-2.json"
+    replace(plan, rooms=(replace(plan.rooms[0], corrected=True),)).export(out / "plan.json")
+    assert [write_plan(plan, out)[0].name for _ in range(2)] == ["plan-3.json"] * 2
+
+
+def test_a_plans_photos_are_found_where_they_have_moved_and_are_never_overwritten(plan, run, tmp_path):
+    with pytest.raises(panoplan.UsageError, match="own photo"):
+        plan.export(plan.cameras[0].photo, "svg")
+    plan.export("plan.json")
+    Path("moved").mkdir()
+    for camera in plan.cameras:
+        camera.photo.rename(tmp_path / "moved" / camera.photo.name)
+    status, _, message = run("export", "plan.json", "--format", "svg,glb", "-o", "out")
+    assert (status, "--photos" in message, Path("out").exists()) == (1, True, False)
+    assert run("export", "plan.json", "--format", "glb", "-o", "out", "--photos", "moved")[0] == 0
+
+
+def test_unknown_units_are_refused(room, tmp_path):
+    with pytest.raises(panoplan.UsageError, match="metres, feet"):
+        room.export(tmp_path / "a.svg", units="yards")
+
+
+def test_a_formats_library_is_imported_only_for_that_format(room, tmp_path):
+    room.export(tmp_path / "a.json")
+    code = (
+        "import panoplan, sys; [panoplan.load('a.json').export(f'a.{f}') for f in ('svg', 'glb')]; print(*sys.modules)"
+    )
+    loaded = subprocess.run([sys.executable, "-c", code], cwd=tmp_path, capture_output=True, text=True, check=True)
+    assert not {"reportlab", "ezdxf", "ifcopenshell", "trimesh", "scipy"} & set(loaded.stdout.split())
