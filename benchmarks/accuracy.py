@@ -1,6 +1,6 @@
 """How well a model measures the labelled photos of a dataset, in each shape, and whether its ranges hold.
 
-    python benchmarks/accuracy.py DATASET [--model PATH] [--apart N]
+    python benchmarks/accuracy.py DATASET [--model PATH] [--apart N] [--effort N]
 
 What `panoplan render` writes has true scales, doors and windows, and those are scored too. `--apart` also reports on
 the N photos that `panoplan study --test N` sets aside.
@@ -43,6 +43,7 @@ def figures_of(view: LevelView, label: Annotation) -> dict[str, float]:
         iou = score(Corners.of(room.layout, room.photo_to_room @ frame.T), truth).iou_3d
         figures |= {f"3D IoU, {shape}": iou, f"3D IoU, {shape}, {'boxes' if len(truth.floor) == 4 else 'others'}": iou}
     room = rooms["auto"]
+    figures["doubt"] = room.doubt or 0.0
     figures["right corner count"] = len(room.floor) == len(truth.floor)
     figures |= range_figures("area, camera height known", room.area_range, truth.area)
     figures |= range_figures("ceiling, camera height known", room.ranges.ceiling_height, truth.ceiling_height)
@@ -88,6 +89,8 @@ def summary(photos: list[dict[str, float]]) -> dict[str, float]:
         result["openings F1"] = (
             2 * result.pop("openings hit") / (result.pop("openings found") + result.pop("openings true"))
         )
+    surest = sorted(photos, key=lambda figures: figures.get("doubt", 1))[: (len(photos) + 1) // 2]
+    result["3D IoU, auto, the most confident half"] = float(np.mean([figures["3D IoU, auto"] for figures in surest]))
     return {"photos": len(photos)} | {name: round(value, 4) for name, value in result.items()}
 
 
@@ -96,12 +99,14 @@ def main() -> None:
     parser.add_argument("dataset", type=Path)
     parser.add_argument("--model", type=Path)
     parser.add_argument("--apart", type=int, default=0)
+    parser.add_argument("--effort", type=int, default=1)
     arguments = parser.parse_args()
     model, examples, figures = load_model(arguments.model), read_dataset(arguments.dataset).labelled, {}
     for example in examples:
         assert example.label
         try:
-            figures[example.id] = figures_of(view_level(open_panorama(example.photo), model), example.label)
+            view = view_level(open_panorama(example.photo), model, arguments.effort)
+            figures[example.id] = figures_of(view, example.label)
         except PhotoError:
             figures[example.id] = {f"3D IoU, {shape}": 0 for shape in SHAPES} | {"refused": 1}
     parts = {"all": examples} | ({"apart": hold_out(examples, arguments.apart)[1]} if arguments.apart else {})
