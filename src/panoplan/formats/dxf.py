@@ -47,6 +47,8 @@ def encode_dxf(drawing: Drawing) -> str:
     low, high = drawing.bounds()
     space.reset_extents((*low, 0), (*high, 0))
     document.set_modelspace_vport(max(high[1] - low[1], (high[0] - low[0]) / 1.3), tuple((low + high) / 2))
+    for kind in sorted(document.entitydb.dxf_types_in_use()):  # or ezdxf lists them in an order that varies
+        document.classes.add_class(kind)
     text = io.StringIO()
     text.write("999\nWritten by panoplan\n")  # a comment, which a CAD program drops when it saves the file
     document.write(text)
