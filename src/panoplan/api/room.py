@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from panoplan.api.exporting import check_formats, export_to, write_formats
-from panoplan.api.photos import sha256_of, with_photos_from
+from panoplan.api.exporting import export_to
+from panoplan.api.photos import with_photos_from
 from panoplan.api.plan import Plan
 from panoplan.drawing.words import Units
 from panoplan.errors import FormatError
@@ -13,8 +13,6 @@ from panoplan.formats.reading import read_json
 from panoplan.formats.room_json import decode_room
 from panoplan.formats.whole import PathLike
 from panoplan.geometry.room import MeasuredRoom
-
-__all__ = ["Room", "check_formats", "load", "load_room", "sha256_of", "write_formats"]
 
 
 @dataclass(frozen=True, eq=False)
