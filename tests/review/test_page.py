@@ -1,5 +1,7 @@
 """The review page in a browser, with a real mouse and keys. Each test judges by the file that is saved."""
 
+import json
+
 import msgspec
 import numpy as np
 import pytest
@@ -9,22 +11,30 @@ from review.painted import HOSTILE, rewrite
 
 import panoplan
 from panoplan.review.server import Review
-from panoplan.review.sketch import Sketch, edited
+from panoplan.review.sketch import Sketch, edited, sketch_of
+
+expect.set_options(timeout=30_000)
 
 HEADING = -0.5  # of the photo's centre in the room
+NO_WEBGL = """{
+    const usual = HTMLCanvasElement.prototype.getContext;
+    HTMLCanvasElement.prototype.getContext = function (kind) { return kind === "2d" ? usual.call(this, kind) : null; };
+}"""
 
 
 class Tab:
-    def __init__(self, context, served):
+    def __init__(self, context, served, webgl=False):
         self.page, self.file = context.new_page(), served.results.root / "kitchen.json"
+        if not webgl:  # which is slow with no GPU, and which the page must do without
+            self.page.add_init_script(NO_WEBGL)
         self.page.goto(served.url)
         self.wait_for("kitchen.json")
 
     def wait_for(self, file):
-        expect(self.page.locator("body[data-shown] #file")).to_have_text(file, timeout=30_000)
+        expect(self.page.locator("body[data-shown] #file")).to_have_text(file)
 
     def saved(self):
-        expect(self.page.locator("#saved")).to_have_text("Saved", timeout=30_000)
+        expect(self.page.locator("#saved")).to_have_text("Saved")
         return panoplan.load(self.file)
 
     def press(self, *keys):
@@ -81,7 +91,8 @@ def near(floor):
     return pytest.approx(np.array(floor, float), abs=0.04)
 
 
-def test_corners_walls_and_the_ceiling_are_dragged_and_every_view_follows(tab, context):
+def test_corners_walls_and_the_ceiling_are_dragged_and_every_view_follows(context, serve, out):
+    tab = Tab(context, serve(out), webgl=True)
     before = tab.views()
     tab.drag(tab.in_photo(3, 2.5, 0), tab.in_photo(2.5, 3, 0), release=False)
     assert all(now != earlier for now, earlier in zip(tab.views(), before, strict=True))
@@ -214,9 +225,11 @@ RANDOM_EDITS = """async (start) => {
 }"""
 
 
-def test_whatever_the_page_allows_the_server_accepts(tab, connect, out):
-    client, rooms = connect(out)
-    made = tab.page.evaluate(RANDOM_EDITS, client.get(rooms["kitchen"]).json()["sketch"])
-    start, sketches = tab.saved(), msgspec.json.decode(made, type=list[Sketch])
+def test_whatever_the_page_allows_the_server_accepts(context, serve, out):
+    page, start = context.new_page(), panoplan.load(out / "kitchen.json")
+    page.goto(serve(out).url.partition("#")[0])
+    expect(page.locator("#nothing")).to_contain_text("the whole link")
+    made = page.evaluate(RANDOM_EDITS, json.loads(msgspec.json.encode(sketch_of(start))))
+    sketches = msgspec.json.decode(made, type=list[Sketch])
     assert len(sketches) > 300
     assert max(len(edited(start, sketch).floor) for sketch in sketches) > 8

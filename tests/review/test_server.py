@@ -208,8 +208,9 @@ def test_a_wrong_folder_or_a_taken_port_is_refused(out, serve, tmp_path):
 
 
 def test_measure_correct_train_and_measure_again(run, connect):
-    panoplan.render_rooms("rendered", rooms=4, seed=3, width=512)
-    Path("rendered/img").rename("photos")
+    Path("photos").mkdir()
+    for turn in range(4):
+        Image.fromarray(np.roll(Image.open(panoplan.DEMO_PHOTO), 200 * turn, 1)).save(f"photos/{turn}.jpg")
     assert run("measure", "photos", "-o", "out", "--format", "json")[0] == 0
     client, rooms = connect("out")
     untouched, *changed = rooms

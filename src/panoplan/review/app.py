@@ -27,7 +27,7 @@ from panoplan.review.sketch import Sketch, sketch_of
 _PAGE = Path(__file__).with_name("page")
 # Not from `mimetypes`, which on Windows may call a script plain text.
 _TYPES = {".html": "text/html", ".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
-_STATUSES = {UnknownRoomError: 404, ConflictError: 409}
+_STATUSES: dict[type[Exception], int] = {UnknownRoomError: 404, ConflictError: 409}
 
 
 class _Change(msgspec.Struct):

@@ -10,7 +10,7 @@ from panoplan.api.encoders import FORMATS, Export
 from panoplan.api.exporting import contents_of
 from panoplan.api.naming import _files_of
 from panoplan.drawing.words import Units, printable
-from panoplan.errors import PanoplanError
+from panoplan.errors import PanoplanError, PhotoError
 from panoplan.formats.reading import read_text
 from panoplan.formats.whole import write_whole
 from panoplan.geometry.room import MeasuredRoom
@@ -47,13 +47,14 @@ class Exports:
         results = self._results
         file, record, now = results.file_of(id), results.exported_file(id), results.read(id)
         contents, failures = dict[Path, bytes](), dict[Path, str]()
+        room, no_photo = self._with_photo(now.room)
         for path, format in _exports_of(Stored.parse(read_text(record), file).room, file):
+            export = Export(room, path, units=self.units)
             try:
-                contents |= contents_of(Export(self._with_photo(now.room), path, units=self.units), format)
+                contents |= contents_of(export, format)
             except PanoplanError as error:
-                failures |= dict.fromkeys(
-                    filter(os.path.lexists, (path, *FORMATS[format].companions(path))), str(error)
-                )
+                cause = no_photo if no_photo and isinstance(error, PhotoError) else str(error)
+                failures |= {own: cause for own in (path, *FORMATS[format].companions(export)) if own.exists()}
         with results.locked():
             if results.read(id).version != now.version:
                 return
@@ -65,17 +66,17 @@ class Exports:
                 self._problems.setdefault(id, []).append(problem)
             record.unlink(missing_ok=True)
 
-    def _with_photo(self, room: MeasuredRoom) -> MeasuredRoom:
-        """A photo that may not be shown is given a folder that holds nothing, so only the formats that need it fail."""
+    def _with_photo(self, room: MeasuredRoom) -> tuple[MeasuredRoom, str | None]:
+        """The room, and why its photo may not be used. It then names no real file, so formats that need one fail."""
         try:
-            return replace(room, photo=self._photos.path_of(room))
-        except PanoplanError:
-            return replace(room, photo=Path(os.devnull, room.photo.name)) if room.photo else room
+            return replace(room, photo=self._photos.path_of(room)), None
+        except PanoplanError as error:
+            return replace(room, photo=Path(os.devnull, room.photo.name) if room.photo else None), str(error)
 
 
 def _exports_of(room: MeasuredRoom, file: Path) -> Iterator[tuple[Path, str]]:
     """HorizonNet's formats lie in folders of the one that `measure` wrote to, which may be any above the room."""
-    found = {}
+    found: dict[Path, str] = {}
     for out in file.parents:
         name = file.with_name(file.name[: -len(".json")]).relative_to(out)
         found |= {path: f for path, f in _files_of(room, out, name).items() if path == FORMATS[f].path_in(out, name)}

@@ -44,6 +44,7 @@ class Listing:
     files: dict[str, str]  # by id
     photos: list[str]  # where the rooms say that they are
     notes: list[str]  # on the files that were passed over
+    glances: dict[tuple[str, int, int, int], _Glance]  # by path, inode, time and size
 
 
 def status_of(corrected: bool, draft: bool) -> Status:
@@ -54,17 +55,22 @@ def id_of(name: str) -> str:
     return hashlib.sha256(os.fsencode(name)).hexdigest()[:20]
 
 
-def list_rooms(root: Path) -> Listing:
-    """Accepted rooms come last."""
-    listing, decoder = Listing([], {}, [], []), msgspec.json.Decoder(_Glance)
+def list_rooms(root: Path, earlier: Listing | None = None) -> Listing:
+    """Accepted rooms come last. A file that has not changed since the `earlier` listing is not read again."""
+    listing, decoder = Listing([], {}, [], [], {}), msgspec.json.Decoder(_Glance)
+    known = earlier.glances if earlier else {}
     for folder, found in _json_files(str(root)):
         within, text = found.path[len(str(root)) :].lstrip(os.sep).replace(os.sep, "/"), ""
         try:
             if not found.is_file(follow_symlinks=False):
                 raise FormatError("it is a link, or not an ordinary file")
-            text = read_text(Path(found.path))
-            glance = decoder.decode(text)
-        except (FormatError, msgspec.DecodeError, RecursionError) as error:
+            state = found.stat()
+            key = found.path, found.inode(), state.st_mtime_ns, state.st_size
+            if (glance := known.get(key)) is None:
+                text = read_text(Path(found.path))
+                glance = decoder.decode(text)
+            listing.glances[key] = glance
+        except (FormatError, OSError, msgspec.DecodeError, RecursionError) as error:
             if not text or '"panoplan.' in text:
                 listing.notes.append(printable(f"{within} was passed over: {error}"))
             continue

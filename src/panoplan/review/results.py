@@ -58,7 +58,7 @@ class Results:
         self._starts: dict[str, tuple[str, Stored]] = {}
 
     def list_again(self) -> Listing:
-        self.listing = list_rooms(self.root)
+        self.listing = list_rooms(self.root, self.listing)
         return self.listing
 
     def file_of(self, id: str) -> Path:

@@ -5,6 +5,7 @@ import secrets
 import socket
 import tempfile
 import threading
+import time
 import webbrowser
 from contextlib import ExitStack, suppress
 from pathlib import Path
@@ -68,7 +69,7 @@ class Review:
         """Until the user interrupts."""
         with suppress(KeyboardInterrupt):
             while self._thread.is_alive():
-                self._thread.join(0.5)
+                time.sleep(0.5)  # an interrupted `join` would mark the thread as finished
 
     def open_browser(self) -> None:
         """By way of a private file, since everyone on a computer can read a program's arguments.

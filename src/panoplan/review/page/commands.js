@@ -15,7 +15,7 @@ function commandsOf(editor, page) {
     previous: [["k", "pageup"], "K", "Previous room", () => page.step(-1)],
     undo: [["ctrl+z"], `${CONTROL} Z`, "Undo", () => editor.history.undo()],
     redo: [["ctrl+shift+z", "ctrl+y"], `${CONTROL} Shift Z`, "Redo", () => editor.history.redo()],
-    select: [["]", "["], "] [", "Select the next or last part", (event) => editor.selectNext(event.key === "]" ? 1 : -1)],
+    select: [["]", "["], "] [", "Select the next or previous part", (event) => editor.selectNext(event.key === "]" ? 1 : -1)],
     nudge: [Object.keys(ARROWS), "← ↑ ↓ →", "Move it 1 cm, or 10 with Shift", nudge],
     deselect: [["escape"], "Esc", "Select nothing", () => editor.select(null)],
     corner: [["c"], "C", "Add a corner to the selected wall", () => editor.addCorner()],

@@ -3,8 +3,6 @@
 import { svg } from "../viewer/dom.js";
 import { isSame } from "./editor.js";
 
-export const MOST_LARGE_GRIPS = 24;
-
 export function grip(editor, part, tag, attributes) {
   const names = ["grip", `grip-${part.type}`, part.edge ? "edge" : "", isSame(part, editor.selected) ? "selected" : ""];
   const data = Object.fromEntries(Object.entries(part).map(([key, value]) => [`data-${key}`, value]));

@@ -88,7 +88,9 @@ export class RoomHistory {
   async checkExports() {
     if (this.checking) return void (this.checkAgain = true);
     Object.assign(this, { checking: true, checkAgain: false });
-    const { problems } = await ask("POST", `rooms/${this.id}/exports`).finally(() => (this.checking = false));
+    const unknown = (error) => ({ problems: [`A changed room's exports may be out of date: ${error.message}.`] });
+    const { problems } = await ask("POST", `rooms/${this.id}/exports`).catch(unknown);
+    this.checking = false;
     this.problems = [...new Set([...this.problems, ...problems])];
     this.session.changed(this);
     if (this.checkAgain) await this.checkExports();

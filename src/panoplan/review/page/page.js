@@ -55,8 +55,9 @@ export class Page {
     else this.photo.setImage((this.image = photo));
     this.draw();
     if (id === this.list.current) document.body.dataset.shown = id;
-    for (const next of new Set([this.list.nextToCheck(), this.list.beside(1)].filter(Boolean))) {
-      ask("GET", `rooms/${next}`).then((room) => photoOf(next, room.sketch)).catch(() => {});
+    for (const next of new Set([this.list.nextToCheck(), this.list.beside(1), this.list.beside(2)].filter(Boolean))) {
+      if (name !== this.imageName) return;
+      await ask("GET", `rooms/${next}`).then((room) => photoOf(next, room.sketch)).catch(() => {});
     }
   }
 
@@ -116,10 +117,19 @@ export class Page {
     if (this.imageName === null || (current.isSaved && this.imageName !== photoName(current.id, room))) this.loadPhoto(current);
     this.photo.show(room, units);
     this.plan.show(room, units);
-    if (!editor.preview) this.solid.fit([room]);
-    this.solid.show([room], this.image ? [{ position: [0, 0, room.camera_height], room: 0, image: this.image }] : []);
+    this.drawSolid(room, Boolean(editor.preview));
     this.inspector.show();
     this.drawHeader(current, this.list.byId.get(current.id));
+  }
+
+  /** Only when it would differ, since a computer with no GPU takes long over it. It stands still during a drag. */
+  drawSolid(room, isDragged) {
+    const { image } = this;
+    const state = [room.walls, room.ceiling_height, image, isDragged];
+    if (state.every((value, index) => value === this.solidState?.[index])) return;
+    this.solidState = state;
+    if (!isDragged) this.solid.fit([room]);
+    this.solid.show([room], image ? [{ position: [0, 0, room.camera_height], room: 0, image }] : []);
   }
 
   drawHeader(current, { file, status }) {

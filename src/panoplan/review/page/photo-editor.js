@@ -1,11 +1,11 @@
 // The photo, with grips on the room.
 
 import { svg } from "../viewer/dom.js";
-import { PhotoView } from "../viewer/photo.js";
+import { MOST_UPRIGHTS, PhotoView } from "../viewer/photo.js";
 import { add, bearingOf, subtract, times } from "../viewer/vectors.js";
 import { frameOf, linesOf, meet, stretchesInView } from "../viewer/walls.js";
 import { isSame } from "./editor.js";
-import { MOST_LARGE_GRIPS, dot, grip } from "./grips.js";
+import { dot, grip } from "./grips.js";
 import { Refusal } from "./settle.js";
 
 export class PhotoEditor extends PhotoView {
@@ -20,7 +20,7 @@ export class PhotoEditor extends PhotoView {
     const path = (part, ...pieces) => grip(editor, part, "path", { d: pieces.join("") });
     const edge = (type, wall, z, stretches) =>
       path({ type, wall }, ...stretches.map(([from, to]) => this.trace(lines[wall], [from, z], [to, z])));
-    const radius = lines.length > MOST_LARGE_GRIPS ? 2.5 : 6;
+    const radius = lines.length > MOST_UPRIGHTS ? 2.5 : 6;
     const openings = lines.flatMap((line, wall) =>
       this.room.walls[wall].openings.map((opening, index) => ({ line, opening, part: { type: "opening", wall, index } })),
     );

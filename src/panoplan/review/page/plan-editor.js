@@ -2,10 +2,11 @@
 
 import { onDrag, onWheel, svg } from "../viewer/dom.js";
 import { areaText, lengthText, roughly } from "../viewer/figures.js";
+import { MOST_UPRIGHTS } from "../viewer/photo.js";
 import { add, clamp, subtract, times } from "../viewer/vectors.js";
 import { areaOf, boundsOf, distanceAlong, linesOf, pointOn } from "../viewer/walls.js";
 import { isSame } from "./editor.js";
-import { MOST_LARGE_GRIPS, dot, grip } from "./grips.js";
+import { dot, grip } from "./grips.js";
 
 const MARGIN = 38; // pixels round the room, for its lengths
 
@@ -56,7 +57,7 @@ export class PlanEditor {
         return { kind, ends: [pointOn(line, start), pointOn(line, end)], part: { type: "opening", wall, index } };
       }),
     );
-    const radius = lines.length > MOST_LARGE_GRIPS ? 2.5 : 5.5;
+    const radius = lines.length > MOST_UPRIGHTS ? 2.5 : 5.5;
     this.paper.replaceChildren(
       svg("path", { class: "floor", d: d(...lines.map((line) => line.start)) }),
       ...this.camera(),

@@ -1,11 +1,13 @@
 // Changes to the floor's outline. Each takes a room and gives its new walls, whose openings `settle.js` then places.
 
+import { MOST_UPRIGHTS } from "../viewer/photo.js";
 import { add, bearingOf, cross, dot, norm, subtract, times } from "../viewer/vectors.js";
-import { linesOf, meet, pointOn, wallAt } from "../viewer/walls.js";
+import { areaOf, linesOf, meet, pointOn, wallAt } from "../viewer/walls.js";
 
 const IN_LINE = 0.02; // the sine, or cosine, below which two walls count as in line, or square
 const SHALLOW = 0.25; // the sine below which a corner would slide too far
 const SQUARED_WITHIN = Math.sin(Math.PI / 6);
+const LEAST_BULGE = 0.005; // as a share of the area
 
 const wallFrom = (corner) => ({ corner, seen: true, openings: [], known: false });
 const after = (list, index) => (index + 1) % list.length;
@@ -79,10 +81,27 @@ function tidied(all) {
   return walls.map((wall, i) => (turns[after(walls, i)] ? wall : wallFrom(wall.corner))).filter((_, i) => turns[i]);
 }
 
+/** Without the corners that hardly change the area. */
+function simplified(room) {
+  const corners = room.walls.map((wall) => wall.corner);
+  const bulge = (corner, i) => Math.abs(cross(subtract(corners.at(i - 1), corner), subtract(corners[after(corners, i)], corner))) / 2;
+  const least = LEAST_BULGE * areaOf(room);
+  while (corners.length > 4) {
+    const bulges = corners.map(bulge);
+    if (Math.min(...bulges) > least) break;
+    corners.splice(bulges.indexOf(Math.min(...bulges)), 1);
+  }
+  return { walls: corners.map(wallFrom) };
+}
+
 /** Each wall within 30° of an axis is turned onto it, and walls that then follow in line become one. */
-export function squared(room) {
+export function squared(given) {
+  const isOutline = given.walls.length > MOST_UPRIGHTS; // as from --shape raw: it has no true slanting walls to keep
+  const room = isOutline ? simplified(given) : given;
   const lines = linesOf(room).map((line, index) => {
-    const along = Math.min(...line.along.map(Math.abs)) < SQUARED_WITHIN ? line.along.map(Math.round) : line.along;
+    const [x, y] = line.along;
+    const axis = Math.abs(x) > Math.abs(y) ? [Math.sign(x), 0] : [0, Math.sign(y)];
+    const along = isOutline || Math.abs(cross(line.along, axis)) < SQUARED_WITHIN ? axis : line.along;
     return { start: pointOn(line, line.length / 2), along, length: line.length, known: room.walls[index].known };
   });
   const parallel = (a, b) => Math.abs(cross(a.along, b.along)) < IN_LINE;
