@@ -13,7 +13,7 @@ void main() {
 }`;
 
 // The depth is the distance from the eye, pushed back a little by the distance from the camera and by the layer. So of
-// the photos that cover one wall, the nearest wins.
+// the photos that cover one wall, the nearest wins, except straight below it, where it shows its own tripod.
 const FRAGMENT = `#version 300 es
 precision highp float;
 in vec3 place;
@@ -26,7 +26,8 @@ void main() {
   vec3 ray = place - camera;
   vec2 at = 0.5 + vec2(atan(ray.x, ray.y) / 6.2831853, -atan(ray.z, length(ray.xy)) / 3.1415927);
   paint = colour.a > 0.0 ? colour : textureLod(photo, at, 0.0);
-  float back = colour.a > 0.0 ? layer : length(ray) / (length(ray) + 5.0);
+  float away = length(ray) + (length(ray.xy) < -0.5 * ray.z ? 3.0 : 0.0);
+  float back = colour.a > 0.0 ? layer : away / (away + 5.0);
   gl_FragDepth = distance(place, eye) / far + 0.0005 * back;
 }`;
 

@@ -59,7 +59,7 @@ export class SolidView {
     const [sine, cosine, fall, level] = [Math.sin(this.heading), Math.cos(this.heading), Math.sin(this.dip), Math.cos(this.dip)];
     const forward = [sine * level, cosine * level, -fall];
     const axes = [[cosine, -sine, 0], [sine * fall, cosine * fall, level], forward];
-    const away = this.radius * LENS * 1.05;
+    const away = this.radius * LENS * 1.1;
     const eye = this.target.map((value, axis) => value - forward[axis] * away);
     const focal = LENS * this.zoom * Math.min(canvas.width, canvas.height);
     projector.begin(eye, axes, [focal / canvas.width, focal / canvas.height], 4 * away);
