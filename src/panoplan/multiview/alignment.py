@@ -1,7 +1,7 @@
 """Move, turn and resize each view until its walls lie on the others', then keep only the changes that are real.
 
-A smooth error in an estimate looks in part like an error of its pose. So the changes are compared with what the
-estimates' own noise would cause, and poses that are no worse than that are left as they were given.
+A smooth error in an estimate looks in part like an error of its pose. So the simplest account that fits is taken: that
+nothing is off, that only the estimates' sizes are, or that the poses are too.
 """
 
 from dataclasses import dataclass, replace
@@ -18,7 +18,8 @@ LOOSE = np.array([0.4, 0.4, 0.1, 0.3])  # how far x and y (metres), the heading 
 LEAST_NOISE, MOST_NOISE = 0.001, 0.04
 ALL_OFF, ONE_OFF = 2.0, 16.0  # how many times the noise's variance shows that all the poses are off, or that one is
 SIZE_OFF = 9.0  # the same for the size of all the estimates together
-ALL_BETTER, ONE_BETTER = 1.5, 3.0  # how many times closer the walls must come, for changes to all or to one to be kept
+# How many times closer the walls must come, for new sizes to be kept, for new poses, and for one view's changes alone.
+SIZES_BETTER, POSES_BETTER, ONE_BETTER = 1.5, 3.0, 3.0
 AGREEING = 2.5  # doubts
 
 
@@ -29,7 +30,8 @@ class Comparison:
     step: Floats  # (views, 4) towards their walls: x, y, heading, and the log of the size
     variance: Floats  # (views, 4), that the noise leaves in those
     noise: float
-    own_noise: Floats  # (views,)
+    own_noise: Floats  # (views,): on the rays that fit best
+    misfit: Floats  # (views,): the same on most of them, which four changes cannot make small by chance
     agreement: Floats  # (views,): the share of the rays that others can judge on which they bear the view out
     judged: Floats  # (views,): the share of its rays that others can judge
     walls: Floats  # (views, rays, 2): where they put the walls
@@ -51,10 +53,18 @@ def align(survey: Survey) -> tuple[Survey, Comparison]:
         found = _compare(_moved(survey, changes), changes - spacing)
         if (found.step**2 < found.variance / 50).mean() > 0.95:
             break
-    if given.noise > ALL_BETTER * found.noise:
-        return _moved(survey, _real(survey, changes, growth, found)), found
-    better = given.own_noise > ONE_BETTER * np.maximum(found.own_noise, found.noise)
-    return _moved(replace(survey, noise=given.noise), _real(survey, changes, 0, found) * better[:, None]), found
+    alone = given.own_noise > ONE_BETTER * np.maximum(found.own_noise, given.noise)
+    if given.noise < SIZES_BETTER * found.noise:
+        kept = _real(survey, changes, 0, found) * alone[:, None]
+        return _moved(replace(survey, noise=given.noise), kept), found
+    kept = _real(survey, changes, growth, found)
+    spacing = 0 if survey.views.heights_known else np.pad(growth * _offsets(survey), ((0, 0), (0, 2)))
+    resized = kept * (0, 0, 0, 1) + spacing
+    held = _compare(_moved(survey, resized), resized)
+    if np.median(held.misfit) > POSES_BETTER * np.median(found.misfit):
+        return _moved(survey, kept), found
+    alone = held.misfit > 2 * POSES_BETTER * np.maximum(found.misfit, np.median(held.misfit))
+    return _moved(replace(survey, noise=held.noise), np.where(alone[:, None], kept, resized)), found
 
 
 def _moved(survey: Survey, changes: Floats) -> Survey:
@@ -91,10 +101,18 @@ def _compare(survey: Survey, changes: Floats) -> Comparison:
     resized = (np.abs(size) > np.maximum(2 * (high - low), 0.2)) & (seen.mean(1) > 0.5) & (others[:, 0] > 2)
     step[resized] = np.outer(size[resized], [0, 0, 0, 1])
 
+    misfit = _quantile(np.abs(misses) / leverage, seen, 0.7) + LEAST_NOISE
     agrees = seen & (np.abs(misses) < AGREEING * (noise * leverage + LEAST_DOUBT * heights))
     agreement = agrees.sum(1) / np.maximum(seen.sum(1), 1)
     return Comparison(
-        step, covariance.diagonal(0, 1, 2), noise, own_noise, agreement, seen.mean(1), rays.views.points(walls.ranges)
+        step,
+        covariance.diagonal(0, 1, 2),
+        noise,
+        own_noise,
+        misfit,
+        agreement,
+        seen.mean(1),
+        rays.views.points(walls.ranges),
     )
 
 

@@ -14,7 +14,7 @@ FIRST_NOISE = 0.02  # radians, until it has been measured
 LEAST_JUDGED = 0.1  # of a view's rays
 LEAST_AGREEMENT, SHARE_OF_USUAL = 0.2, 0.6
 ADDED_DOUBT = np.radians(0.3)  # to what a network states
-WRONG_SIZE = 1.25
+WRONG_SIZE = 1.4
 
 ALONE = "no other view sees its walls, so its label is its own estimate"
 RESIZED = "its estimate was {:.2f} times the size that the others bear out"
@@ -25,8 +25,11 @@ WRONG_ESTIMATE = "its estimate contradicts the others', so its label is theirs a
 def consensus(views: Views) -> Labels:
     """`sigma` is in the unit of the ranges: the doubt of the wall that was chosen, not of all that a ray meets."""
     survey = Survey(views, *_readings(views), FIRST_NOISE, np.ones(len(views)))
-    aligned, comparison = align(survey)
-    remarks = _remarks(comparison, survey.ranges)
+    aligned, found = align(survey)
+    if (doubted := _doubted(found)).any():  # a wrong view can cast doubt on a sound neighbour, until it has no vote
+        worst = doubted & (found.agreement <= 2 * found.agreement[doubted].min() + 0.05)
+        aligned, found = align(replace(survey, trust=1.0 - worst)) if not worst.all() else (aligned, found)
+    remarks = _remarks(found, survey.ranges)
     own = np.array([remarks.get(view) in (ALONE, WRONG_POSE) for view in range(len(views))])
     trust = np.array([view not in remarks for view in range(len(views))], float)
     moved = aligned.views
@@ -63,10 +66,14 @@ def _readings(views: Views) -> tuple[Floats, Floats]:
     return np.exp(blend), (error / np.median(error)).clip(0.5, 6)
 
 
-def _remarks(found: Comparison, ranges: Floats) -> dict[int, str]:
+def _doubted(found: Comparison) -> Flags:
     judged = found.judged >= LEAST_JUDGED
     usual = np.median(found.agreement[judged]) if judged.any() else 1
-    doubted = judged & (found.agreement < max(LEAST_AGREEMENT, SHARE_OF_USUAL * usual))
+    return judged & (found.agreement < max(LEAST_AGREEMENT, SHARE_OF_USUAL * usual))
+
+
+def _remarks(found: Comparison, ranges: Floats) -> dict[int, str]:
+    judged, doubted = found.judged >= LEAST_JUDGED, _doubted(found)
     sound = judged & ~doubted
     walls = found.walls[sound].reshape(-1, 2)
     remarks = dict.fromkeys(np.flatnonzero(~judged).tolist(), ALONE)

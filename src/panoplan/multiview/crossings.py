@@ -2,8 +2,8 @@
 
 A view vouches for the free space inside its outline. Where a ray leaves that outline through a wall, the view votes for
 a wall there. Where it leaves through the edge of a shadow, the view has no more to say, and where it enters, the view
-starts to count. The wall is the first place where the votes outweigh the views that see on through it: the median of a
-Kaplan-Meier estimate, which forgets stray votes as it goes. So the back of a partition is never mistaken for its front,
+starts to count. The wall is the first place where the votes stand up to the views that see on through it: a quantile of
+a Kaplan-Meier estimate, which forgets stray votes as it goes. So the back of a partition is never mistaken for its front,
 no view votes twice, and a wall that better placed views see through is passed.
 """
 
@@ -18,6 +18,9 @@ X, Y, SIGMA, SOLID = range(4)  # an outline's point, the doubt of its range, and
 AT, TOLERANCE, WEIGHT, NORMAL_X, NORMAL_Y = range(5)  # a crossing
 RANGE, SPREAD, VOTES, SURENESS = range(4)  # a ray's result, before the wall's normal
 
+ENOUGH = -math.log(
+    0.78
+)  # a fifth or so of the weight: estimates round off the ends of walls more often than they add any
 MEMORY = 4.0  # in tolerances, of a vote
 REACH = 2.5  # in tolerances: votes this near the wall have a say in where it is
 BACK_MARGIN = 2.5  # in tolerances: a view behind a wall starts to count only this far past it
@@ -133,7 +136,7 @@ def _first_wall(
                 weight / through
             )
             before = at
-            if hazard >= math.log(2):
+            if hazard >= ENOUGH:
                 return at
     return crossings[order[-1], AT]
 

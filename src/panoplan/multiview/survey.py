@@ -14,8 +14,8 @@ from panoplan.photo.cores import map_on_cores
 MOST_VOTERS = 40  # spread over the room; every view is labelled all the same
 OUTLINE_DETAIL, MOST_OUTLINE_POINTS = 2, 512  # points of an outline for each ray that is cast
 SAME_PLACE = 0.2  # camera heights: views this close make the same mistakes, and share one vote
-SHADOW, WALL = 0.15, 0.35  # cosines between a view's ray and a piece of its outline's normal
-LEAST_DOUBT = 0.012  # camera heights
+SHADOW, WALL = 0.07, 0.22  # cosines between a view's ray and a piece of its outline's normal
+LEAST_DOUBT = 0.005  # camera heights
 
 
 class Walls(NamedTuple):

@@ -1,0 +1,109 @@
+"""The default labels, and registration, on made-up rooms."""
+
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from benchmarks.labels import BOX, CASES, L_ROOM, Case, iou
+from panoplan.geometry.pose import Pose
+from panoplan.geometry.rotation import about, about_z
+from panoplan.multiview.consensus import ALONE, WRONG_ESTIMATE, WRONG_POSE, consensus
+from panoplan.multiview.labelling.scoring import Truth, occluded_columns, score_view
+from panoplan.multiview.registration import Sighting, register
+
+LEAST = [0.99, 0.98, 0.958, 0.968, 0.924, 0.965, 0.977, 0.9, 0.978, 0.99, 0.975]
+
+
+@pytest.mark.parametrize(("name", "least"), list(zip(CASES, LEAST, strict=True)))
+def test_one_setting_suits_every_kind_of_error(name, least):
+    seen, truth = CASES[name].draw(0)
+    labels = consensus(seen)
+    assert iou(labels.views, truth) > least
+    assert np.median(labels.views.heights[:, None] + labels.views.rises) == pytest.approx(2.7, rel=0.035)
+    assert (labels.sigma > 0.001).all()
+    assert list(labels.remarks) == [0] * ("half size" in name)
+
+
+def test_good_poses_are_left_as_they_were_given():
+    seen, _ = CASES["L, 0.025"].draw(1)
+    assert (consensus(seen).views.positions == seen.positions).all()
+
+
+@pytest.mark.parametrize(("shift", "turn"), [((0, 0), 1.4), ((2, -1.5), 0.5), ((40, 0), 0)])
+def test_a_wrong_pose_is_reported_and_harms_no_label(shift, turn):
+    seen, truth = Case(L_ROOM, 0.008, count=10).draw(2)
+    wrong = replace(seen, positions=seen.positions.copy(), headings=seen.headings.copy())
+    wrong.positions[3] += shift
+    wrong.headings[3] += turn
+    labels, rest = consensus(wrong), np.arange(10) != 3
+    assert labels.remarks in ({3: WRONG_POSE}, {3: ALONE})
+    assert (labels.views.latitudes[3] == seen.latitudes[3]).all()
+    assert (labels.votes[3] == 1).all()
+    assert iou(labels.views[rest], truth[rest]) > 0.97
+
+
+def test_a_badly_wrong_estimate_is_reported_and_labelled_by_the_others():
+    seen, truth = Case(L_ROOM, 0.008, count=10).draw(2)
+    ranges = seen.ranges
+    ranges[3] = 2.5 + 2 * np.sin(np.linspace(0, 6 * np.pi, 1024))
+    labels = consensus(seen.seeing(ranges, 2.7))
+    assert labels.remarks == {3: WRONG_ESTIMATE}
+    assert iou(labels.views[np.array([3])], truth[np.array([3])]) > 0.95
+
+
+def test_one_view_keeps_its_estimate():
+    seen, _ = Case(BOX, 0.01, count=1).draw(0)
+    labels = consensus(seen)
+    assert (labels.remarks, (labels.views.latitudes == seen.latitudes).all()) == ({0: ALONE}, True)
+
+
+def test_a_crowd_at_one_spot_has_one_vote():
+    seen, truth = Case(BOX, 0.004, count=6).draw(0)
+    ranges = seen.ranges
+    ranges[0, 100:300] *= 0.8
+    crowded = np.r_[np.zeros(20, int), 1:6]
+    assert iou(consensus(seen.seeing(ranges, 2.7)[crowded]).views, truth[crowded]) > 0.97
+
+
+@settings(max_examples=6)
+@given(st.floats(-3, 3), st.floats(-50, 50))
+def test_labels_do_not_depend_on_the_plans_frame(turn, shift):
+    seen, _ = Case(L_ROOM, 0.01, count=5).draw(3)
+    moved = replace(seen, positions=seen.positions @ about_z(turn)[:2, :2].T + shift, headings=seen.headings + turn)
+    assert iou(consensus(moved).views, consensus(seen).views) > 0.995
+
+
+@settings(max_examples=8)
+@given(st.floats(0.01, 200), st.floats(0, 3), st.booleans())
+def test_registration_finds_up_and_the_scale_of_any_world(unit, lean, heights_given):
+    seen, truth = Case(L_ROOM, 0.008, count=8).draw(4)
+    world, tilt = about((1, 2, 0.5), lean), about((1, -1, 0), 0.3)
+    poses = [
+        Pose(np.array([*at, 0]) * unit, about_z(heading) @ tilt).turned(world)
+        for at, heading in zip(seen.positions, seen.headings, strict=True)
+    ]
+    height = 1.5 * unit if heights_given else None
+    views = register(
+        [Sighting(p, tilt, line, None, height) for p, line in zip(poses, seen.latitudes, strict=True)]
+    ).views
+    spacing = np.linalg.norm(views.positions - views.positions[0], axis=1) / views.heights
+    assert spacing == pytest.approx(np.linalg.norm(seen.positions - seen.positions[0], axis=1) / 1.5, rel=0.03)
+    assert views.heights_known == heights_given
+    assert iou(consensus(views).views, truth) > 0.965
+
+
+def test_only_a_wall_with_the_room_behind_it_is_occluding():
+    assert not occluded_columns(Case(BOX, 0).draw(0)[1]).any()
+    _, truth = CASES["10 cm partition, exact"].draw(0)
+    occluded, points = occluded_columns(truth), truth.points()
+    on_partition = (np.abs(points[..., 0] - 4) < 0.06) & (points[..., 1] > 1.9)
+    assert (occluded == on_partition).mean() > 0.97
+
+    view = occluded.mean(1).argmax()
+    through = truth.seeing(np.where(occluded, 2, 1) * truth.ranges, 2.7)
+    score = score_view(through.latitudes[view], Truth(truth.latitudes[view], occluded[view]))
+    assert score.occluded.iou_2d == pytest.approx(0.25)
+    assert 0.25 < score.whole.iou_2d < 1
