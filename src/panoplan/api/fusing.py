@@ -22,6 +22,7 @@ from panoplan.inference.upright import view_level
 from panoplan.inference.walls import Shape
 from panoplan.multiview.fusing.home import placed_as_given, placed_freely, plan_of
 from panoplan.multiview.placing.shot import Shot, shot_of
+from panoplan.multiview.placing.way_up import trusting_the_camera, with_one_way_up
 from panoplan.photo.cores import map_on_cores
 from panoplan.photo.find import find_photos
 from panoplan.photo.open import open_panorama
@@ -85,10 +86,13 @@ def read_shots(
 ) -> tuple[dict[Path, Shot], list[Unplaced]]:
     """What placing needs of each photo, and why the others are refused."""
 
+    def shot(photo: Path, by: Model) -> Shot:
+        panorama = open_panorama(photo)
+        return shot_of(panorama, view_level(panorama, by, effort))
+
     def read(photo: Path) -> Shot | Unplaced:
         try:
-            panorama = open_panorama(photo)
-            return shot_of(panorama, view_level(panorama, model, effort))
+            return shot(photo, model)
         except PhotoError as error:
             return Unplaced(photo, str(error))
 
@@ -100,7 +104,9 @@ def read_shots(
             refused.append(result)
         if progress:
             progress("Measuring", done, len(photos))
-    return shots, refused
+    usable = list(shots)
+    settled = with_one_way_up(list(shots.values()), lambda index: shot(usable[index], trusting_the_camera(model)))
+    return dict(zip(usable, settled, strict=True)), refused
 
 
 def _photos_in(inputs: PathLike | Iterable[PathLike]) -> list[Path]:
@@ -109,8 +115,8 @@ def _photos_in(inputs: PathLike | Iterable[PathLike]) -> list[Path]:
         raise PhotoError("no photos found: panoplan reads JPEG, PNG, TIFF and WebP")
     if len(found.photos) > MOST_PHOTOS:
         raise UsageError(
-            f"there are {len(found.photos)} photos, and a plan takes at most {MOST_PHOTOS}: fuse one storey of one home "
-            "at a time, and from a video keep a frame for every half metre"
+            f"there are {len(found.photos)} photos, and a plan takes at most {MOST_PHOTOS}: fuse one storey of one "
+            "home at a time, and from a video keep a frame for every half metre"
         )
     return [photo.path.absolute() for photo in found.photos]
 

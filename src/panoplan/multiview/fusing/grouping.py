@@ -44,6 +44,7 @@ def group_views(views: Views) -> list[RoomViews]:
     return group_rooms(views, [fit_walls(line) for line in lines])
 
 
+@np.errstate(divide="ignore", invalid="ignore")  # raised inside GEOS by mitres that it then leaves out
 def group_rooms(views: Views, fits: Sequence[WallFit]) -> list[RoomViews]:
     corners = [
         place + fit.layout.turned(heading).floor * height

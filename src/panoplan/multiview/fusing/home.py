@@ -18,6 +18,7 @@ from panoplan.multiview.fusing.station import Station
 from panoplan.multiview.fusing.storey import fuse_storey
 from panoplan.multiview.placing.given import place_given
 from panoplan.multiview.placing.groups import Group
+from panoplan.multiview.placing.landmarks import Landmarks
 from panoplan.multiview.placing.place import place
 from panoplan.multiview.placing.shot import Shot
 
@@ -30,6 +31,7 @@ class Placed:
 
     poses: Group
     reasons: Mapping[int, str]
+    landmarks: Mapping[int, Landmarks]
     metric: bool = False
     warnings: tuple[str, ...] = ()
 
@@ -43,10 +45,15 @@ def placed_freely(shots: Sequence[Shot], show: Callable[[str, int, int], None] |
     for group in others:
         why = f"it is one of {len(group)} photos that fit together but not with the plan: add a photo in the doorway"
         reasons |= dict.fromkeys(group, f"{why} between them, or fuse them apart")
-    turn, origin = about_z(-main_axis(_stations(shots, poses))), next(iter(poses.values())).position * (1, 1, 0)
+    turn, origin = about_z(-main_axis(_stations(shots, poses, {}))), next(iter(poses.values())).position * (1, 1, 0)
     poses = {name: replace(pose, position=pose.position - origin).turned(turn) for name, pose in poses.items()}
     lonely = len(shots) > 1 and not placement.groups
-    return Placed(poses, reasons, warnings=("No two photos fit together, so the plan is of the first alone.",) * lonely)
+    return Placed(
+        poses,
+        reasons,
+        placement.landmarks,
+        warnings=("No two photos fit together, so the plan is of the first alone.",) * lonely,
+    )
 
 
 def placed_as_given(shots: Sequence[Shot], poses: Mapping[int, Pose]) -> Placed:
@@ -61,7 +68,9 @@ def placed_as_given(shots: Sequence[Shot], poses: Mapping[int, Pose]) -> Placed:
         warnings.append("No two photos share enough from different places to confirm the unit of the poses.")
     elif given.unit and not given.metric:
         warnings.append(f"The poses are not in metres: by the pictures, their unit is about {given.unit:.3g} m.")
-    return Placed({names[index]: pose for index, pose in given.poses.items()}, reasons, given.metric, tuple(warnings))
+    landmarks = {names[index]: marks for index, marks in given.landmarks.items()}
+    placed = {names[index]: pose for index, pose in given.poses.items()}
+    return Placed(placed, reasons, landmarks, given.metric, tuple(warnings))
 
 
 def plan_of(
@@ -74,7 +83,7 @@ def plan_of(
 ) -> FloorPlan:
     """`own` holds known lengths by photo, and `known` is for the others."""
     names, own = list(placed.poses), own or {}
-    storey = fuse_storey(_stations(shots, placed.poses), shape)
+    storey = fuse_storey(_stations(shots, placed.poses, placed.landmarks), shape)
     by_station = {index: own[name] for index, name in enumerate(names) if name in own}
     scale, warnings = choose_scale(storey, known, by_station, placed.metric, shape)
     if own and not by_station and not known:
@@ -88,5 +97,8 @@ def plan_of(
     return FloorPlan(rooms, tuple(cameras), tuple(unplaced), scale.source, (*placed.warnings, *warnings))
 
 
-def _stations(shots: Sequence[Shot], poses: Group) -> list[Station]:
-    return [Station(shots[name].view, shots[name].fit, pose) for name, pose in poses.items()]
+def _stations(shots: Sequence[Shot], poses: Group, landmarks: Mapping[int, Landmarks]) -> list[Station]:
+    return [
+        Station(shots[name].view, shots[name].fit, pose, landmarks.get(name, Landmarks()))
+        for name, pose in poses.items()
+    ]

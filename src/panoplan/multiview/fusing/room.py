@@ -10,13 +10,17 @@ import shapely
 from panoplan.geometry.arrays import Floats
 from panoplan.geometry.boundary import Boundary
 from panoplan.geometry.fabric import polygons_in
+from panoplan.geometry.layout import Layout
 from panoplan.geometry.rotation import about_z
+from panoplan.inference.confidence import floor_line_doubt
+from panoplan.inference.scale import SIZE_DOUBT_GAIN
 from panoplan.inference.walls import Shape, fit_walls
 from panoplan.inference.walls.evidence import Evidence, weigh
 from panoplan.multiview.consensus import consensus
+from panoplan.multiview.fusing.openings import fuse_openings
 from panoplan.multiview.fusing.outline import corners_of, fuse_outline, main_axis
-from panoplan.multiview.fusing.station import Station, views_of
-from panoplan.multiview.fusing.walls import read_walls, shifted
+from panoplan.multiview.fusing.station import Station, landmarks_of, views_of
+from panoplan.multiview.fusing.walls import SHARED_ERROR, read_walls, shifted, shifts_by_landmarks
 
 MOST_OUTLINES = 12  # of a room's views, spread over it, whose agreed walls are fitted
 RAW_TOLERANCE = 0.02  # metres
@@ -25,7 +29,9 @@ LEAST_DOUBT, MOST_DOUBT = np.radians(0.3), np.radians(3)
 
 @dataclass(frozen=True, eq=False)
 class Draft:
-    floor: Floats
+    layout: Layout  # on the plan, with no openings yet
+    wall_doubts: Floats
+    ceiling_doubt: float
     witnesses: tuple[tuple[Station, Evidence], ...]  # with refined poses, and each one's own lines at the agreed size
 
     @property
@@ -45,33 +51,62 @@ def draft_room(stations: Sequence[Station], shape: Shape, axis: float, within: s
     if shape == "raw":
         seen = shapely.union_all([shapely.Polygon(station.floor).buffer(0) for station in outlines]) & within
         largest = max(polygons_in(seen) or [shapely.Polygon(outlines[0].floor)], key=lambda part: part.area)
-        return Draft(corners_of(largest, RAW_TOLERANCE), tuple(witnesses))
+        floor = corners_of(largest, RAW_TOLERANCE)
+        draft = _settled(floor, witnesses, stations)
+        return replace(draft, layout=replace(draft.layout, floor=floor))
 
-    axis = main_axis(outlines, like=axis)
+    axis = main_axis(stations, like=axis)
     floor = fuse_outline(outlines, axis, within, slants=[witnesses[i][0] for i in chosen] if fitted == "auto" else [])
     if shape == "box":
         floor = _nearest_box(floor, axis)
-    return Draft(shifted(floor, read_walls(floor, witnesses).shifts), tuple(witnesses))
+    return _settled(floor, witnesses, stations)
 
 
 def _agreed(witnesses: Sequence[tuple[Station, Evidence]]) -> tuple[list[tuple[Station, Evidence]], list[Boundary]]:
+    """The views as the ray-casting leaves them, and the lines that it gives each.
+
+    It also resizes all the estimates together until their walls coincide. That is undone, because a network that
+    sees far walls too near makes them coincide at the wrong size, and landmarks find the size without that fault.
+    """
     labels = consensus(views_of([station for station, _ in witnesses]))
     views, moved, lines = labels.views, [], []
+    sizes = np.median(views.ranges * [evidence.blend for _, evidence in witnesses], 1) / views.heights
+    usual = np.median(sizes)
     for view, (station, evidence) in enumerate(witnesses):
-        ranges, height = views.ranges[view], station.height
-        size = np.median(ranges * evidence.blend / height)
-        station = station.moved(views.positions[view], views.headings[view])
-        moved.append(
-            (
-                station,
-                replace(evidence, tangents=evidence.tangents / np.array([[size], [1]]), rise=evidence.rise * size),
-            )
+        ranges, height, own, size = (
+            views.ranges[view] / usual,
+            station.height,
+            station.estimate.boundary,
+            sizes[view] / usual,
         )
+        resized = replace(evidence, tangents=evidence.tangents / np.array([[size], [1]]), rise=evidence.rise * size)
+        moved.append((station.moved(views.positions[view], views.headings[view]), resized))
         doubts = (labels.sigma[view, 1] * height / (height**2 + ranges**2)).clip(LEAST_DOUBT, MOST_DOUBT)
-        own = station.estimate.boundary
         doubts = np.maximum(doubts, np.minimum(own.ceiling_doubt, own.floor_doubt))
-        lines.append(Boundary(*views.latitudes[view], doubts, doubts, own.corner))
+        latitudes = np.arctan(np.tan(views.latitudes[view]) * usual)
+        lines.append(Boundary(latitudes[0], latitudes[1], doubts, doubts, own.corner))
     return moved, lines
+
+
+def _settled(floor: Floats, witnesses: Sequence[tuple[Station, Evidence]], stations: Sequence[Station]) -> Draft:
+    """With each wall where the views put it, and then where the landmarks of `stations` do."""
+    readings, moved = read_walls(floor, witnesses), [station for station, _ in witnesses]
+    ceilings = np.array([station.height * (1 + evidence.rise) for station, evidence in witnesses])
+    doubts = np.array([station.height * station.fit.ceiling_doubt + 1e-3 for station in moved])
+    ceiling = float(np.quantile(ceilings, 0.5, weights=doubts**-2, method="inverted_cdf"))
+    variance = max(np.median(doubts) ** 2, np.average((ceilings - ceiling) ** 2, weights=doubts**-2))
+    ceiling_doubt = float(np.sqrt(variance * (SHARED_ERROR + (1 - SHARED_ERROR) / len(moved))))
+
+    layout = Layout(shifted(floor, readings.shifts), float(np.median([each.height for each in moved])), ceiling)
+    layout = replace(layout, openings=fuse_openings(layout, moved))
+    size_doubt = SIZE_DOUBT_GAIN * float(np.median([floor_line_doubt(each.estimate.boundary) for each in moved]))
+    shifts, rise = shifts_by_landmarks(
+        layout, np.r_[readings.doubts, ceiling_doubt], size_doubt, landmarks_of(stations)
+    )
+    settled = Layout(
+        shifted(layout.floor, shifts), layout.camera_height, max(ceiling + rise, 1.05 * layout.camera_height)
+    )
+    return Draft(settled, readings.doubts, ceiling_doubt, tuple(witnesses))
 
 
 def _spread(places: Floats, count: int) -> list[int]:

@@ -1,7 +1,7 @@
 """A photo in its place on the plan."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
@@ -12,6 +12,7 @@ from panoplan.geometry.rotation import about_z
 from panoplan.inference.estimate import Estimate
 from panoplan.inference.upright import LevelView
 from panoplan.inference.walls import WallFit
+from panoplan.multiview.placing.landmarks import Landmarks
 from panoplan.multiview.views import Views
 
 
@@ -20,6 +21,7 @@ class Station:
     view: LevelView
     fit: WallFit  # of the estimate, in camera heights
     pose: Pose  # of its level frame, over a floor at z = 0
+    landmarks: Landmarks = field(default_factory=Landmarks)  # about its lens, in camera heights
 
     @property
     def estimate(self) -> Estimate:
@@ -52,6 +54,12 @@ class Station:
     def moved(self, place: Floats, heading: float) -> "Station":
         turned = about_z(heading - self.heading) @ self.pose.photo_to_world
         return replace(self, pose=Pose(np.array([*place, self.height]), turned))
+
+
+def landmarks_of(stations: Sequence[Station]) -> Landmarks:
+    """On the plan. One that several of them see is there several times."""
+    marks = [each.landmarks.mapped(each.pose.photo_to_world * each.height, each.pose.position) for each in stations]
+    return Landmarks(np.vstack([each.points for each in marks]), np.vstack([each.covariances for each in marks]))
 
 
 def views_of(stations: Sequence[Station]) -> Views:

@@ -7,7 +7,6 @@ import numpy as np
 import shapely
 
 from panoplan.geometry.arrays import Floats
-from panoplan.geometry.layout import Layout
 from panoplan.inference.walls import Shape, WallFit
 from panoplan.multiview.fusing.grouping import MARGIN, RoomViews, group_rooms
 from panoplan.multiview.fusing.neighbours import parted, with_shared_doors
@@ -15,7 +14,7 @@ from panoplan.multiview.fusing.openings import fuse_openings
 from panoplan.multiview.fusing.outline import main_axis
 from panoplan.multiview.fusing.room import Draft, draft_room
 from panoplan.multiview.fusing.station import Station, views_of
-from panoplan.multiview.fusing.walls import SHARED_ERROR, read_walls
+from panoplan.multiview.fusing.walls import read_walls
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,6 +24,7 @@ class Storey:
     room_of: tuple[int, ...]  # one a station
 
 
+@np.errstate(divide="ignore", invalid="ignore")  # raised inside GEOS by mitres that it then leaves out
 def fuse_storey(stations: Sequence[Station], shape: Shape = "auto") -> Storey:
     groups = group_rooms(views_of(stations), [station.fit for station in stations])
     refined, drafts, axis = list(stations), [], main_axis(stations)
@@ -36,8 +36,7 @@ def fuse_storey(stations: Sequence[Station], shape: Shape = "auto") -> Storey:
         for view, station in zip(group.whole, draft.stations, strict=False):
             refined[view] = station
 
-    doubts = [read_walls(draft.floor, draft.witnesses).doubts for draft in drafts]
-    floors = parted([draft.floor for draft in drafts], doubts)
+    floors = parted([draft.layout.floor for draft in drafts], [draft.wall_doubts for draft in drafts])
     fits = [_finished(floor, draft) for floor, draft in zip(floors, drafts, strict=True) if floor is not None]
     fits.sort(key=lambda fit: -fit.layout.area)
     layouts = with_shared_doors([fit.layout for fit in fits])
@@ -57,16 +56,12 @@ def _space_for(group: RoomViews, groups: Sequence[RoomViews]) -> shapely.Geometr
 def _finished(floor: Floats, draft: Draft) -> WallFit:
     floor = np.roll(floor, -int(floor.sum(1).argmin()), 0)
     readings, stations = read_walls(floor, draft.witnesses), draft.stations
-    ceilings = np.array([station.height * (1 + evidence.rise) for station, evidence in draft.witnesses])
-    doubts = np.array([station.height * station.fit.ceiling_doubt + 1e-3 for station in stations])
-    ceiling = float(np.quantile(ceilings, 0.5, weights=doubts**-2, method="inverted_cdf"))
-    variance = max(np.median(doubts) ** 2, np.average((ceilings - ceiling) ** 2, weights=doubts**-2))
-    layout = Layout(floor, float(np.median([station.height for station in stations])), ceiling)
+    layout = replace(draft.layout, floor=floor)
     return WallFit(
         layout=replace(layout, openings=fuse_openings(layout, stations)),
         heading=0.0,
         seen=readings.seen,
         wall_doubt=readings.doubts,
-        ceiling_doubt=float(np.sqrt(variance * (SHARED_ERROR + (1 - SHARED_ERROR) / len(stations)))),
+        ceiling_doubt=draft.ceiling_doubt,
         flat_ceiling=bool(np.mean([station.fit.flat_ceiling for station in stations]) >= 0.5),
     )

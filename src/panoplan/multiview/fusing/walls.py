@@ -12,11 +12,14 @@ from panoplan.geometry.layout import Layout, cross
 from panoplan.inference.walls.doubt import wall_doubts
 from panoplan.inference.walls.evidence import Evidence
 from panoplan.multiview.fusing.station import Station
+from panoplan.multiview.placing.landmarks import Landmarks, surface_shift
 
 SHARED_ERROR = 0.3  # the share of a view's variance that no number of views averages away
 FULL_VIEW = np.radians(25)  # of a wall, for a view's reading of it to count in full
 LEAST_DOUBT = 0.005  # metres
 MOST_SHIFT = 0.25
+CURTAINS, COVING = 0.6, 0.25  # metres beside a window, and under the ceiling
+CLEAR = 0.1  # metres from a wall's edges and openings, within which a corner may be on something else
 UNSEEN_DOUBT = 0.5  # metres, of a wall that no camera in the room could judge
 
 
@@ -62,6 +65,28 @@ def _reading(floor: Floats, station: Station, evidence: Evidence) -> tuple[Float
         shifts[wall] = offsets[wall] * np.quantile(misses[on], 0.5, weights=precisions[on], method="inverted_cdf")
     shares = np.minimum(np.bincount(walls, minlength=len(floor)) * 2 * np.pi / len(walls) / FULL_VIEW, 1) * seen
     return shifts * station.height, np.maximum(doubts * station.height, LEAST_DOUBT), shares
+
+
+def shifts_by_landmarks(layout: Layout, doubts: Floats, size_doubt: float, marks: Landmarks) -> tuple[Floats, float]:
+    """How far out the triangulated corners put each wall, and how far up the ceiling, whose doubt comes last.
+
+    They owe nothing to the network, so they mend a room that every view takes to be too large or too small.
+    """
+    room, (along, out) = shapely.Polygon(layout.floor), wall_axes(layout)
+    flat, heights = marks.points[:, :2], marks.points[:, 2]
+    reaches = np.abs(((layout.floor - shapely.get_coordinates(room.centroid)) * out).sum(1))
+    doubts = np.hypot(doubts, size_doubt * np.r_[reaches, layout.ceiling_height])
+    shifts = np.zeros(len(out))
+    for wall, corner in enumerate(layout.floor):
+        places = (flat - corner) @ along[wall]
+        on = (places > CLEAR) & (places < layout.wall_lengths[wall] - CLEAR)
+        on &= (heights > CLEAR) & (heights < layout.ceiling_height - COVING)
+        for hole in (opening for opening in layout.openings if opening.wall == wall):
+            clear = CURTAINS if hole.kind == "window" else CLEAR
+            on &= (places < hole.start - clear) | (places > hole.end + clear) | (heights > hole.top + clear)
+        shifts[wall] = surface_shift(marks[on], np.r_[out[wall], 0], corner @ out[wall], doubts[wall])[0]
+    overhead = marks[shapely.contains_xy(room.buffer(CLEAR), *flat.T)]
+    return shifts, surface_shift(overhead, np.array([0.0, 0, 1]), layout.ceiling_height, doubts[-1])[0]
 
 
 def shifted(floor: Floats, shifts: Floats) -> Floats:

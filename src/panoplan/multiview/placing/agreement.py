@@ -6,20 +6,29 @@ from typing import Self
 
 import cv2
 import numpy as np
+import shapely
 
 from panoplan.geometry.arrays import Floats
+from panoplan.geometry.pose import heading_of
 from panoplan.geometry.sphere import angles_of, bearing_of, column_longitudes, direction_of, row_latitudes
 from panoplan.multiview.placing.shot import COLUMNS, GLANCE_WIDTH, Shot, columns_of
 from panoplan.photo.resample import sample
 
+NEAR, NEAR_SHARE, NEAR_TURN = 0.15, 0.2, np.radians(4)  # two readings of one offset: camera heights, and of its length
+
 STRIDE = 8  # of the columns whose walls are compared
 ON_WALL = 0.08  # as a share of the distance, and a little more near by
 THROUGH_WALL = 0.3  # camera heights, beyond ON_WALL
+IN_DOOR = 0.17  # camera heights from the wall
 
 CELL = 8  # pixels of a glance
 ROWS = slice(16, 104)  # without the poles
 LEAST_CONTRAST = 0.012  # of a cell's log brightness, once its slope is taken out
+MOST_GAMMA = 1.7  # between two photos' tone curves
 OTHER_COLOUR = 0.16  # the difference between logarithms, beyond that of the exposures
+
+# In nats: for all the walls being seen through, for each cell that differs, and for all the patterned ones matching.
+THROUGH_PRICE, UNLIKE_PRICE, ALIKE_GAIN = 30.0, 0.012, 3.0
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,6 +46,11 @@ class Offset:
     @property
     def reversed(self) -> Self:
         return type(self)(-self.position @ self.rotation / self.height[..., None], self.rotation.T)
+
+
+def agree(one: Offset, other: Offset) -> bool:
+    near = np.linalg.norm(one.position - other.position) < NEAR + NEAR_SHARE * np.linalg.norm(one.position)
+    return bool(near and abs(heading_of(one.rotation.T @ other.rotation)) < NEAR_TURN)
 
 
 def walls_against(shot: Shot, other: Shot, offset: Offset) -> tuple[Floats, Floats]:
@@ -63,6 +77,11 @@ class Likeness:
     patterned: int  # in either photo
     alike: int  # of those
 
+    @property
+    def alike_share(self) -> float:
+        """A handful of cells cannot make it high."""
+        return self.alike / (self.patterned + 10)
+
     def __add__(self, other: Self) -> Self:
         return type(self)(*(a + b for a, b in zip(vars(self).values(), vars(other).values(), strict=True)))
 
@@ -85,7 +104,10 @@ def likeness_of(shot: Shot, other: Shot, offset: Offset) -> Likeness:
         return Likeness(0, 0, 0, 0)
 
     cells = np.log(np.array([_cells(ours)[shared], _cells(theirs)[shared]], np.float32) + 20)
-    difference = (cells[0] - cells[1]).mean(1)
+    colours = cells.mean(2) - np.median(cells.mean(2), 1, keepdims=True)
+    contrasts = np.abs(colours).mean((1, 2)) + 0.02
+    gamma = np.sqrt(np.clip(contrasts[0] / contrasts[1], 1 / MOST_GAMMA, MOST_GAMMA))
+    difference = colours[0] / gamma - colours[1] * gamma
     difference -= np.median(difference, 0)
     brightness = difference.mean(1, keepdims=True)
     other_colour = np.abs(brightness[:, 0]) + 3 * np.abs(difference - brightness).max(1) > OTHER_COLOUR
@@ -95,6 +117,24 @@ def likeness_of(shot: Shot, other: Shot, offset: Offset) -> Likeness:
     patterned = contrast.max(0) > 2 * LEAST_CONTRAST
     correlation = (detail[0] * detail[1]).mean(-1) / np.maximum(contrast, LEAST_CONTRAST).prod(0)
     return Likeness(*(int(flags.sum()) for flags in (shared, other_colour, patterned, patterned & (correlation > 0.6))))
+
+
+def objection(first: Shot, second: Shot, offset: Offset) -> float:
+    """In nats, how much the walls and the pictures speak against the two photos standing so. It may be below zero."""
+    likeness = likeness_of(first, second, offset) + likeness_of(second, first, offset.reversed)
+    through = (walls_against(first, second, offset)[1] + walls_against(second, first, offset.reversed)[1]) / 2
+    return float(
+        THROUGH_PRICE * through
+        + UNLIKE_PRICE * (likeness.patterned - likeness.alike + likeness.other_colour)
+        - ALIKE_GAIN * likeness.alike_share
+    )
+
+
+def stands_in_door(shot: Shot, offset: Offset) -> bool:
+    """Whether the other camera is in one of this shot's doorways, where chance would seldom put it."""
+    place = shapely.Point(offset.position[:2])
+    on_wall = shapely.LinearRing(shot.fit.layout.floor).distance(place) < IN_DOOR
+    return bool(on_wall and shot.doorways[columns_of(offset.position)])
 
 
 def _faces_both(points: Floats, position: Floats, shot: Shot) -> np.ndarray:
@@ -122,14 +162,3 @@ def _glance_rays() -> Floats:
 def _without_slope() -> Floats:
     planes = np.column_stack([np.ones(CELL**2), *np.divmod(np.arange(CELL**2), CELL)])
     return (np.eye(CELL**2) - planes @ np.linalg.pinv(planes)).astype(np.float32)
-
-
-def contradiction(first: Shot, second: Shot, offset: Offset) -> float:
-    """Above 1 where the two cannot stand so."""
-    likeness = likeness_of(first, second, offset) + likeness_of(second, first, offset.reversed)
-    through = (walls_against(first, second, offset)[1] + walls_against(second, first, offset.reversed)[1]) / 2
-    return float(
-        through / 0.15
-        + likeness.other_colour / (likeness.cells + 20) / 0.6
-        - likeness.alike / (likeness.patterned + 10)
-    )

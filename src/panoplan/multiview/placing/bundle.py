@@ -12,6 +12,7 @@ from panoplan.geometry.arrays import Floats, Ints
 from panoplan.geometry.pose import Pose, heading_of
 from panoplan.inference.walls.lines import off_square
 from panoplan.multiview.placing.epipolar import cross, rotation_by
+from panoplan.multiview.placing.landmarks import Landmarks
 from panoplan.multiview.placing.matching import Matches
 from panoplan.multiview.placing.shot import Shot
 
@@ -21,6 +22,7 @@ FLOOR_DOUBT, SURFACE_DOUBT = 0.01, 0.04
 SURFACE_SHARE = 0.03  # of an independent reading that a corner on a wall is: the wall's error is shared by all on it
 TILT_DOUBT, LINELESS_TILT_DOUBT = np.radians(0.15), np.radians(5)
 SQUARE_DOUBT = np.radians(0.2)
+ANCHOR_DOUBT = 0.02  # metres
 WIDENING = (12, 8, 6, 4, 3, 2, 1.5, 1, 1, 1)  # of the rays' doubt in each round, until the cameras are close
 
 
@@ -36,12 +38,15 @@ class _Sightings:
 
 
 def adjusted(
-    shots: Sequence[Shot], poses: Mapping[int, Pose], matched: Mapping[tuple[int, int], Matches]
-) -> dict[int, Pose]:
-    """The poses are of level frames, over a floor at z = 0. Their mean place and mean height are kept."""
+    shots: Sequence[Shot], poses: Mapping[int, Pose], matched: Mapping[tuple[int, int], Matches], anchored: bool = False
+) -> tuple[dict[int, Pose], dict[int, Landmarks]]:
+    """The poses are of level frames, over a floor at z = 0. Their mean place and mean height are kept.
+
+    `anchored` keeps each near its own place as well. A photo's landmarks are about its lens, in camera heights.
+    """
     names = list(poses)
     if not matched:
-        return dict(poses)
+        return dict(poses), {}
     seen = _sightings({name: shots[name] for name in names}, matched)
     start = np.array([poses[name].position for name in names])
     centres, rotations = start.copy(), np.array([poses[name].photo_to_world for name in names])
@@ -49,13 +54,24 @@ def adjusted(
     points = _triangulated(seen, centres, rotations)
     for widening in WIDENING:
         slopes, misses = _linearised(seen, centres, rotations, points, widening)
-        moves, point_moves = _step(seen, slopes, misses, *_priors(centres, rotations, lined, widening))
+        precision, wanted = _priors(rotations, lined, widening)
+        if anchored:
+            precision[:, :3], wanted[:, :3] = ANCHOR_DOUBT**-2, start - centres
+        moves, point_moves = _step(seen, slopes, misses, precision, wanted)
         centres = centres + moves[:, :3]
         rotations = np.array([rotation_by(move[3:]) for move in moves]) @ rotations
         points = points + point_moves
-    centres *= np.exp(np.log(start[:, 2] / centres[:, 2]).mean())
-    centres[:, :2] += (start - centres)[:, :2].mean(0)
-    return {name: Pose(*pose) for name, *pose in zip(names, centres, rotations, strict=True)}
+
+    by_rays = slopes[:, :3, 6:]
+    sureness = _summed(by_rays.swapaxes(1, 2) @ by_rays, seen.points, len(points)) + np.eye(3)
+    marks, landmarks = Landmarks(points, np.linalg.inv(sureness)), {}
+    for camera, name in enumerate(names):
+        to_level = rotations[camera].T / centres[camera, 2]
+        landmarks[name] = marks[seen.points[seen.cameras == camera]].mapped(to_level, -to_level @ centres[camera])
+    if not anchored:
+        centres *= np.exp(np.log(start[:, 2] / np.maximum(centres[:, 2], 0.01)).mean())
+        centres[:, :2] += (start - centres)[:, :2].mean(0)
+    return {name: Pose(*pose) for name, *pose in zip(names, centres, rotations, strict=True)}, landmarks
 
 
 def _sightings(shots: Mapping[int, Shot], matched: Mapping[tuple[int, int], Matches]) -> _Sightings:
@@ -116,7 +132,7 @@ def _linearised(
     return slopes * weights[..., None], misses * weights
 
 
-def _priors(centres: Floats, rotations: Floats, lined: np.ndarray, widening: float) -> tuple[Floats, Floats]:
+def _priors(rotations: Floats, lined: np.ndarray, widening: float) -> tuple[Floats, Floats]:
     """The precision (cameras, 6) and the wanted step of each move and turn: to stay, be level and be square."""
     headings = np.array([heading_of(rotation) for rotation in rotations])
     apart = off_square(headings[:, None] - headings)
@@ -124,8 +140,8 @@ def _priors(centres: Floats, rotations: Floats, lined: np.ndarray, widening: flo
     askew -= np.median(askew[np.abs(askew) < 5 * SQUARE_DOUBT])
     square = lined / (SQUARE_DOUBT * widening) ** 2 / (1 + (askew / (2 * SQUARE_DOUBT)) ** 2) ** 2 + 1
     level = np.where(lined, TILT_DOUBT, LINELESS_TILT_DOUBT) ** -2.0
-    precision = np.column_stack([np.full((len(centres), 3), 1.0), level, level, square])
-    return precision, np.column_stack([0 * centres, rotations[:, 1, 2], -rotations[:, 0, 2], -askew])
+    precision = np.column_stack([np.ones((len(lined), 3)), level, level, square])
+    return precision, np.column_stack([np.zeros((len(lined), 3)), rotations[:, 1, 2], -rotations[:, 0, 2], -askew])
 
 
 def _step(seen: _Sightings, slopes: Floats, misses: Floats, precision: Floats, wanted: Floats) -> tuple[Floats, Floats]:

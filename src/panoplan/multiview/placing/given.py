@@ -9,9 +9,11 @@ from panoplan.errors import FormatError
 from panoplan.geometry.arrays import Floats
 from panoplan.geometry.pose import Pose, heading_of
 from panoplan.geometry.rotation import about_z
-from panoplan.multiview.placing.bundle import adjusted
+from panoplan.multiview.placing.bundle import ANCHOR_DOUBT, adjusted
 from panoplan.multiview.placing.groups import Group, Pair
+from panoplan.multiview.placing.landmarks import Landmarks
 from panoplan.multiview.placing.links import SURE, Link
+from panoplan.multiview.placing.matching import Matches
 from panoplan.multiview.placing.place import OFF_THE_FLOOR, OTHER_FLOOR, links_of
 from panoplan.multiview.placing.retrieval import Catalogue
 from panoplan.multiview.placing.shot import Shot
@@ -31,6 +33,7 @@ WRONG_POSE = "its pose does not fit what it shows"
 class Given:
     poses: Group  # in metres, with the x and y of the given world once that is level
     reasons: Mapping[int, str]  # for the other photos
+    landmarks: Mapping[int, Landmarks]
     metric: bool  # False where the poses were rescaled to the pictures' estimate
     unit: float | None  # of the poses, in metres, by the pictures; None where no two photos could tell
 
@@ -53,15 +56,15 @@ def place_given(shots: Sequence[Shot], poses: Sequence[Pose]) -> Given:
     metric = abs(np.log(scale)) < np.log(METRIC)
     places = places * (1 if metric else scale)
 
-    wrong = _contradicted(links, places, turns, estimates * (1 / scale if metric else 1)) | (
-        registered.leans > MOST_LEAN
-    )
+    heights = estimates / scale if metric else estimates
+    fitting = {pair for pair, link in links.items() if _fits(link, pair, places, turns, heights)}
+    doubted = {name for pair in links for name in pair} - {name for pair in fitting for name in pair}
+    wrong = np.isin(np.arange(len(shots)), list(doubted)) | (registered.leans > MOST_LEAN)
     if wrong.mean() > 0.5:
         raise FormatError(
             "the poses do not fit the photos: each must be from the camera to the world, for a camera with x right, "
             "y down and z towards the middle of the photo. Or leave them out, and the photos are placed by themselves"
         )
-    heights = estimates / scale if metric else estimates
     floors = places[:, 2] - heights
     floor = np.median(floors[~wrong & _largest_storey(floors, ~wrong)])
     off_floor = np.abs(floors - floor) > np.minimum(STOREY, heights * (OTHER_FLOOR - 1))
@@ -71,7 +74,21 @@ def place_given(shots: Sequence[Shot], poses: Sequence[Pose]) -> Given:
     reasons = dict.fromkeys(np.flatnonzero(off_floor).tolist(), OFF_THE_FLOOR)
     reasons |= dict.fromkeys(np.flatnonzero(wrong).tolist(), WRONG_POSE)
     kept = {n: Pose(np.array([*places[n, :2], heights[n]]), turns[n]) for n in range(len(shots)) if n not in reasons}
-    return Given(_over_the_floor(shots, kept, links), reasons, bool(metric), unit)
+    matched = {pair: link.matches for pair, link in links.items() if pair in fitting and set(pair) <= kept.keys()}
+    refined, landmarks = adjusted(shots, _over_the_floor(shots, kept, matched), matched, anchored=True)
+    return Given(_unless_needless(kept, refined), reasons, landmarks, bool(metric), unit)
+
+
+def _unless_needless(given: Group, refined: Group) -> Group:
+    """Places stay as they were given unless the photos show them to be off."""
+    if np.median([np.linalg.norm((refined[n].position - given[n].position)[:2]) for n in given]) > ANCHOR_DOUBT:
+        return refined
+    return {
+        name: Pose(np.array([*given[name].position[:2], pose.position[2]]), pose.photo_to_world)
+        if np.linalg.norm((pose.position - given[name].position)[:2]) < 3 * ANCHOR_DOUBT
+        else pose
+        for name, pose in refined.items()
+    }
 
 
 def _sighting(shot: Shot, pose: Pose) -> Sighting:
@@ -90,18 +107,11 @@ def _sure_links(shots: Sequence[Shot]) -> dict[Pair, Link]:
     return {pair: link for pair, link in best.items() if link.evidence > 2 * SURE}
 
 
-def _contradicted(links: Mapping[Pair, Link], places: Floats, turns: Sequence[Floats], heights: Floats) -> np.ndarray:
-    """The photos that have links, none of which fits the poses, unless the photo at the other end is to blame."""
-    fits = np.zeros(len(places), int)
-    misfits = []
-    for (one, other), link in links.items():
-        shift = turns[one] @ link.offset.position * heights[one]
-        near = np.linalg.norm(places[other] - places[one] - shift) < MOST_MISS + MISS_SHARE * np.linalg.norm(shift)
-        if near and abs(heading_of(turns[other].T @ turns[one] @ link.offset.rotation)) < MOST_TURN:
-            fits[[one, other]] += 1
-        else:
-            misfits += [one, other]
-    return (fits == 0) & (np.bincount(misfits, minlength=len(places)) > 0)
+def _fits(link: Link, pair: Pair, places: Floats, turns: Sequence[Floats], heights: Floats) -> bool:
+    one, other = pair
+    shift = turns[one] @ link.offset.position * heights[one]
+    near = np.linalg.norm(places[other] - places[one] - shift) < MOST_MISS + MISS_SHARE * np.linalg.norm(shift)
+    return bool(near and abs(heading_of(turns[other].T @ turns[one] @ link.offset.rotation)) < MOST_TURN)
 
 
 def _largest_storey(floors: Floats, sound: np.ndarray) -> np.ndarray:
@@ -109,10 +119,9 @@ def _largest_storey(floors: Floats, sound: np.ndarray) -> np.ndarray:
     return near[((near @ sound.astype(int)) * sound).argmax()]
 
 
-def _over_the_floor(shots: Sequence[Shot], poses: Group, links: Mapping[Pair, Link]) -> Group:
+def _over_the_floor(shots: Sequence[Shot], poses: Group, matched: Mapping[Pair, Matches]) -> Group:
     """Raised or lowered together, to where the corners on the floor put it at the cameras' given spacing."""
-    matched = {pair: link.matches for pair, link in links.items() if set(pair) <= poses.keys()}
-    found, rises, weights = adjusted(shots, poses, matched), [0.0], [LEAST_BASELINE**2]
+    found, rises, weights = adjusted(shots, poses, matched)[0], [0.0], [LEAST_BASELINE**2]
     for one, other in matched:
         given, seen = (np.linalg.norm(each[one].position - each[other].position) for each in (poses, found))
         rises.append(found[one].position[2] * given / max(seen, 1e-6) - poses[one].position[2])

@@ -9,17 +9,17 @@ import numpy as np
 from panoplan.geometry.arrays import Ints
 from panoplan.geometry.pose import Pose, heading_of
 from panoplan.geometry.rotation import about_z
-from panoplan.multiview.placing.agreement import Offset, contradiction
-from panoplan.multiview.placing.links import Link
+from panoplan.multiview.placing.agreement import Offset, agree, objection
+from panoplan.multiview.placing.links import SURE, Link
 from panoplan.multiview.placing.shot import Shot
 
 Pair: TypeAlias = tuple[int, int]
 Group: TypeAlias = dict[int, Pose]  # of each photo's level frame, over a floor at z = 0
 
-NEAR, NEAR_SHARE, NEAR_TURN = 0.15, 0.2, np.radians(4)  # two readings of one offset: camera heights, and of its length
-CLEAR_LEAD = 1.5  # how many times the evidence for any other way to join two groups the chosen way needs
+CHANCE = -2.0  # the evidence of a link that says nothing, even where others bear it out
+CLEAR_LEAD = 2.5  # nats, over any other way to join two groups
 MOST_WITNESSES = 4  # pairs of photos that are asked whether they object
-MOST_CONTRADICTION = 1.0
+MOST_OBJECTION = 10.0, 5.0  # nats, where one of two photos would stand in the other's room, and where both would
 
 AMBIGUOUS = "it fits the other photos in more than one way"
 CONTRADICTED = "it resembles other photos, but where that would put it they show something else"
@@ -28,11 +28,6 @@ CONTRADICTED = "it resembles other photos, but where that would put it they show
 def offset_between(first: Pose, second: Pose) -> Offset:
     to_first = first.photo_to_world.T
     return Offset(to_first @ (second.position - first.position) / first.position[2], to_first @ second.photo_to_world)
-
-
-def agree(one: Offset, other: Offset) -> bool:
-    near = np.linalg.norm(one.position - other.position) < NEAR + NEAR_SHARE * np.linalg.norm(one.position)
-    return bool(near and abs(heading_of(one.rotation.T @ other.rotation)) < NEAR_TURN)
 
 
 @dataclass(frozen=True, eq=False)
@@ -77,13 +72,13 @@ class Groups:
 
     def join(self, links: Mapping[Pair, Sequence[Link]], least: float) -> None:
         """Along every link whose evidence, with that of the links that bear it out, comes to `least`."""
-        listed = [(pair, link) for pair, found in links.items() for link in found if link.evidence > 0]
+        listed = [(pair, link) for pair, found in links.items() for link in found if link.evidence > CHANCE]
         listed.sort(key=lambda each: -each[1].evidence)
         count = 0
         while count != len(self.poses):
             count, listed = len(self.poses), [each for each in listed if len(set(self.labels[list(each[0])])) == 2]
             for pair, link in listed:
-                if self.labels[pair[0]] != self.labels[pair[1]] and link.evidence > least / 2:
+                if self.labels[pair[0]] != self.labels[pair[1]] and link.evidence > least / 2 + CHANCE:
                     self._try(pair, link, listed, least)
 
     def _try(self, pair: Pair, link: Link, listed: Sequence[tuple[Pair, Link]], least: float) -> None:
@@ -96,10 +91,10 @@ class Groups:
         rivals = [(ends, each) for ends, each in between if not joining.bears_out(ends, each)]
         for rival in (self._joining(*each) for each in rivals[:3]):
             against = _together(each for ends, each in rivals if rival.bears_out(ends, each))
-            if CLEAR_LEAD * against > evidence and not self._is_contradicted(rival):
+            if against + CLEAR_LEAD > evidence and not self._is_contradicted(rival, against):
                 self.doubts |= dict.fromkeys(joining.moved, AMBIGUOUS)
                 return
-        if self._is_contradicted(joining):
+        if self._is_contradicted(joining, evidence):
             self._objected.add(key)
             self.doubts |= dict.fromkeys(joining.moved, CONTRADICTED)
             return
@@ -113,14 +108,11 @@ class Groups:
             return _Joining.along(first, second, pair, link.offset)
         return _Joining.along(second, first, (pair[1], pair[0]), link.offset.reversed)
 
-    def _is_contradicted(self, joining: _Joining) -> bool:
-        objections = [
-            contradiction(self._shots[one], self._shots[other], offset_between(joining.kept[one], joining.moved[other]))
-            for one, other in self._witnesses(joining)
-        ]
-        return bool(objections) and float(np.median(objections)) > MOST_CONTRADICTION
+    def _is_contradicted(self, joining: _Joining, evidence: float) -> bool:
+        objections = [objection(one, other, offset) - most for one, other, offset, most in self._witnesses(joining)]
+        return bool(objections) and float(np.median(objections)) > max(evidence - 2 * SURE, 0) / 2
 
-    def _witnesses(self, joining: _Joining) -> Iterator[Pair]:
+    def _witnesses(self, joining: _Joining) -> Iterator[tuple[Shot, Shot, Offset, float]]:
         """The nearest pairs of photos, one from each group, of which one would stand well inside the other's room."""
         ours, theirs = list(joining.kept), list(joining.moved)
         here, there = (np.array([pose.position for pose in g.values()]) for g in (joining.kept, joining.moved))
@@ -130,9 +122,10 @@ class Groups:
             offset = offset_between(joining.kept[one], joining.moved[other])
             reaches = self._shots[one].reach(offset.position), self._shots[other].reach(offset.reversed.position)
             if max(reaches) > 1.2 and (asked := asked + 1) <= MOST_WITNESSES:
-                yield one, other
+                yield self._shots[one], self._shots[other], offset, MOST_OBJECTION[bool(min(reaches) > 1.2)]
 
 
 def _together(links: Iterable[Link]) -> float:
     """Links between the same groups rest partly on the same corners, so each counts half as much as the one before."""
-    return sum(evidence / 2**rank for rank, evidence in enumerate(sorted((k.evidence for k in links), reverse=True)))
+    gains = sorted((link.evidence - CHANCE for link in links), reverse=True)
+    return CHANCE + sum(gain / 2**rank for rank, gain in enumerate(gains))

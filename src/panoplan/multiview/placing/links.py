@@ -9,13 +9,23 @@ import numpy as np
 from panoplan.geometry.arrays import Floats
 from panoplan.geometry.pose import heading_of
 from panoplan.geometry.rotation import about_z
-from panoplan.multiview.placing.agreement import Likeness, Offset, likeness_of, walls_against
-from panoplan.multiview.placing.epipolar import LEAST_MATCHES, SEEDS, TOLERANCE, RayPairs, likely_directions, refined
+from panoplan.multiview.placing.agreement import Offset, agree, objection, stands_in_door, walls_against
+from panoplan.multiview.placing.by_walls import offset_by_walls
+from panoplan.multiview.placing.epipolar import (
+    LEAST_MATCHES,
+    ROUGH_TOLERANCE,
+    SEEDS,
+    TOLERANCE,
+    RayPairs,
+    likely_directions,
+    refined,
+)
 from panoplan.multiview.placing.matching import Matches, match_features
 from panoplan.multiview.placing.shot import Shot, columns_of
 
 TURN_DOUBT, LINELESS_TURN_DOUBT = np.radians(0.4), np.radians(4)
 OFF_SQUARE = np.radians(np.arange(-45, 46, 3)).tolist()
+CLEAR_MATCHES = 12  # that must be left unexplained for other headings to be tried
 READINGS = 3  # of a pair of photos, that are followed up
 LEAST_SUPPORT = 2.0
 BASELINES = np.r_[0, np.geomspace(0.04, 8, 110)]  # in camera heights
@@ -23,32 +33,22 @@ ON_SURFACE = 0.06  # how far off the empty room a corner on it may seem, as a sh
 RAY_DOUBT = np.radians(0.3)
 
 
-SURE = 10.0
+FLOOR_SAY = 2.0  # of a corner on the floor, against one on an estimated wall
+
+# Evidence is about the log of the odds that a link is right. These are rounded from a logistic fit on rendered homes.
+PRIOR, BY_SUPPORT, BY_PLACES, BEYOND_PRICE, HEIGHT_PRICE = -3.7, 2.5, 2.0, 12.0, 15.0
+BY_MATCH = 0.07  # on top, so that a great many matches outweigh a room that was estimated badly
+ONE_THING = np.cos(np.radians(12))
+DOOR_GAIN = 1.5
+FEWEST_MATCHES = 2
+SURE = 4.0
 
 
 @dataclass(frozen=True, eq=False)
 class Link:
     offset: Offset  # of the second photo from the first
     matches: Matches  # those that agree with it
-    support: float
-    places: int  # separate parts of the sphere that they lie in
-    on_surface: float
-    beyond: float
-    on_walls: float
-    through_walls: float
-    likeness: Likeness
-    height_gap: float
-
-    @property
-    def evidence(self) -> float:
-        k = self.likeness
-        return (
-            min(self.support, 2 * self.places)
-            + 25 * ((k.alike + 2) / (k.patterned + 10) - 0.3)
-            - 30 * max(k.other_colour / (k.cells + 10) - 0.35, 0)
-            - 60 * self.through_walls
-            - 100 * self.height_gap**2
-        )
+    evidence: float
 
 
 class _Reading(NamedTuple):
@@ -69,13 +69,27 @@ def find_links(first: Shot, second: Shot) -> list[Link]:
     matches, turn = max(sets, key=lambda each: each[0].weights[:SEEDS].sum())
     clearest = matches[: 2 * SEEDS]
     explained = max((reading.support for reading in readings), default=0) / max(matches.weights.sum(), 1)
-    if (clearest.weights == 1).sum() > SEEDS / 2 and explained < 0.5:
+    if (clearest.weights == 1).sum() >= CLEAR_MATCHES and explained < 0.6:
         askew = (reading for off in OFF_SQUARE for reading in _readings(first, second, clearest, turn + off, 1))
         readings += _readings(first, second, matches, heading_of(max(askew, key=_support).turn), 1)
 
     readings = sorted(readings, key=_support, reverse=True)[:READINGS]
     likely = (reading for reading in readings if reading.support > max(LEAST_SUPPORT, readings[0].support / 2.5))
-    return [link for reading in likely if (link := _link(first, second, reading))]
+    links: list[Link] = []
+    for link in filter(None, (_link(first, second, reading) for reading in likely)):
+        if not any(agree(link.offset, other.offset) for other in links):
+            links.append(link)
+    if all(link.evidence < SURE for link in links):
+        links += [link for matches, turn in sets for link in _by_walls(first, second, matches, turn)]
+    return links
+
+
+def _by_walls(first: Shot, second: Shot, matches: Matches, heading: float) -> Iterator[Link]:
+    """The shape of a room is never enough: a few corners must agree too, with nothing left free to fit them."""
+    for offset, evidence in offset_by_walls(first, second, heading):
+        direction = offset.position / max(np.linalg.norm(offset.position), 1e-9)
+        agreeing = np.flatnonzero(_pairs(first, second, matches, offset.rotation).fit(direction, ROUGH_TOLERANCE))
+        yield Link(offset, matches[:0], evidence if len(agreeing) >= FEWEST_MATCHES else min(evidence, 1))
 
 
 def _support(reading: _Reading) -> float:
@@ -99,42 +113,49 @@ def _link(first: Shot, second: Shot, reading: _Reading) -> Link | None:
     pairs = _pairs(first, second, matches, turn)
     turn_doubt = TURN_DOUBT if first.view.from_lines and second.view.from_lines else LINELESS_TURN_DOUBT
     direction, nudge = refined(pairs, direction, turn_doubt)
-    pairs, rotation = pairs.turned(nudge), nudge @ turn
+    pairs = pairs.turned(nudge)
     agreeing = pairs.fit(direction, TOLERANCE) > 0
-    if agreeing.sum() < LEAST_MATCHES:
-        return None
     pairs, matches = pairs[agreeing], matches[np.flatnonzero(agreeing)]
+    if len(matches) < LEAST_MATCHES:
+        return None
+    places = min(matches.weights @ (1 / (rays @ rays.T > ONE_THING).sum(1)) for rays in (pairs.first, pairs.second))
+    support = matches.weights.sum()
+    by_corners = float(PRIOR + BY_SUPPORT * np.log(support) + BY_MATCH * support + BY_PLACES * np.log(places))
+    if by_corners < 0:
+        return None
+    links = (
+        Link(offset, matches, by_corners - price - objection(first, second, offset))
+        for offset, price in _offsets(first, second, pairs, matches.weights, direction, nudge @ turn)
+    )
+    return max(links, key=lambda link: link.evidence)
 
+
+def _offsets(
+    first: Shot, second: Shot, pairs: RayPairs, weights: Floats, direction: Floats, rotation: Floats
+) -> Iterator[tuple[Offset, float]]:
+    """How far off the second camera is, so that the corners lie on the rooms' surfaces and the walls on each other.
+
+    Either photo's room may be wrong, as it often is from a doorway, so each alone has a say as well as both together.
+    """
     offsets = Offset(BASELINES[:, None] * direction, rotation)
     spread = np.hypot(ON_SURFACE, RAY_DOUBT / np.sqrt(np.maximum(1 - pairs.cosines**2, 1e-9)))
     on, beyond = np.zeros((2, 2, len(BASELINES), len(pairs)))
     sides = (first, pairs.first, BASELINES), (second, pairs.second @ rotation, BASELINES / offsets.height)
     for side, ((shot, rays, baselines), distances) in enumerate(zip(sides, pairs.distances(direction), strict=True)):
-        past = np.log(np.maximum(baselines[:, None] * distances / shot.reach(rays), 1e-9)) / spread
-        on[side] = np.exp(-0.5 * past**2) * ON_SURFACE / spread
+        reaches = shot.reach(rays)
+        past = np.log(np.maximum(baselines[:, None] * distances / reaches, 1e-9)) / spread
+        on[side] = np.exp(-0.5 * past**2) * ON_SURFACE / spread * np.where(reaches * rays[:, 2] < -0.999, FLOOR_SAY, 1)
         beyond[side] = (past > 4) & ~shot.doorways[columns_of(rays)]
-    walls = np.array([walls_against(first, second, offsets), walls_against(second, first, offsets.reversed)])
-    weights = matches.weights
+    walls = np.mean([walls_against(first, second, offsets), walls_against(second, first, offsets.reversed)], 0)
     heights = np.log(offsets.height * first.view.estimate.camera_height / second.view.estimate.camera_height)
-    score = (on.sum(0) - 0.5 * beyond.sum(0)) @ weights / weights.sum() + (walls[:, 0] - walls[:, 1]).mean(0)
-    best = int((score - heights**2).argmax())
-    offset = Offset(offsets.position[best], rotation)
-
-    places = min(_places(pairs.first), _places(pairs.second))
-    return Link(
-        offset,
-        matches,
-        float(weights.sum()),
-        places,
-        float(on[:, best].max(0) @ weights),
-        float(beyond[:, best].min(0) @ weights),
-        float(walls[:, 0, best].mean()),
-        float(walls[:, 1, best].mean()),
-        likeness_of(first, second, offset) + likeness_of(second, first, offset.reversed),
-        float(heights[best]),
-    )
-
-
-def _places(rays: Floats) -> int:
-    """How many things the rays meet, where rays within about 12° meet one."""
-    return round(float((1 / (rays @ rays.T > np.cos(np.radians(12))).sum(1)).sum()))
+    shares = weights / weights.sum()
+    by_side, by_both = (on - 0.5 * beyond) @ shares, walls[0] - walls[1] - heights**2
+    chosen: list[int] = []
+    for scores in (by_side.sum(0), *(2 * by_side)):
+        best = int((scores + by_both).argmax())
+        if all(abs(best - other) > 3 for other in chosen):
+            price = BEYOND_PRICE * beyond[:, best].min(0) @ shares + HEIGHT_PRICE * heights[best] ** 2
+            offset = Offset(offsets.position[best], rotation)
+            in_door = stands_in_door(first, offset) or stands_in_door(second, offset.reversed)
+            yield offset, float(price) + bool(chosen) - DOOR_GAIN * in_door
+            chosen.append(best)

@@ -7,15 +7,18 @@ import numpy as np
 
 from panoplan.geometry.arrays import Floats
 from panoplan.geometry.pose import Pose
+from panoplan.multiview.placing.agreement import agree
 from panoplan.multiview.placing.bundle import adjusted
-from panoplan.multiview.placing.groups import Group, Groups, Pair, agree, offset_between
+from panoplan.multiview.placing.groups import CHANCE, Group, Groups, Pair, offset_between
+from panoplan.multiview.placing.landmarks import Landmarks
 from panoplan.multiview.placing.links import SURE, Link, find_links
+from panoplan.multiview.placing.matching import Matches
 from panoplan.multiview.placing.retrieval import Catalogue
 from panoplan.multiview.placing.shot import Shot
 from panoplan.photo.cores import map_on_cores
 
 # Each round: the comparisons for each group, those for each of its photos, and the evidence that joins two groups.
-ROUNDS = (1, 1.0, 3 * SURE), (2, 0.3, 3 * SURE), (3, 0.3, 2 * SURE), (3, 0.4, SURE), (4, 0.4, SURE), (8, 0.6, SURE)
+ROUNDS = (1, 1.0, 14.0), (2, 0.3, 11.0), (3, 0.5, 8.0), (3, 1.0, 6.0), (4, 1.5, SURE), (5, 2.0, 2.5)
 NEIGHBOURS = 3  # that each photo is compared with once it is placed, to stiffen the group
 OTHER_FLOOR = 1.6  # the factor between a camera's height over its group's floor and that which its picture suggests
 
@@ -29,6 +32,7 @@ class Placement:
 
     groups: tuple[Group, ...]  # of two photos or more, the largest first, each in a frame of its own
     reasons: Mapping[int, str]  # why each of the other photos is in none
+    landmarks: Mapping[int, Landmarks]  # that each placed photo sees, about its lens and in camera heights
 
 
 def place(shots: Sequence[Shot], show: Callable[[str, int, int], None] | None = None) -> Placement:
@@ -44,9 +48,11 @@ def place(shots: Sequence[Shot], show: Callable[[str, int, int], None] | None = 
             show("Placing", done, len(ROUNDS))
 
     placed, reasons = [], {name: groups.doubts.get(name, NO_OVERLAP) for name in range(len(shots))}
+    landmarks: dict[int, Landmarks] = {}
     for poses in (poses for poses in groups.poses.values() if len(poses) > 1):
         links |= links_of(shots, _near_pairs(poses) - links.keys())
-        poses = _refined(shots, poses, links)
+        poses, found = adjusted(shots, poses, _agreeing(poses, links))
+        landmarks |= found
         misfits = np.log([pose.position[2] / shots[name].view.estimate.camera_height for name, pose in poses.items()])
         usual = np.sort(misfits)[(len(misfits) - 1) // 2]
         on_floor = dict(zip(poses, np.abs(misfits - usual) < np.log(OTHER_FLOOR), strict=True))
@@ -56,7 +62,8 @@ def place(shots: Sequence[Shot], show: Callable[[str, int, int], None] | None = 
             {n: Pose(poses[n].position * scale, poses[n].photo_to_world) for n in sorted(poses) if on_floor[n]}
         )
     placed = sorted((group for group in placed if len(group) > 1), key=lambda group: (-len(group), min(group)))
-    return Placement(tuple(placed), {n: why for n, why in reasons.items() if not any(n in group for group in placed)})
+    reasons = {name: why for name, why in reasons.items() if not any(name in group for group in placed)}
+    return Placement(tuple(placed), reasons, landmarks)
 
 
 def links_of(shots: Sequence[Shot], pairs: Iterable[Pair]) -> dict[Pair, list[Link]]:
@@ -98,12 +105,13 @@ def _near_pairs(poses: Group) -> set[Pair]:
     }
 
 
-def _refined(shots: Sequence[Shot], poses: Group, links: Mapping[Pair, Sequence[Link]]) -> Group:
-    matched = {
+def _agreeing(poses: Group, links: Mapping[Pair, Sequence[Link]]) -> dict[Pair, Matches]:
+    return {
         (first, second): link.matches
         for (first, second), found in links.items()
         if first in poses and second in poses
         for link in reversed(found)
-        if link.evidence > 0 and agree(link.offset, offset_between(poses[first], poses[second]))
+        if len(link.matches)
+        and link.evidence > CHANCE
+        and agree(link.offset, offset_between(poses[first], poses[second]))
     }
-    return adjusted(shots, poses, matched)
