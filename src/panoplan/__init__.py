@@ -23,6 +23,7 @@ if TYPE_CHECKING:
     from panoplan.api.self_training import self_train, study_multiview
     from panoplan.api.taped import evaluate_taped
     from panoplan.api.training import study, train
+    from panoplan.api.visible import evaluate_visible
     from panoplan.review.server import Review
 
 __version__ = "0.1.0"
@@ -43,6 +44,7 @@ __all__ = [
     "UsageError",
     "evaluate",
     "evaluate_taped",
+    "evaluate_visible",
     "fuse",
     "load",
     "measure",
@@ -71,6 +73,7 @@ _HOMES = {  # each is imported on first use, so that a command loads only what i
     "api.self_training": ("self_train", "study_multiview"),
     "api.taped": ("evaluate_taped",),
     "api.training": ("study", "train"),
+    "api.visible": ("evaluate_visible",),
     "review.server": ("Review",),
 }
 

@@ -6,7 +6,7 @@ import numpy as np
 from made_up import WING, layout_of, room_of
 from PIL import Image
 
-from panoplan.formats.datasets.rooms import sha256_of
+from panoplan.formats.reading import sha256_of
 from panoplan.formats.room_json import encode_room
 from panoplan.geometry.room import Origin
 

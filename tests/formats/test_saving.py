@@ -12,8 +12,8 @@ import panoplan
 from panoplan.api.encoders import FORMATS
 from panoplan.api.exporting import write_formats
 from panoplan.api.naming import name_for_measured, write_plan
-from panoplan.api.photos import sha256_of
 from panoplan.formats.labels import read_label
+from panoplan.formats.reading import sha256_of
 from panoplan.geometry.room import Origin
 
 

@@ -159,3 +159,15 @@ def test_photos_with_no_poses_are_placed_first(tmp_path):
 def test_wrong_usage_exits_with_2(run, arguments, cause):
     status, _, messages = run("pseudolabel", "data", "-o", "out", *arguments)
     assert (status, cause in messages) == (2, True)
+
+
+def test_evaluate_scores_boundaries_and_a_missing_one_scores_zero(run):
+    write_mvl(Path("data"))
+    status, output, _ = run("evaluate", "estimates", "data", "--json")
+    assert (status, json.loads(output)["iou_3d"]) == (0, pytest.approx(mean_iou("estimates")))
+    Path(f"data/labels/phi_coords/{NAMES[0]}.npz").rename("only.npz")
+    Path(f"estimates/{NAMES[1]}.npz").unlink()
+    save(Path(f"estimates/{NAMES[2]}.npz"), TRUTH.latitudes[2])
+    status, output, messages = run("evaluate", "estimates", "data", "--json")
+    assert (status, json.loads(output)["count"], "scores zero" in messages) == (1, 7, True)
+    assert 0.75 < json.loads(output)["iou_3d"] < 6 / 7

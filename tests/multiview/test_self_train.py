@@ -23,6 +23,7 @@ from panoplan.training.multiview import improve, learning
 from panoplan.training.multiview.lessons import TaughtRoom
 from panoplan.training.multiview.objective import Lesson, PseudoLabelled, bounded_weights
 from panoplan.training.multiview.recipes import SelfTraining
+from panoplan.training.schedule import Schedule
 
 
 class Constant(Network):
@@ -111,9 +112,10 @@ def train_constant(rooms, out, progress=lambda *_: None):
     """Run as a script, this is one process of several."""
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(settings.Settings, "start", lambda self: Constant())
+        patch.setattr(SelfTraining, "schedule", lambda *_: Schedule(6, 2, 0.02, warm_up=1, checks=2))
         patch.setattr(improve, "hand_over", lambda *_: None)
         patch.setattr("panoplan.training.loop.SECONDS_BETWEEN_CHECKPOINTS", 0)
-        panoplan.self_train(rooms, out, steps=6, batch=2, recipe="released-code", loss="none", progress=progress)
+        panoplan.self_train(rooms, out, progress=progress)
 
 
 def scores_in(out):
@@ -127,7 +129,7 @@ def test_a_killed_run_resumes_and_two_processes_end_as_one(rooms, tmp_path):
 
     train_constant(rooms, tmp_path / "whole")
     (before, after), stages = scores_in(tmp_path / "whole"), set()
-    assert abs(after - before) > 1e-5
+    assert abs(after - before) > 1e-4
     with pytest.raises(KeyboardInterrupt):
         train_constant(rooms, tmp_path / "killed", kill)
     train_constant(rooms, tmp_path / "killed", lambda doing, *_: stages.add(doing))

@@ -7,7 +7,7 @@ import numpy as np
 from made_up import OPENINGS, layout_of, room_of
 from PIL import Image
 
-from panoplan.api.photos import sha256_of
+from panoplan.formats.reading import sha256_of
 from panoplan.formats.room_json import encode_room
 from panoplan.formats.whole import write_whole
 from panoplan.geometry.pose import heading_of

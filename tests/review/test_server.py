@@ -15,9 +15,9 @@ from review.painted import EAST, NORTH, add_room, rewrite
 from typer.testing import CliRunner
 
 import panoplan
-from panoplan.api.photos import sha256_of
 from panoplan.cli.review import review
 from panoplan.formats.datasets.read import read_dataset
+from panoplan.formats.reading import sha256_of
 from panoplan.review import results, server
 from panoplan.review.exports import Exports
 

@@ -6,6 +6,7 @@ from pathlib import Path
 import numpy as np
 
 from panoplan.errors import FormatError, UsageError
+from panoplan.formats.datasets.examples import Problem
 from panoplan.formats.label_cor import WIDTH
 from panoplan.formats.labels import Label, Pairing, find_labels, read_label
 from panoplan.formats.taped import is_taped
@@ -20,12 +21,6 @@ from panoplan.metrics.solid import Solid
 @dataclass(frozen=True, kw_only=True)
 class Score(Scores):
     label: Path
-
-
-@dataclass(frozen=True)
-class Problem:
-    file: Path
-    cause: str
 
 
 @dataclass(frozen=True)

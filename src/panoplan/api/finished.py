@@ -7,10 +7,10 @@ from itertools import count
 from pathlib import Path
 
 from panoplan.api.encoders import FORMATS, Export
-from panoplan.api.photos import sha256_of
 from panoplan.api.room import Room, load_room
 from panoplan.drawing.words import Units
 from panoplan.errors import FormatError
+from panoplan.formats.reading import sha256_of
 from panoplan.formats.whole import write_whole
 from panoplan.geometry.room import Origin
 from panoplan.photo.find import Photo

@@ -5,9 +5,9 @@ from pathlib import Path
 from typing import TypeAlias
 
 from panoplan import __version__
-from panoplan.api.photos import sha256_of
 from panoplan.api.room import Room
 from panoplan.errors import PhotoError, UsageError
+from panoplan.formats.reading import sha256_of
 from panoplan.formats.whole import PathLike
 from panoplan.geometry.arrays import Pixels
 from panoplan.geometry.lengths import KnownLength, Measurable, parse_length

@@ -36,7 +36,7 @@ def name_for_measured(
         earlier = _saved_under(out, choice)
         if earlier and not _is_replaced_by(earlier, room):
             return None
-        own = _files_of(earlier, out, choice) if earlier else {}
+        own = files_of(earlier, out, choice) if earlier else {}
         written = list(dict.fromkeys([*formats, *own.values()]))
         paths = (path for format in written for path in _paths(room, out, choice, format))
         return None if any(os.path.lexists(path) and path not in own for path in paths) else written
@@ -50,7 +50,7 @@ def write_plan(
     """`out/plan.json` first, then the other formats. They become `plan-2` where something else has their name."""
     name, chosen = name_for_measured(plan, out, Path("plan"), check_formats(["json", *check_formats(formats)]), ())
     earlier = _saved_under(out, name)
-    before = _files_of(earlier, out, name) if earlier else {}
+    before = files_of(earlier, out, name) if earlier else {}
     written = write_formats(plan, out, name, chosen, units=units)
     for path in before.keys() - set(written):  # of a camera that the plan no longer has
         if not any(path.samefile(new) for new in written):
@@ -64,7 +64,7 @@ def name_for_export(subject: Subject, source: Path, out: Path, formats: Sequence
     def is_free(choice: Path) -> bool:
         json = FORMATS["json"].path_in(out, choice)
         beside = json.exists() and json.samefile(source)
-        own = _files_of(subject, out, choice) if beside else {}
+        own = files_of(subject, out, choice) if beside else {}
         other = None if beside else _saved_under(out, choice)
         if other and _as_saved(other, json) != _as_saved(subject, json):
             return False  # measuring that one again would take these files for its own
@@ -124,7 +124,7 @@ def _paths(subject: Subject, out: Path, name: Path, format: str) -> Iterator[Pat
         yield from (part.path, *FORMATS[format].companions(part))
 
 
-def _files_of(subject: Subject, out: Path, name: Path) -> dict[Path, str]:
+def files_of(subject: Subject, out: Path, name: Path) -> dict[Path, str]:
     """What panoplan has written of it, with each file's format. Corner files may be labels, so they must match it."""
     return {
         path: format

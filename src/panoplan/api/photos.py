@@ -1,12 +1,12 @@
 """The photos that a room or plan was made from."""
 
-import hashlib
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
 from panoplan.errors import PhotoError
+from panoplan.formats.reading import sha256_of
 from panoplan.geometry.arrays import Pixels
 from panoplan.geometry.plan import Camera, FloorPlan
 from panoplan.geometry.room import MeasuredRoom
@@ -16,11 +16,6 @@ from panoplan.photo.find import find_photos
 from panoplan.photo.open import open_panorama
 
 Either = TypeVar("Either", bound=MeasuredRoom | FloorPlan)
-
-
-def sha256_of(path: Path) -> str:
-    with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()
 
 
 def with_photos_from(subject: Either, folder: Path) -> Either:

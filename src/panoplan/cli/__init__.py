@@ -1,5 +1,8 @@
 """The `panoplan` command: arguments, progress and messages. Each command imports what it needs only when it runs."""
 
+import atexit
+import gc
+import os
 import sys
 from typing import Annotated
 
@@ -55,6 +58,9 @@ def _options(
 
 def main() -> None:
     """Exits with 0 when every input was done, 1 when any was refused, and 2 for wrong usage."""
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # photos run side by side, and its idle threads spin
+    gc.set_threshold(50_000)  # collecting while libraries load, and again at exit, costs a tenth of a second
+    atexit.register(gc.freeze)
     try:
         app(prog_name="panoplan")
     except (PanoplanError, OSError) as error:

@@ -9,11 +9,12 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Argument, Exit, Option, echo
 
 import panoplan
-from panoplan.cli.messages import complain, say
-from panoplan.cli.tables import show
+from panoplan.cli.messages import complain, say, show
+from panoplan.cli.pseudolabel import print_scores
 
 if TYPE_CHECKING:
     from panoplan.api.taped import TapedEvaluation
+    from panoplan.api.visible import VisibleEvaluation
 
 ROWS = {  # each mean's heading and format
     "count": ("Labels scored", "d"),
@@ -44,17 +45,17 @@ def evaluate(
 
     Each is a file or a folder of room JSON, HorizonNet JSON or label_cor text. A missing prediction scores zero.
 
-    Where TRUTH is a CSV file of taped lengths, report the rooms' bias and error, and how often their ranges hold.
+    Where TRUTH is a CSV file of taped lengths, report the rooms' bias and error, and how often their ranges hold. Where
+    PREDICTIONS is a folder of <frame>.npz and TRUTH a multi-view dataset, report visible IoU and that under occlusion.
     """
     from panoplan.formats.taped import is_taped
 
     if is_taped(truth):
         raise Exit(_evaluate_taped(predictions, truth, as_json))
+    if predictions.is_dir() and any(predictions.glob("*.np[yz]")):
+        raise Exit(_evaluate_visible(predictions, truth, as_json))
     result = panoplan.evaluate(predictions, truth, label_width=label_width, cuboid=cuboid)
-    for problem in result.bad_labels:
-        complain(f"{problem.file}: {problem.cause} (left out)")
-    for problem in result.failed:
-        complain(f"{problem.file}: {problem.cause} (scores zero)")
+    _complain_of(result)
     for problem in result.flagged:
         say(f"warning: {problem.file}: {problem.cause}")
     if as_json:
@@ -63,6 +64,24 @@ def evaluate(
     else:
         _print_table(result)
     raise Exit(1 if result.failed or result.bad_labels else 0)
+
+
+def _complain_of(result: "panoplan.Evaluation | VisibleEvaluation") -> None:
+    for problem in result.bad_labels:
+        complain(f"{problem.file}: {problem.cause} (left out)")
+    for problem in result.failed:
+        complain(f"{problem.file}: {problem.cause} (scores zero)")
+
+
+def _evaluate_visible(predictions: Path, dataset: Path, as_json: bool) -> int:
+    result = panoplan.evaluate_visible(predictions, dataset)
+    _complain_of(result)
+    if as_json:
+        figures = asdict(result)
+        echo(json.dumps(figures.pop("scores") | figures, indent=2, default=str))
+    else:
+        print_scores({"predictions": result.scores})
+    return 1 if result.failed or result.bad_labels else 0
 
 
 def _evaluate_taped(predictions: Path, taped: Path, as_json: bool) -> int:

@@ -6,6 +6,7 @@ from typing import Annotated
 from typer import Argument, Option
 
 import panoplan
+from panoplan.cli.messages import show
 from panoplan.cli.options import DEFAULT_OUT, Formats, Out, Units
 
 
@@ -19,7 +20,6 @@ def export(
     """Write a saved room or plan in other formats."""
     from panoplan.api.exporting import check_formats, write_formats
     from panoplan.api.naming import name_for_export
-    from panoplan.cli.tables import show
 
     if not (chosen := check_formats(",".join(formats or []))):
         raise panoplan.UsageError("say what to write, as in --format svg")

@@ -15,6 +15,15 @@ def say(message: str) -> None:
     sys.stderr.write(printable(message) + "\n")
 
 
+def show(line: str = "") -> None:
+    """Flushed, so that a batch's rows appear as they are done."""
+    from panoplan.drawing.words import printable
+
+    encoding = sys.stdout.encoding or "utf-8"
+    sys.stdout.write(printable(line.rstrip()).encode(encoding, "replace").decode(encoding) + "\n")
+    sys.stdout.flush()
+
+
 def complain(message: str) -> None:
     say(f"error: {message}")
 
@@ -36,18 +45,18 @@ def progress() -> Iterator[Callable[[str, int, int], None]]:
     columns = *Progress.get_default_columns(), MofNCompleteColumn()
     with Progress(*columns, console=Console(stderr=True), transient=True, redirect_stdout=sys.stdout.isatty()) as bar:
 
-        def show(doing: str, done: int, total: int) -> None:
+        def update(doing: str, done: int, total: int) -> None:
             if doing not in tasks:
                 tasks[doing] = bar.add_task(doing, total=total, completed=done)
             bar.update(tasks[doing], completed=done)
 
-        yield show
+        yield update
 
 
 def _log_lines() -> Callable[[str, int, int], None]:
     last, begun = monotonic(), dict[str, tuple[float, int]]()
 
-    def show(doing: str, done: int, total: int) -> None:
+    def update(doing: str, done: int, total: int) -> None:
         nonlocal last
         began, first = begun.setdefault(doing, (monotonic(), done))
         if monotonic() - last > SECONDS_BETWEEN_LOG_LINES and done > first:
@@ -55,4 +64,4 @@ def _log_lines() -> Callable[[str, int, int], None]:
             left = timedelta(seconds=round((last - began) * (total - done) / (done - first)))
             say(f"{doing}: {done} of {total}, {left} left")
 
-    return show
+    return update

@@ -1,20 +1,13 @@
 """Rooms as short tables, on standard output."""
 
-import sys
 from collections.abc import Sequence
 
-from panoplan.drawing.words import Units, figure, printable, room_names, scale_note, span
+from panoplan.cli.messages import show
+from panoplan.drawing.words import Units, figure, room_names, scale_note, span
 from panoplan.geometry.plan import FloorPlan
 from panoplan.geometry.room import MeasuredRoom
 
 MOST_WALLS_LISTED = 24
-
-
-def show(line: str = "") -> None:
-    """Flushed, so that a batch's rows appear as they are done."""
-    encoding = sys.stdout.encoding or "utf-8"
-    sys.stdout.write(printable(line.rstrip()).encode(encoding, "replace").decode(encoding) + "\n")
-    sys.stdout.flush()
 
 
 def print_table(rows: Sequence[Sequence[str]]) -> None:

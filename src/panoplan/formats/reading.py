@@ -1,6 +1,7 @@
 """Read a small text, JSON or CSV file."""
 
 import csv
+import hashlib
 import io
 import json
 from collections.abc import Iterator
@@ -46,6 +47,11 @@ def convert(content: Any, kind: type[Record], name: str) -> Record:
 
 def read_record(file: Path, kind: type[Record], name: str) -> Record:
     return convert(read_json(file), kind, name)
+
+
+def sha256_of(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
 
 
 def csv_readings(text: str) -> Iterator[list[tuple[int, list[str]]]]:

@@ -43,7 +43,7 @@ class Comparison:
 
 def align(survey: Survey) -> tuple[Survey, Comparison]:
     """The survey with its views moved, and how they compare where they fit best."""
-    changes, growth = np.zeros((len(survey.views), 4)), 0.0
+    changes: Floats = np.zeros((len(survey.views), 4))
     given = found = _compare(survey, changes)
     for _ in range(ROUNDS):
         survey = replace(survey, noise=found.noise)
@@ -58,8 +58,7 @@ def align(survey: Survey) -> tuple[Survey, Comparison]:
         kept = _real(survey, changes, 0, found) * alone[:, None]
         return _moved(replace(survey, noise=given.noise), kept), found
     kept = _real(survey, changes, growth, found)
-    spacing = 0 if survey.views.heights_known else np.pad(growth * _offsets(survey), ((0, 0), (0, 2)))
-    resized = kept * (0, 0, 0, 1) + spacing
+    resized = kept * (0, 0, 0, 1) + (0 if survey.views.heights_known else spacing)
     held = _compare(_moved(survey, resized), resized)
     if np.median(held.misfit) > POSES_BETTER * np.median(found.misfit):
         return _moved(survey, kept), found
@@ -81,7 +80,7 @@ def _compare(survey: Survey, changes: Floats) -> Comparison:
     """One robust Gauss-Newton step of each view, with a pull back against the `changes` so far."""
     rays = survey.thinned(RAYS)
     walls, sight = survey.walls(rays, own_share=0), rays.views.points(rays.ranges) - rays.views.positions[:, None]
-    normals, seen = walls.normals, walls.normals.any(2)
+    normals, seen = walls.normals, np.abs(walls.normals).sum(2) > 0
     slant = (normals * sight).sum(2) / rays.ranges
     misses = slant * (rays.ranges - walls.ranges)
     heights, nearer = rays.views.heights[:, None], np.minimum(rays.ranges, walls.ranges)

@@ -3,8 +3,8 @@
 A view vouches for the free space inside its outline. Where a ray leaves that outline through a wall, the view votes for
 a wall there. Where it leaves through the edge of a shadow, the view has no more to say, and where it enters, the view
 starts to count. The wall is the first place where the votes stand up to the views that see on through it: a quantile of
-a Kaplan-Meier estimate, which forgets stray votes as it goes. So the back of a partition is never mistaken for its front,
-no view votes twice, and a wall that better placed views see through is passed.
+a Kaplan-Meier estimate, which forgets stray votes as it goes. So the back of a partition is never mistaken for its
+front, no view votes twice, and a wall that better placed views see through is passed.
 """
 
 import math

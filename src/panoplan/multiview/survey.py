@@ -75,7 +75,7 @@ class Survey:
 
     def _voters(self) -> Ints:
         """Each next one is the trusted view that stands farthest from those before it."""
-        positions, chosen = self.views.positions, []
+        positions, chosen = self.views.positions, list[int]()
         gaps = np.where(self.trust > 0, np.inf, -1.0)
         while len(chosen) < MOST_VOTERS and gaps.max() >= 0:
             chosen.append(int(gaps.argmax()))

@@ -15,7 +15,7 @@ def fits_elsewhere(ranges: Floats, walls: Floats) -> bool:
     low, high = np.quantile(walls, [0.002, 0.998], axis=0)
     cell = (high - low).max() / CELLS
     shape = np.ceil((high - low) / cell).astype(int) + 9
-    counts = np.histogram2d(*((walls - low) / cell + 4).T, bins=[np.arange(side + 1) for side in shape])[0]
+    counts = np.histogramdd((walls - low) / cell + 4, bins=[np.arange(side + 1) for side in shape])[0]
     near = cv2.dilate((counts > 0).astype(np.uint8), np.ones((3, 3), np.uint8))
 
     some = np.linspace(0, len(ranges), POINTS, endpoint=False).astype(int)

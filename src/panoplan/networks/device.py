@@ -1,5 +1,7 @@
 """Choose where torch runs."""
 
+from typing import Literal
+
 import torch
 
 from panoplan.errors import ModelError
@@ -11,5 +13,5 @@ def torch_device(name: str) -> torch.device:
     return torch.device(name)
 
 
-def best_device() -> str:
+def best_device() -> Literal["cpu", "cuda"]:
     return "cuda" if torch.cuda.is_available() else "cpu"

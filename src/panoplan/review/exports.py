@@ -8,7 +8,7 @@ from pathlib import Path
 
 from panoplan.api.encoders import FORMATS, Export
 from panoplan.api.exporting import contents_of
-from panoplan.api.naming import _files_of
+from panoplan.api.naming import files_of
 from panoplan.drawing.words import Units, printable
 from panoplan.errors import PanoplanError, PhotoError
 from panoplan.formats.reading import read_text
@@ -79,5 +79,5 @@ def _exports_of(room: MeasuredRoom, file: Path) -> Iterator[tuple[Path, str]]:
     found: dict[Path, str] = {}
     for out in file.parents:
         name = file.with_name(file.name[: -len(".json")]).relative_to(out)
-        found |= {path: f for path, f in _files_of(room, out, name).items() if path == FORMATS[f].path_in(out, name)}
+        found |= {path: f for path, f in files_of(room, out, name).items() if path == FORMATS[f].path_in(out, name)}
     return ((path, format) for path, format in found.items() if format != "json")

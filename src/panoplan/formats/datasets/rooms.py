@@ -1,6 +1,5 @@
 """panoplan's own room files: the exact ones that `render` writes, and the results that a person has corrected."""
 
-import hashlib
 from collections import defaultdict
 from dataclasses import replace
 from functools import cached_property
@@ -9,7 +8,7 @@ from pathlib import Path
 from panoplan.errors import FormatError
 from panoplan.formats.datasets.checks import check_plan
 from panoplan.formats.datasets.examples import Annotation
-from panoplan.formats.reading import read_json, read_text
+from panoplan.formats.reading import read_json, read_text, sha256_of
 from panoplan.formats.room_json import decode_room
 from panoplan.geometry.room import MeasuredRoom
 from panoplan.photo.find import find_photos
@@ -38,11 +37,10 @@ def label_of(room: MeasuredRoom) -> Annotation:
     return Annotation.of(room.layout, room.photo_to_room, known)
 
 
-def sha256_of(photo: Path) -> str | None:
+def content_of(photo: Path) -> str | None:
     """None if it cannot be read."""
     try:
-        with photo.open("rb") as file:
-            return hashlib.file_digest(file, "sha256").hexdigest()
+        return sha256_of(photo)
     except OSError:
         return None
 
@@ -66,10 +64,10 @@ class PhotoFinder:
         if room.photo is None:
             raise FormatError('it names no photo: give its path as "photo"')
         name, sha256 = room.photo.name, room.made_by.photo_sha256 if room.made_by else None
-        if room.photo.is_file() and not (room.corrected and sha256 and sha256 != sha256_of(room.photo)):
+        if room.photo.is_file() and not (room.corrected and sha256 and sha256 != content_of(room.photo)):
             return room.photo
         if name not in self._by_content:
-            self._by_content[name] = {sha256_of(path): path for path in self._by_name.get(name, ())}
+            self._by_content[name] = {content_of(path): path for path in self._by_name.get(name, ())}
         namesakes = self._by_content[name]
         if sha256 and sha256 in namesakes:
             return namesakes[sha256]

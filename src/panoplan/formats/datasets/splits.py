@@ -12,7 +12,7 @@ import numpy as np
 from panoplan.errors import UsageError
 from panoplan.formats.datasets.examples import Example
 from panoplan.formats.datasets.names import source_of
-from panoplan.formats.datasets.rooms import sha256_of
+from panoplan.formats.datasets.rooms import content_of
 
 Examples = tuple[Example, ...]
 
@@ -80,14 +80,14 @@ def without(pool: Iterable[Example], excluded: Iterable[Example]) -> tuple[Examp
 
     @cache
     def contents(size: int | None) -> set[str | None]:
-        return {sha256_of(photo) for photo in by_size[size]} - {None}
+        return {content_of(photo) for photo in by_size[size]} - {None}
 
     def is_excluded(example: Example) -> bool:
         if example.id in ids or example.photo.stem in ids:
             return True
         if (size := _size_of(example)) not in by_size:
             return False
-        return os.path.realpath(example.photo) in real_paths(size) or sha256_of(example.photo) in contents(size)
+        return os.path.realpath(example.photo) in real_paths(size) or content_of(example.photo) in contents(size)
 
     kept = tuple(example for example in pool if not is_excluded(example))
     return kept, len(pool) - len(kept)

@@ -48,16 +48,19 @@ class Seen:
 class Estimator:
     model: "Model | None"  # needed unless there are both poses and estimates
     estimates: Path | None = None
+    truthful: bool = False  # a published frame's true label stands in for its estimate
 
     def __call__(self, frame: Frame, scene: Scene, up: Floats) -> Seen:
         """`up` is that of the scene's world. Raises PhotoError or FormatError, which do not name the photo."""
         if frame.pose is None or not (scene.published or self.estimates):
             seen = self._by_its_lines(frame)
-            return self._from_file(frame, seen.photo_to_level, seen.shot) if self.estimates else seen
+            return self.from_file(frame, seen.photo_to_level, seen.shot) if self.estimates else seen
         own_up = up @ frame.pose.photo_to_world
         photo_to_level = upright(own_up) if angle_between(own_up, np.eye(3)[2]) > LEVEL_ENOUGH else np.eye(3)
+        if self.truthful and (true := frame.true_lines()) is not None:
+            return Seen(frame, photo_to_level, _levelled(true, photo_to_level))
         if self.estimates:
-            return self._from_file(frame, photo_to_level)
+            return self.from_file(frame, photo_to_level)
         assert self.model is not None
         model = self.model.lines_only or self.model
         boundary = boundary_from(model.run(_level_pixels(frame.photo, photo_to_level, model.width)), 0)
@@ -74,7 +77,7 @@ class Estimator:
         shot = None if frame.pose else shot_of(panorama, view)
         return Seen(frame, view.photo_to_level, *_lines_of(view.estimate.boundary), shot)
 
-    def _from_file(self, frame: Frame, photo_to_level: Floats, shot: "Shot | None" = None) -> Seen:
+    def from_file(self, frame: Frame, photo_to_level: Floats, shot: "Shot | None" = None) -> Seen:
         npz, npy = (Path(f"{self.estimates}/{frame.name}{suffix}") for suffix in (".npz", ".npy"))
         file = npy if npy.exists() and not npz.exists() else npz
         try:

@@ -69,7 +69,7 @@ def _posed(seen: Sequence[Seen]) -> Iterator[RoomOfViews]:
     elevations = np.array([each.pose.position for each in sightings]) @ whole.world_to_plan[2] * whole.scale
     storeys = np.rint((elevations - np.quantile(elevations, 0.5, method="lower")) / STOREY)
     for storey in np.unique(storeys):
-        which = np.flatnonzero(storeys == storey)
+        which = np.flatnonzero(storeys == storey).tolist()
         views = whole.views if len(which) == len(seen) else register([sightings[index] for index in which]).views
         yield from _sorted([seen[index] for index in which], views)
 

@@ -82,7 +82,7 @@ def _mean(values: Iterable[float]) -> float | None:
 
 def truths_of(room: RoomOfViews) -> tuple[dict[int, Truth], list[Problem]]:
     """For each view that has a true label, by its index, and those labels that cannot be read."""
-    lines, found = {}, Findings()
+    lines, found = dict[int, Floats](), Findings()
     for index, seen in enumerate(room.seen):
         with found.reading(seen.frame.photo, "its true label"):
             lines |= {} if (true := seen.true_lines()) is None else {index: true}

@@ -90,7 +90,7 @@ def prepare_lessons(
     if team.leads:
         write_whole(reach, str(reached))
 
-    rooms, remarks, dropped = [], {}, {}
+    rooms, remarks, dropped = list[TaughtRoom](), dict[str, str](), dict[str, str]()
     for scene, key in zip(chosen[:reached], keys, strict=False):
         record = msgspec.convert(json.loads((folder / f"{key}.json").read_text()), _Record)
         rooms += _taught(record, scene, teacher.copies)
@@ -100,7 +100,8 @@ def prepare_lessons(
 
 def _counter(workshop: Workshop, first: int, total: int) -> Iterator[None]:
     for done in count(first + 1, workshop.team.size):
-        yield workshop.progress("Estimating and labelling", min(done, total), total)
+        workshop.progress("Estimating and labelling", min(done, total), total)
+        yield
 
 
 def _taught(record: _Record, scene: Scene, copies: Path) -> Iterator[TaughtRoom]:
