@@ -147,7 +147,7 @@ def shapes(scenes: Sequence[Scene], shape: str) -> Iterator[str]:
             layout = shot.fit.layout.turned(heading_of(camera.photo_to_plan @ shot.view.photo_to_level.T))
             floor = shapely.Polygon(layout.floor * camera.position[2] + camera.position[:2])
             alone.append(iou([floor], floors_of(scene.truth)))
-    yield f"{len(scenes)} {shape} rooms of 5 photos: 2D IoU {np.mean(fused):.1f} fused, {np.mean(alone):.1f} from one view"
+    yield f"{len(scenes)} {shape} rooms of 5 photos: 2D IoU {np.mean(fused):.1f}, and {np.mean(alone):.1f} from one"
     yield f"  {placing(errors, 5 * len(scenes))}"
 
 
@@ -161,7 +161,7 @@ def homes(scenes: Sequence[Scene]) -> Iterator[str]:
             scores.append(iou(floors_of(plan), floors_of(scene.truth)))
             right += len(plan.rooms) == len(scene.truth.rooms)
         photos = "with" if doorways else "without"
-        yield f"{len(scenes)} homes, posed, {photos} doorway photos: IoU {np.mean(scores):.1f}; {right} room counts right"
+        yield f"{len(scenes)} homes, posed, {photos} doorway photos: IoU {np.mean(scores):.1f}; {right} counts right"
     found = [aligned(scene.fused(), scene.truth) for scene in scenes]
     counts = [len(scene.truth.cameras) for scene in scenes]
     yield f"The same without poses: {placing([errors for _, errors in found], sum(counts))}"
@@ -191,7 +191,7 @@ def speed(scene: Scene, work: Path) -> Iterator[str]:
         subprocess.run(command, capture_output=True, check=False)
         seconds, cpu = time.perf_counter() - start, sum(os.times()[2:4]) - sum(before[2:4])
         plan = load(out / "plan.json")
-        yield f"{count} photos: {seconds:.1f} s, {cpu:.1f} s of CPU; {len(plan.rooms)} of {len(scene.truth.rooms)} rooms"
+        yield f"{count} photos: {seconds:.1f} s, {cpu:.1f} s of CPU; {len(plan.rooms)} rooms of 6"
         yield f"  {placing([aligned(plan, scene.truth)[1]], count)}"
 
 

@@ -16,6 +16,8 @@ from panoplan.multiview.fusing.room import Draft, draft_room
 from panoplan.multiview.fusing.station import Station, views_of
 from panoplan.multiview.fusing.walls import read_walls
 
+LEAST_FLOOR = 0.9  # square metres; less is the inside of a door frame, as a camera in it may see it
+
 
 @dataclass(frozen=True, eq=False)
 class Storey:
@@ -27,6 +29,7 @@ class Storey:
 @np.errstate(divide="ignore", invalid="ignore")  # raised inside GEOS by mitres that it then leaves out
 def fuse_storey(stations: Sequence[Station], shape: Shape = "auto") -> Storey:
     groups = group_rooms(views_of(stations), [station.fit for station in stations])
+    groups = groups[:1] + [group for group in groups[1:] if group.floor.area > LEAST_FLOOR]
     refined, drafts, axis = list(stations), [], main_axis(stations)
     for group in groups:
         views = group.whole or group.glimpses

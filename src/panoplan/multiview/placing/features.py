@@ -5,7 +5,7 @@ in it from anywhere, but for its size, so the descriptors need be blind to size 
 """
 
 from dataclasses import dataclass, replace
-from functools import cache, cached_property
+from functools import cached_property
 from typing import Self
 
 import cv2
@@ -13,7 +13,6 @@ import numpy as np
 
 from panoplan.geometry.arrays import Floats, Ints, Pixels
 from panoplan.geometry.rotation import about_z
-from panoplan.geometry.sphere import angles_of
 from panoplan.photo.resample import sample
 
 UP, DOWN = 4, 5  # faces 0 to 3 look at the walls, each a quarter turn counter-clockwise from the last
@@ -21,16 +20,16 @@ _AHEAD = np.array([[1.0, 0, 0], [0, 0, -1], [0, 1, 0]])  # rows: a face's right,
 _FACES = np.array(
     [*(_AHEAD @ about_z(-quarter * np.pi / 2) for quarter in range(4)), np.eye(3), np.diag([1.0, -1, -1])]
 ).round()
-_FOCAL = (165, 165, 165, 165, 115, 115)  # pixels
+_FOCAL = (170, 170, 170, 170, 100, 100)  # pixels
 _REACH = ((1.7, 1.15),) * 4 + ((1.7, 1.7),) * 2  # tangents, across and down
 
 LEVELS, LEVEL_STEP = 6, np.sqrt(2)
-CORNERS_A_PIXEL = 1 / 1500
+CORNERS_A_PIXEL = 1 / 1150
 LEAST_STRENGTH = 4e-6  # of a corner; the noise of a JPEG stays under it
-TILE, MOST_A_TILE = 40, 4  # so that one patterned rug does not take every corner
+TILE, MOST_A_TILE = 40, 5  # so that one patterned rug does not take every corner
 LOWEST = np.sin(np.radians(-58))  # below this are the tripod and the photographer, who move with the camera
 
-SAMPLES, SPACING = 16, 1.7  # a patch, in pixels of its level
+SAMPLES, SPACING = 16, 1.9  # a patch, in pixels of its level
 CELLS, BINS = 4, 8
 ANOTHER_PLACE = np.cos(np.radians(4))
 
@@ -78,8 +77,7 @@ def find_features(pixels: Pixels, photo_to_level: Floats) -> Features:
     grey = np.asarray(cv2.cvtColor(pixels, cv2.COLOR_RGB2GRAY))
     rays, faces, spans, patches = [], [], [], []
     for face, (axes, focal) in enumerate(zip(_FACES, _FOCAL, strict=True)):
-        directions = _face_directions(face) @ (axes @ photo_to_level).astype(np.float32)
-        picture = _brightness(sample(grey, *angles_of(directions)))
+        picture = _brightness(sample(grey, *_face_angles(face, (axes @ photo_to_level).T)))
         extent = np.array(picture.shape[::-1]) / focal
         for level in range(LEVELS):
             shape = np.array(picture.shape[::-1])
@@ -102,11 +100,12 @@ def _brightness(grey: Pixels) -> Floats:
     return np.asarray(cv2.LUT(grey, np.log(np.arange(256, dtype=np.float32) + 60) / 2))
 
 
-@cache
-def _face_directions(face: int) -> Floats:
+def _face_angles(face: int, face_to_photo: Floats) -> tuple[Floats, Floats]:
+    """The longitude and latitude in the photo of each of a face's pixels."""
     across, down = (round(2 * reach * _FOCAL[face]) for reach in _REACH[face])
-    x, y = np.meshgrid(*((np.arange(side) + 0.5 - side / 2) / _FOCAL[face] for side in (across, down)))
-    return np.stack([x, y, np.ones_like(x)], -1).astype(np.float32)
+    columns, rows = ((np.arange(side, dtype=np.float32) + 0.5 - side / 2) / _FOCAL[face] for side in (across, down))
+    x, y, z = (right * columns + (below * rows + ahead)[:, None] for right, below, ahead in face_to_photo.tolist())
+    return np.arctan2(x, y), np.arctan2(z, np.sqrt(x * x + y * y))
 
 
 def _corners(picture: Floats) -> Floats:

@@ -58,8 +58,10 @@ def place_given(shots: Sequence[Shot], poses: Sequence[Pose]) -> Given:
 
     heights = estimates / scale if metric else estimates
     fitting = {pair for pair, link in links.items() if _fits(link, pair, places, turns, heights)}
-    doubted = {name for pair in links for name in pair} - {name for pair in fitting for name in pair}
-    wrong = np.isin(np.arange(len(shots)), list(doubted)) | (registered.leans > MOST_LEAN)
+    against = np.zeros(len(shots))
+    for pair, link in links.items():
+        against[list(pair)] += -np.inf if pair in fitting else link.evidence
+    wrong = (against > 2 * SURE) | (registered.leans > MOST_LEAN)
     if wrong.mean() > 0.5:
         raise FormatError(
             "the poses do not fit the photos: each must be from the camera to the world, for a camera with x right, "
@@ -104,7 +106,7 @@ def _sure_links(shots: Sequence[Shot]) -> dict[Pair, Link]:
     likely = np.argsort(-affinities + np.diag(np.full(len(shots), np.inf)), axis=1)[:, ranks]
     pairs = {(min(one, other), max(one, other)) for one, row in enumerate(likely.tolist()) for other in row}
     best = {pair: max(found, key=lambda link: link.evidence) for pair, found in links_of(shots, pairs).items() if found}
-    return {pair: link for pair, link in best.items() if link.evidence > 2 * SURE}
+    return {pair: link for pair, link in best.items() if link.evidence > SURE}
 
 
 def _fits(link: Link, pair: Pair, places: Floats, turns: Sequence[Floats], heights: Floats) -> bool:

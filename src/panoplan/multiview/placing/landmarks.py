@@ -26,8 +26,8 @@ class Landmarks:
         return type(self)(self.points @ linear.T + origin, linear @ self.covariances @ linear.T)
 
 
-def surface_shift(marks: Landmarks, out: Floats, offset: float, doubt: float) -> tuple[float, float]:
-    """How far out the corners put a plane `point @ out == offset` that is in some doubt, and the doubt then left.
+def surface_shift(marks: Landmarks, out: Floats, offset: float, doubt: float) -> float:
+    """How far out the corners put a plane `point @ out == offset` that is in some doubt.
 
     Things stand in front of a wall but seldom behind it, so of two layers of corners the farther is the wall.
     """
@@ -35,13 +35,11 @@ def surface_shift(marks: Landmarks, out: Floats, offset: float, doubt: float) ->
     near = np.flatnonzero((np.abs(beyond) < 4 * doubt) & (spreads < 2 * doubt))
     near = near[:: len(near) // 400 + 1]
     if not len(near):
-        return 0.0, doubt
+        return 0.0
     says = 1 / (np.linalg.norm(marks.points[near, None] - marks.points[near], axis=2) < ONE_THING).sum(1)
     says *= min(1, MOST_SAYS / says.sum())
     shifts = np.linspace(-4, 4, STEPS) * doubt
     misses = (beyond[near] - shifts[:, None]) / spreads[near]
     on = ON * np.exp(-(misses**2) / 2) / np.sqrt(2 * np.pi) / spreads[near]
     odds = np.log(on + np.where(misses < 0, IN_FRONT, BEHIND)) @ says - (shifts / doubt) ** 2 / 2
-    chances = np.exp(odds - odds.max())
-    shift = np.average(shifts, weights=chances)
-    return float(shift), float(np.sqrt(np.average((shifts - shift) ** 2, weights=chances)))
+    return float(np.average(shifts, weights=np.exp(odds - odds.max())))

@@ -36,9 +36,10 @@ RAY_DOUBT = np.radians(0.3)
 FLOOR_SAY = 2.0  # of a corner on the floor, against one on an estimated wall
 
 # Evidence is about the log of the odds that a link is right. These are rounded from a logistic fit on rendered homes.
-PRIOR, BY_SUPPORT, BY_PLACES, BEYOND_PRICE, HEIGHT_PRICE = -3.7, 2.5, 2.0, 12.0, 15.0
+PRIOR, BY_SUPPORT, BY_PLACES, BEYOND_PRICE, HEIGHT_PRICE = -4.0, 2.5, 2.0, 12.0, 15.0
 BY_MATCH = 0.07  # on top, so that a great many matches outweigh a room that was estimated badly
 ONE_THING = np.cos(np.radians(12))
+MIRRORS = 15  # matches, with more than which those beyond a wall are likelier in a mirror than wrong
 DOOR_GAIN = 1.5
 FEWEST_MATCHES = 2
 SURE = 4.0
@@ -56,6 +57,7 @@ class _Reading(NamedTuple):
     matches: Matches
     turn: Floats  # from the second photo's level frame to the first's
     direction: Floats
+    price: float = 0.0  # nats, for the many headings that were tried to find it
 
 
 def find_links(first: Shot, second: Shot) -> list[Link]:
@@ -71,7 +73,10 @@ def find_links(first: Shot, second: Shot) -> list[Link]:
     explained = max((reading.support for reading in readings), default=0) / max(matches.weights.sum(), 1)
     if (clearest.weights == 1).sum() >= CLEAR_MATCHES and explained < 0.6:
         askew = (reading for off in OFF_SQUARE for reading in _readings(first, second, clearest, turn + off, 1))
-        readings += _readings(first, second, matches, heading_of(max(askew, key=_support).turn), 1)
+        best = heading_of(max(askew, key=_support).turn)
+        readings += (
+            each._replace(price=np.log(len(OFF_SQUARE))) for each in _readings(first, second, matches, best, 1)
+        )
 
     readings = sorted(readings, key=_support, reverse=True)[:READINGS]
     likely = (reading for reading in readings if reading.support > max(LEAST_SUPPORT, readings[0].support / 2.5))
@@ -109,7 +114,7 @@ def _readings(first: Shot, second: Shot, matches: Matches, heading: float, count
 
 
 def _link(first: Shot, second: Shot, reading: _Reading) -> Link | None:
-    _, matches, turn, direction = reading
+    _, matches, turn, direction, _ = reading
     pairs = _pairs(first, second, matches, turn)
     turn_doubt = TURN_DOUBT if first.view.from_lines and second.view.from_lines else LINELESS_TURN_DOUBT
     direction, nudge = refined(pairs, direction, turn_doubt)
@@ -120,13 +125,16 @@ def _link(first: Shot, second: Shot, reading: _Reading) -> Link | None:
         return None
     places = min(matches.weights @ (1 / (rays @ rays.T > ONE_THING).sum(1)) for rays in (pairs.first, pairs.second))
     support = matches.weights.sum()
-    by_corners = float(PRIOR + BY_SUPPORT * np.log(support) + BY_MATCH * support + BY_PLACES * np.log(places))
+    by_corners = float(
+        PRIOR - reading.price + BY_SUPPORT * np.log(support) + BY_MATCH * support + BY_PLACES * np.log(places)
+    )
     if by_corners < 0:
         return None
-    links = (
-        Link(offset, matches, by_corners - price - objection(first, second, offset))
-        for offset, price in _offsets(first, second, pairs, matches.weights, direction, nudge @ turn)
-    )
+    links = []
+    for offset, price in _offsets(first, second, pairs, matches.weights, direction, nudge @ turn):
+        links.append(Link(offset, matches, by_corners - price - objection(first, second, offset)))
+        if links[-1].evidence > 2 * SURE:
+            break
     return max(links, key=lambda link: link.evidence)
 
 
@@ -154,7 +162,10 @@ def _offsets(
     for scores in (by_side.sum(0), *(2 * by_side)):
         best = int((scores + by_both).argmax())
         if all(abs(best - other) > 3 for other in chosen):
-            price = BEYOND_PRICE * beyond[:, best].min(0) @ shares + HEIGHT_PRICE * heights[best] ** 2
+            price = (
+                BEYOND_PRICE * beyond[:, best].min(0) @ shares * min(MIRRORS / weights.sum(), 1)
+                + HEIGHT_PRICE * heights[best] ** 2
+            )
             offset = Offset(offsets.position[best], rotation)
             in_door = stands_in_door(first, offset) or stands_in_door(second, offset.reversed)
             yield offset, float(price) + bool(chosen) - DOOR_GAIN * in_door

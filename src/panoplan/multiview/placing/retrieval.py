@@ -7,7 +7,7 @@ import numpy as np
 from panoplan.geometry.arrays import Floats, Ints
 from panoplan.multiview.placing.features import UP, Features
 
-KEPT = 600  # of each photo's corners, the least repetitive
+KEPT = 700  # of each photo's corners, the least repetitive
 NEIGHBOURS = 4
 BUCKET = 600  # descriptors, on average
 

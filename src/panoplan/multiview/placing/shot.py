@@ -64,6 +64,7 @@ def shot_of(panorama: Panorama, view: LevelView) -> Shot:
     # Without straight edges the level frame has any heading, and the fitted walls give the room's axes.
     heading = 0.0 if view.from_lines else fit.heading
     features = find_features(panorama.pixels, about_z(-heading) @ view.photo_to_level).turned(heading)
+    _ = features.twins  # now, while each core has a photo of its own
     shown = cv2.copyTo(np.maximum(panorama.pixels, 1), panorama.covered.view(np.uint8))
     glance = rotate_panorama(np.asarray(shown), view.photo_to_level, GLANCE_WIDTH)
     estimate = replace(view.estimate, surfaces=view.estimate.surfaces.astype(np.float16))

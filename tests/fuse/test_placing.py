@@ -1,0 +1,138 @@
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from made_up import estimate_of
+
+from panoplan.errors import FormatError
+from panoplan.geometry.pose import Pose, heading_of
+from panoplan.geometry.rotation import about, about_z, angle_between
+from panoplan.inference.upright import LevelView
+from panoplan.multiview.fusing.home import placed_as_given, placed_freely, plan_of
+from panoplan.multiview.placing.epipolar import RayPairs, likely_directions, refined
+from panoplan.multiview.placing.groups import offset_between
+from panoplan.multiview.placing.landmarks import Landmarks, surface_shift
+from panoplan.multiview.placing.matching import match_features
+from panoplan.multiview.placing.place import place
+from panoplan.multiview.placing.shot import shot_of
+from panoplan.multiview.placing.way_up import with_one_way_up
+from panoplan.photo.panorama import Panorama
+
+
+def relevelled(view, turn, from_lines=True, layout=None):
+    """A shot whose level frame is the room's, turned."""
+    level = LevelView(
+        turn @ view.photo_to_room, estimate_of(layout or view.layout.turned(heading_of(turn))), from_lines
+    )
+    return shot_of(Panorama(view.pixels, np.ones(view.pixels.shape[:2], bool)), level)
+
+
+def errors(group, shots, poses):
+    """Of each photo against the first: metres and degrees."""
+    found = [Pose(pose.position, pose.photo_to_world @ shots[n].view.photo_to_level) for n, pose in group.items()]
+    true = [poses[name] for name in group]
+    offsets = [(offset_between(found[0], a), offset_between(true[0], b)) for a, b in zip(found, true, strict=True)]
+    metres = [true[0].position[2] * np.linalg.norm(a.position - b.position) for a, b in offsets]
+    return max(metres), max(abs(np.degrees(heading_of(a.rotation.T @ b.rotation))) for a, b in offsets)
+
+
+@given(st.integers(0, 10**6))
+def test_the_direction_to_a_camera_is_found_among_false_matches(seed):
+    rng = np.random.default_rng(seed)
+    points, camera = rng.uniform(-4, 4, (60, 3)) * (1, 1, 0.4), np.r_[about_z(rng.uniform(0, 7))[0, :2], 0.1]
+    seen = np.where(rng.random((60, 1)) < 0.5, rng.normal(size=(60, 3)), points - camera)
+    ours, theirs = np.linalg.norm([points, seen], axis=2, keepdims=True)
+    pairs = RayPairs(points / ours, seen / theirs @ about_z(0.005), (theirs / ours)[:, 0])
+    _, rough = next(likely_directions(pairs, np.ones(60), 1))
+    assert angle_between(refined(pairs, rough, 0.01)[0], camera) < np.radians(1)
+
+
+@pytest.mark.parametrize("quarters", [1, 2, 3])
+def test_corners_on_every_face_match_themselves_after_quarter_turns(room, quarters):
+    turn = about_z(-quarters * np.pi / 2)
+    ours, theirs = room.shots[0].features, relevelled(room.views[0], turn).features
+    matches = match_features(ours, theirs)[quarters]
+    assert set(ours.faces[matches.first]) == set(range(6))
+    assert np.mean((ours.rays[matches.first] * (theirs.rays[matches.second] @ turn)).sum(1) > 0.9999) > 0.95
+
+
+def test_photos_are_placed_however_they_were_levelled_and_another_room_is_kept_apart(room, other_room):
+    odd = relevelled(room.views[1], about_z(np.pi / 2)), relevelled(room.views[2], about_z(0.6), from_lines=False)
+    shots = [room.shots[0], *odd, room.shots[3], *other_room.shots]
+    placement = place(shots)
+    assert [list(group) for group in placement.groups] == [[0, 1, 2, 3], [4, 5]]
+    metres, degrees = errors(placement.groups[0], shots, room.poses)
+    assert metres < 0.05
+    assert degrees < 0.5
+    assert "2 photos that fit together but not with the plan" in placed_freely(shots).reasons[4]
+
+
+def test_a_stranger_is_not_placed_though_its_room_has_the_same_shape(room, other_room):
+    stranger = relevelled(other_room.views[0], np.eye(3), layout=room.views[1].layout)
+    placed = placed_freely([*room.shots[:3], stranger])
+    assert (list(placed.poses), list(placed.reasons)) == ([0, 1, 2], [3])
+
+
+def test_a_repeated_photo_stands_where_its_twin_does(room):
+    (group,) = place([*room.shots[:2], room.shots[0]]).groups
+    assert group[2].position == pytest.approx(group[0].position, abs=0.005)
+
+
+def test_photos_with_no_corners_give_a_plan_of_the_first_alone(room):
+    blank = [room.shot(np.full_like(view.pixels, 200), view) for view in room.views[:2]]
+    plan = plan_of([Path("a"), Path("b")], blank, placed_freely(blank))
+    assert (len(plan.cameras), len(plan.unplaced), len(plan.warnings)) == (1, 1, 1)
+
+
+def test_a_photo_that_the_network_turned_over_is_read_again_as_it_was_taken(room):
+    over = relevelled(room.views[0], about((1, 0, 0), np.pi), layout=room.views[0].layout)
+    assert with_one_way_up([over, *room.shots[1:]], room.shots.__getitem__)[0] is room.shots[0]
+    taken_over = replace(room.shots[0], view=replace(room.shots[0].view, photo_to_level=np.diag([1.0, -1, -1])))
+    assert with_one_way_up([taken_over, *room.shots[1:]], room.shots.__getitem__)[0] is taken_over
+
+
+def test_metric_poses_are_kept_and_give_the_scale_wherever_the_floor_is(room):
+    poses = {n: replace(pose, position=pose.position + np.array([5, -3, 40])) for n, pose in enumerate(room.poses)}
+    plan = plan_of([Path(str(n)) for n in poses], room.shots, placed_as_given(room.shots, poses))
+    assert (plan.scale_from, plan.warnings) == ("poses", ())
+    assert plan.area == pytest.approx(room.truth.area, rel=0.03)
+    for camera, pose in zip(plan.cameras, room.poses, strict=True):
+        assert camera.position == pytest.approx(pose.position + np.array([5, -3, 0]), abs=0.04)
+
+
+@pytest.mark.parametrize("unit", [0.01, 1.6])
+def test_poses_in_another_unit_and_on_their_side_are_not_taken_for_metres(room, unit):
+    sideways = about((1, 0, 0), np.pi / 2)
+    poses = {n: replace(pose, position=pose.position / unit).turned(sideways) for n, pose in enumerate(room.poses)}
+    plan = plan_of([Path(str(n)) for n in poses], room.shots, placed_as_given(room.shots, poses))
+    assert plan.scale_from == "estimated"
+    assert "not in metres" in plan.warnings[0]
+    assert plan.area == pytest.approx(room.truth.area, rel=0.08)
+
+
+def test_a_wrong_pose_a_missing_one_and_another_storey_are_each_left_out(room, other_room):
+    upstairs = [replace(pose, position=pose.position + np.array([0, 0, 2.8])) for pose in other_room.poses]
+    poses = dict(enumerate([*room.poses, *upstairs]))
+    poses[3] = replace(poses[3], photo_to_world=about_z(2) @ poses[3].photo_to_world)
+    placed = placed_as_given([*room.shots, *other_room.shots, room.shots[0]], poses)
+    assert list(placed.poses) == [0, 1, 2]
+    for name, words in {3: "does not fit", 4: "another storey", 5: "another storey", 6: "no row"}.items():
+        assert words in placed.reasons[name]
+
+
+def test_poses_from_the_world_to_the_camera_are_refused(room):
+    inverted = {
+        n: Pose(-pose.position @ pose.photo_to_world, pose.photo_to_world.T) for n, pose in enumerate(room.poses)
+    }
+    with pytest.raises(FormatError, match="from the camera to the world"):
+        placed_as_given(room.shots, inverted)
+
+
+def test_of_two_layers_of_corners_the_farther_is_the_wall():
+    points = np.array([(depth, along, 1) for depth in (2.9, 3.1) for along in np.arange(0, 3, 0.5)])
+    marks = Landmarks(points, np.tile(1e-4 * np.eye(3), (len(points), 1, 1)))
+    assert surface_shift(marks, np.array([1.0, 0, 0]), 3.0, 0.1) == pytest.approx(0.1, abs=0.02)
+    assert surface_shift(marks, np.array([1.0, 0, 0]), 4.0, 0.1) == 0
