@@ -9,6 +9,7 @@ from dataclasses import dataclass
 
 import numpy as np
 import shapely
+from shapely.geometry.base import BaseGeometry
 
 from panoplan.geometry.arrays import Floats
 from panoplan.geometry.boundary import Boundary
@@ -32,15 +33,14 @@ class RoomViews:
     views: tuple[int, ...]  # that stand in it or at its door; each view is listed by one room
     whole: tuple[int, ...]  # those whose lines are of this room alone
     glimpses: tuple[int, ...]  # views that take it and another for one room, wherever they are listed
-    floor: shapely.Geometry  # roughly
+    floor: BaseGeometry  # roughly
 
 
 def group_views(views: Views) -> list[RoomViews]:
     """For views with no fitted walls yet. The room with the most floor comes first."""
     doubts = np.full_like(views.latitudes, np.radians(0.5)) if views.doubts is None else views.doubts
-    lines = (
-        Boundary(*line, *doubt, np.zeros(views.columns)) for line, doubt in zip(views.latitudes, doubts, strict=True)
-    )
+    no_corners = np.zeros(views.columns)
+    lines = (Boundary(a[0], a[1], b[0], b[1], no_corners) for a, b in zip(views.latitudes, doubts, strict=True))
     return group_rooms(views, [fit_walls(line) for line in lines])
 
 
@@ -54,7 +54,7 @@ def group_rooms(views: Views, fits: Sequence[WallFit]) -> list[RoomViews]:
     inner = shapely.buffer(floors, -MARGIN, join_style="mitre")
     walls = [_seen_walls(*each) for each in zip(corners, fits, floors, strict=True)]
     barriers = _firm_walls(views.positions, inner, walls)
-    cameras = shapely.points(views.positions)
+    cameras = [shapely.Point(place) for place in views.positions]
 
     owners, pieces = [], []
     for view, camera in enumerate(cameras):
@@ -82,19 +82,19 @@ def group_rooms(views: Views, fits: Sequence[WallFit]) -> list[RoomViews]:
     return sorted(rooms, key=lambda room: -room.floor.area)
 
 
-def floor_in_view(corners: Floats, place: Floats) -> shapely.Geometry:
+def floor_in_view(corners: Floats, place: Floats) -> BaseGeometry:
     """The part of a floor that a camera in it sees."""
     longitudes = np.sort((np.arctan2(*(corners - place).T) + np.array([[-1e-5], [1e-5]])).ravel())
     outline = place + Layout(corners - place, 1, 2).cast(longitudes)[0][:, None] * bearing_of(longitudes)
     return shapely.Polygon(outline).simplify(0.002).buffer(0)
 
 
-def _seen_walls(corners: Floats, fit: WallFit, in_view: shapely.Geometry) -> shapely.Geometry:
+def _seen_walls(corners: Floats, fit: WallFit, in_view: BaseGeometry) -> BaseGeometry:
     ends = np.stack([corners, np.roll(corners, -1, 0)], 1)[fit.seen]
     return shapely.multilinestrings(ends) & in_view.buffer(0.1)
 
 
-def _firm_walls(positions: Floats, inner: np.ndarray, walls: Sequence[shapely.Geometry]) -> shapely.STRtree:
+def _firm_walls(positions: Floats, inner: np.ndarray, walls: Sequence[BaseGeometry]) -> shapely.STRtree:
     """Thin strips along the walls that some view sees through, but more views see from one side or the other."""
     bands = shapely.buffer(walls, 1.3 * MARGIN, quad_segs=2)
     shapely.prepare(bands), shapely.prepare(inner)
@@ -113,7 +113,7 @@ def _firm_walls(positions: Floats, inner: np.ndarray, walls: Sequence[shapely.Ge
             steps = np.flatnonzero((firm & disputed)[:-1] & (firm & disputed)[1:])
             if len(steps):
                 strips.append(shapely.multilinestrings(np.stack([points[steps], points[steps + 1]], 1)))
-    return shapely.STRtree(shapely.buffer(shapely.line_merge(strips), MARGIN, quad_segs=2))
+    return shapely.STRtree(shapely.buffer(shapely.line_merge(np.array(strips, object)), MARGIN, quad_segs=2))
 
 
 def _overlapping(pieces: np.ndarray) -> np.ndarray:

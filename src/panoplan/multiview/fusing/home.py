@@ -13,7 +13,7 @@ from panoplan.geometry.pose import Pose
 from panoplan.geometry.rotation import about_z
 from panoplan.inference.walls import Shape
 from panoplan.multiview.fusing.outline import main_axis
-from panoplan.multiview.fusing.scaling import choose_scale, scaled_rooms
+from panoplan.multiview.fusing.scaling import MOST_DISCORD, choose_scale, scaled_rooms
 from panoplan.multiview.fusing.station import Station
 from panoplan.multiview.fusing.storey import fuse_storey
 from panoplan.multiview.placing.given import place_given
@@ -68,6 +68,8 @@ def placed_as_given(shots: Sequence[Shot], poses: Mapping[int, Pose]) -> Placed:
         warnings.append("No two photos share enough from different places to confirm the unit of the poses.")
     elif given.unit and not given.metric:
         warnings.append(f"The poses are not in metres: by the pictures, their unit is about {given.unit:.3g} m.")
+    elif given.unit and abs(np.log(given.unit)) > np.log(MOST_DISCORD):
+        warnings.append(f"The poses were taken to be in metres, but the pictures suggest a unit of {given.unit:.2f} m.")
     landmarks = {names[index]: marks for index, marks in given.landmarks.items()}
     placed = {names[index]: pose for index, pose in given.poses.items()}
     return Placed(placed, reasons, landmarks, given.metric, tuple(warnings))

@@ -6,6 +6,7 @@ from itertools import combinations
 
 import numpy as np
 import shapely
+from shapely.geometry.base import BaseGeometry
 
 from panoplan.geometry.arrays import Floats
 from panoplan.geometry.fabric import LEAST_THICKNESS, MOST_THICKNESS, polygons_in, wall_axes
@@ -51,11 +52,11 @@ def parted(floors: Sequence[Floats], doubts: Sequence[Floats]) -> list[Floats | 
             shifts[room][wall] = min(shifts[room][wall], (party.gap - LEAST_THICKNESS) * share)
 
     kept: list[Floats | None] = []
-    taken: shapely.Geometry = shapely.Polygon()
+    taken: BaseGeometry = shapely.Polygon()
     for floor in map(shifted, floors, shifts):
-        room = shapely.Polygon(floor)
-        if (room & taken).area > 1e-6:
-            left = room - taken.buffer(LEAST_THICKNESS, join_style="mitre")
+        drawn = shapely.Polygon(floor)
+        if (drawn & taken).area > 1e-6:
+            left = drawn - taken.buffer(LEAST_THICKNESS, join_style="mitre")
             left = left.buffer(-LEAST_THICKNESS, join_style="mitre").buffer(LEAST_THICKNESS, join_style="mitre")
             parts = [part for part in polygons_in(left) if part.area > LEAST_AREA and not part.interiors]
             if not parts:

@@ -11,6 +11,7 @@ import numpy as np
 import shapely
 from scipy import sparse
 from scipy.sparse.csgraph import breadth_first_order, maximum_flow
+from shapely.geometry.base import BaseGeometry
 
 from panoplan.geometry.arrays import Flags, Floats
 from panoplan.geometry.fabric import polygons_in, wall_axes
@@ -59,15 +60,13 @@ def main_axis(stations: Sequence[Station], like: float | None = None) -> float:
     return like if like is not None and abs(off_square(best - like)) < SQUARE / 2 else float(best)
 
 
-def fuse_outline(
-    stations: Sequence[Station], axis: float, within: shapely.Geometry, slants: Sequence[Station]
-) -> Floats:
+def fuse_outline(stations: Sequence[Station], axis: float, within: BaseGeometry, slants: Sequence[Station]) -> Floats:
     """Counter-clockwise corners. What is not `within` is taken for no floor, whatever the views say.
 
     A wall is square to the axis unless most of the fits of `slants` have it at a slant too.
     """
     walls = _squared(_walls_of(stations), axis, slants)
-    bounds = shapely.box(*shapely.multipoints(walls.ends.reshape(-1, 2)).buffer(0.5, quad_segs=1).bounds)
+    bounds = shapely.box(*walls.ends.min((0, 1)) - 0.5, *walls.ends.max((0, 1)) + 0.5)
     lines = [*_lines(walls, axis, bounds.length), bounds.exterior]
     noded = shapely.union_all(shapely.intersection(lines, bounds.buffer(0.1, join_style="mitre")))
     cells = shapely.get_parts(shapely.polygonize(shapely.get_parts(noded)))
@@ -124,7 +123,7 @@ def _lines(walls: _Walls, axis: float, reach: float) -> list[shapely.LineString]
     return lines
 
 
-def _gains(cells: np.ndarray, stations: Sequence[Station], within: shapely.Geometry) -> Floats:
+def _gains(cells: np.ndarray, stations: Sequence[Station], within: BaseGeometry) -> Floats:
     """For each cell, its area times how surely it is floor, from -1 to 1."""
     left, bottom, right, top = shapely.total_bounds(cells)
     step = max(GRID, np.sqrt((right - left) * (top - bottom) / MOST_POINTS))
@@ -162,7 +161,7 @@ def _edge_prices(cells: np.ndarray, walls: _Walls) -> tuple[np.ndarray, np.ndarr
     spots = shapely.points(ends[:, :1] + np.array([[1 / 6], [1 / 2], [5 / 6]]) * along[:, None])
     edge, wall = np.nonzero(facing)
     gaps, support = (
-        shapely.distance(spots[edge], shapely.linestrings(walls.ends[walls.seen])[wall, None]),
+        shapely.distance(spots[edge], shapely.linestrings(walls.ends[walls.seen][wall, None])),
         np.zeros(spots.shape),
     )
     np.maximum.at(support, edge, np.maximum(1 - (gaps / SAME_LINE) ** 2, 0))

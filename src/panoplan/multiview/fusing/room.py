@@ -6,6 +6,7 @@ from itertools import combinations, product
 
 import numpy as np
 import shapely
+from shapely.geometry.base import BaseGeometry
 
 from panoplan.geometry.arrays import Floats
 from panoplan.geometry.boundary import Boundary
@@ -39,7 +40,7 @@ class Draft:
         return [station for station, _ in self.witnesses]
 
 
-def draft_room(stations: Sequence[Station], shape: Shape, axis: float, within: shapely.Geometry, agree: bool) -> Draft:
+def draft_room(stations: Sequence[Station], shape: Shape, axis: float, within: BaseGeometry, agree: bool) -> Draft:
     """`agree` is for views whose lines are all of this room, so that rays can be cast through them."""
     fitted: Shape = "manhattan" if shape in ("box", "manhattan") else "auto"
     witnesses = [(station, weigh(station.estimate.boundary)) for station in stations]

@@ -135,5 +135,5 @@ def _widened(ranges: Ranges, spread: float) -> Ranges:
         middle, width = np.sqrt(np.prod(limits)), np.exp(np.hypot(np.log(_spread(limits)), power * np.log(spread)))
         return float(middle / width), float(middle * width)
 
-    figures = map(wider, (ranges.perimeter, ranges.ceiling_height, ranges.camera_height))
-    return Ranges(wider(ranges.area, 2), *figures, walls=tuple(map(wider, ranges.walls)))  # type: ignore[misc]
+    perimeter, ceiling, camera = map(wider, (ranges.perimeter, ranges.ceiling_height, ranges.camera_height))
+    return Ranges(wider(ranges.area, 2), perimeter, ceiling, camera, tuple(map(wider, ranges.walls)))

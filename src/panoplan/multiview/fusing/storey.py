@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 import shapely
+from shapely.geometry.base import BaseGeometry
 
 from panoplan.geometry.arrays import Floats
 from panoplan.inference.walls import Shape, WallFit
@@ -43,13 +44,13 @@ def fuse_storey(stations: Sequence[Station], shape: Shape = "auto") -> Storey:
     fits = [_finished(floor, draft) for floor, draft in zip(floors, drafts, strict=True) if floor is not None]
     fits.sort(key=lambda fit: -fit.layout.area)
     layouts = with_shared_doors([fit.layout for fit in fits])
-    cameras = shapely.points([station.place for station in refined])
-    room_of = shapely.distance(cameras[:, None], [shapely.Polygon(layout.floor) for layout in layouts]).argmin(1)
+    cameras = shapely.points(np.array([station.place for station in refined])[:, None])
+    room_of = shapely.distance(cameras, [shapely.Polygon(layout.floor) for layout in layouts]).argmin(1)
     rooms = (replace(fit, layout=layout) for fit, layout in zip(fits, layouts, strict=True))
     return Storey(tuple(rooms), tuple(refined), tuple(room_of.tolist()))
 
 
-def _space_for(group: RoomViews, groups: Sequence[RoomViews]) -> shapely.Geometry:
+def _space_for(group: RoomViews, groups: Sequence[RoomViews]) -> BaseGeometry:
     """Anywhere but in the other rooms. A room that was only glimpsed keeps to what was seen of it."""
     others = shapely.union_all([other.floor for other in groups if other is not group])
     space = group.floor.buffer(20 if group.whole else MARGIN, join_style="mitre")

@@ -85,7 +85,7 @@ def shifts_by_landmarks(layout: Layout, doubts: Floats, size_doubt: float, marks
             clear = CURTAINS if hole.kind == "window" else CLEAR
             on &= (places < hole.start - clear) | (places > hole.end + clear) | (heights > hole.top + clear)
         shifts[wall] = surface_shift(marks[on], np.r_[out[wall], 0], corner @ out[wall], doubts[wall])
-    overhead = marks[shapely.contains_xy(room.buffer(CLEAR), *flat.T)]
+    overhead = marks[np.flatnonzero(shapely.contains_xy(room.buffer(CLEAR), *flat.T))]
     return shifts, surface_shift(overhead, np.array([0.0, 0, 1]), layout.ceiling_height, doubts[-1])
 
 

@@ -139,7 +139,7 @@ def _priors(rotations: Floats, lined: np.ndarray, widening: float) -> tuple[Floa
     askew = apart[:, (np.abs(apart) < 5 * SQUARE_DOUBT).sum(0).argmax()]
     askew -= np.median(askew[np.abs(askew) < 5 * SQUARE_DOUBT])
     square = lined / (SQUARE_DOUBT * widening) ** 2 / (1 + (askew / (2 * SQUARE_DOUBT)) ** 2) ** 2 + 1
-    level = np.where(lined, TILT_DOUBT, LINELESS_TILT_DOUBT) ** -2.0
+    level = np.where(lined, TILT_DOUBT**-2, LINELESS_TILT_DOUBT**-2)
     precision = np.column_stack([np.ones((len(lined), 3)), level, level, square])
     return precision, np.column_stack([np.zeros((len(lined), 3)), rotations[:, 1, 2], -rotations[:, 0, 2], -askew])
 

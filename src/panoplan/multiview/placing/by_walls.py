@@ -41,4 +41,4 @@ def _doors_shared(first: Shot, second: Shot, offset: Offset) -> float:
     points = bearing_of(column_longitudes(COLUMNS)) * first.wall_ranges[:, None]
     theirs = second.doorways[columns_of((points - offset.position[:2]) @ offset.rotation[:2, :2])]
     both, either = ((first.doorways & theirs) @ first.wall_ranges), (first.doorways | theirs) @ first.wall_ranges
-    return float(both / max(either, 1e-9))
+    return float(both / (either + 1e-9))

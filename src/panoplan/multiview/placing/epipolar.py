@@ -89,7 +89,8 @@ def likely_directions(pairs: RayPairs, weights: Floats, count: int) -> Iterator[
 
 def refined(pairs: RayPairs, direction: Floats, turn_doubt: float) -> tuple[Floats, Floats]:
     """The direction, and the small rotation of the second camera, that suit the matches best."""
-    rotation, turn = np.eye(3), np.zeros(3)
+    turn = np.zeros(3)
+    rotation = rotation_by(turn)
     for tolerance in (ROUGH_TOLERANCE + turn_doubt, ROUGH_TOLERANCE, TOLERANCE, TOLERANCE):
         now = pairs.turned(rotation)
         fit = now.fit(direction, tolerance)

@@ -6,7 +6,7 @@ in it from anywhere, but for its size, so the descriptors need be blind to size 
 
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Self
+from typing import Self, cast
 
 import cv2
 import numpy as np
@@ -74,14 +74,14 @@ class Features:
 
 
 def find_features(pixels: Pixels, photo_to_level: Floats) -> Features:
-    grey = np.asarray(cv2.cvtColor(pixels, cv2.COLOR_RGB2GRAY))
+    grey = cast(Pixels, cv2.cvtColor(pixels, cv2.COLOR_RGB2GRAY))
     rays, faces, spans, patches = [], [], [], []
     for face, (axes, focal) in enumerate(zip(_FACES, _FOCAL, strict=True)):
         picture = _brightness(sample(grey, *_face_angles(face, (axes @ photo_to_level).T)))
         extent = np.array(picture.shape[::-1]) / focal
         for level in range(LEVELS):
             shape = np.array(picture.shape[::-1])
-            smooth = cv2.GaussianBlur(picture, (5, 5), 0.9)
+            smooth = cast(Floats, cv2.GaussianBlur(picture, (5, 5), 0.9))
             spots = _corners(smooth)
             ray = np.column_stack([((spots + 0.5) / shape - 0.5) * extent, np.ones(len(spots))]) @ axes
             ray /= np.linalg.norm(ray, axis=1, keepdims=True)
@@ -90,7 +90,8 @@ def find_features(pixels: Pixels, photo_to_level: Floats) -> Features:
             faces.append(np.full(kept.sum(), face))
             spans.append(ray[kept] @ axes[2] * LEVEL_STEP**level / focal)
             patches.append(_patches(smooth, spots[kept]))
-            picture = cv2.resize(cv2.GaussianBlur(picture, (3, 3), 0.55), np.rint(shape / LEVEL_STEP).astype(int))
+            smaller = np.rint(shape / LEVEL_STEP).astype(int)
+            picture = cast(Floats, cv2.resize(cv2.GaussianBlur(picture, (3, 3), 0.55), smaller))
     descriptors = _describe(np.concatenate(patches))
     return Features(np.vstack(rays).astype(np.float32), np.concatenate(faces), np.concatenate(spans), descriptors)
 
@@ -129,7 +130,8 @@ def _patches(picture: Floats, spots: Floats) -> Floats:
         return np.zeros((0, side, side), np.float32)
     grid = np.stack(np.meshgrid(*[(np.arange(side) - SAMPLES / 2) * SPACING] * 2), -1).reshape(-1, 2)
     where = spots.astype(np.float32)[:, None] + grid.astype(np.float32)
-    return np.reshape(cv2.remap(picture, where, None, cv2.INTER_LINEAR, None, cv2.BORDER_REPLICATE), (-1, side, side))  # type: ignore[call-overload]
+    patches = cv2.remap(picture, where[..., 0], where[..., 1], cv2.INTER_LINEAR, None, cv2.BORDER_REPLICATE)
+    return cast(Floats, patches).reshape(-1, side, side)
 
 
 def _describe(patches: Floats) -> Pixels:

@@ -42,8 +42,8 @@ class _Joining:
         """`offset` is of the pair's second photo, which is in `moved`."""
         anchor, old = kept[pair[0]], moved[pair[1]]
         position = anchor.position + anchor.position[2] * anchor.photo_to_world @ offset.position
-        turn, scale = anchor.photo_to_world @ offset.rotation @ old.photo_to_world.T, position[2] / old.position[2]
-        turn = about_z(heading_of(turn))
+        turn = about_z(heading_of(anchor.photo_to_world @ offset.rotation @ old.photo_to_world.T))
+        scale = position[2] / old.position[2]
         return cls(
             kept,
             {

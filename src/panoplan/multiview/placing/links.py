@@ -92,7 +92,7 @@ def find_links(first: Shot, second: Shot) -> list[Link]:
 def _by_walls(first: Shot, second: Shot, matches: Matches, heading: float) -> Iterator[Link]:
     """The shape of a room is never enough: a few corners must agree too, with nothing left free to fit them."""
     for offset, evidence in offset_by_walls(first, second, heading):
-        direction = offset.position / max(np.linalg.norm(offset.position), 1e-9)
+        direction = offset.position / (np.linalg.norm(offset.position) + 1e-9)
         agreeing = np.flatnonzero(_pairs(first, second, matches, offset.rotation).fit(direction, ROUGH_TOLERANCE))
         yield Link(offset, matches[:0], evidence if len(agreeing) >= FEWEST_MATCHES else min(evidence, 1))
 
