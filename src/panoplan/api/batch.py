@@ -1,5 +1,6 @@
 """Many photos to a folder of results."""
 
+import errno
 import os
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping
@@ -20,7 +21,7 @@ from panoplan.drawing.words import Units, check_units
 from panoplan.errors import FormatError, PanoplanError, UsageError
 from panoplan.formats.reading import read_text
 from panoplan.formats.scales import Scales, decode_scales
-from panoplan.formats.whole import PathLike, write_whole
+from panoplan.formats.whole import PathLike, check_writable, write_whole
 from panoplan.geometry.arrays import Pixels
 from panoplan.geometry.lengths import KnownLength
 from panoplan.inference.effort import check_effort
@@ -31,6 +32,7 @@ from panoplan.photo.find import Photo, find_photos
 
 Job: TypeAlias = tuple[Photo, KnownLength | None]
 
+_NO_SPACE = errno.ENOSPC, errno.EDQUOT, errno.EROFS  # which would befall every later photo too
 _NOT_THREAD_SAFE = dict.fromkeys(("pdf", "dxf", "ifc"), Lock())  # their libraries keep global state
 
 
@@ -47,7 +49,10 @@ class Outcome:
 
 @dataclass(frozen=True)
 class Batch:
-    """Iterating measures one photo a core, and then writes each one's files and yields its Outcome, in order."""
+    """Iterating measures one photo a core, and then writes each one's files and yields its Outcome, in order.
+
+    A full disk ends it with an OSError.
+    """
 
     jobs: tuple[Job, ...]
     passed_over: Mapping[str, int]  # files that are not photos to measure, by cause
@@ -75,6 +80,8 @@ class Batch:
                 try:
                     outcome = write()
                 except (PanoplanError, OSError) as error:
+                    if isinstance(error, OSError) and error.errno in _NO_SPACE:
+                        raise
                     outcome = self._refused(photo, error)
                 yield outcome
 
@@ -161,8 +168,7 @@ def measure_all(
     check_shape(shape)
     check_effort(effort)
     check_units(units)
-    if Path(out).exists() and not Path(out).is_dir():
-        raise UsageError(f"{out} is a file, and the results need a folder")
+    check_writable(Path(out))
     found = find_photos([Path(path) for path in ([inputs] if isinstance(inputs, str | os.PathLike) else inputs)])
     table = _read_scales(Path(scales)) if scales else Scales({})
     rows = table.rows_for([photo.path for photo in found.photos])

@@ -52,6 +52,8 @@ class Export:
         if self.room.photo_to_room[2, 2] < 0.996:
             name = self.room.photo.name if self.room.photo else "the photo"
             raise FormatError(f"{name} is tilted by over 5°, and HorizonNet's formats describe level photos only")
+        if not self.room.floor.any(1).all():
+            raise FormatError("the camera stands on a corner of the room, which HorizonNet's formats cannot describe")
         return Corners.of(self.room.layout, self.room.photo_to_room)
 
     def meshes(self) -> "list[Mesh]":

@@ -1,5 +1,6 @@
 """From a room or plan to its files."""
 
+import os
 from collections.abc import Iterable
 from itertools import count
 from pathlib import Path
@@ -84,7 +85,7 @@ def _write(subject: Subject, contents: dict[Path, bytes]) -> tuple[Path, ...]:
     plan = as_plan(subject)
     photos = [camera.photo for camera in plan.cameras] + [left.photo for left in plan.unplaced]
     for path in filter(Path.exists, contents):
-        if any(photo.exists() and path.samefile(photo) for photo in photos):
+        if any(path.samefile(photo) for photo in filter(os.path.exists, photos)):
             kind = "plan" if isinstance(subject, FloorPlan) else "room"
             raise UsageError(f"{path} is the {kind}'s own photo, and would be lost: export to another name")
     return tuple(write_whole(path, content) for path, content in contents.items())

@@ -15,7 +15,7 @@ from panoplan.drawing.words import Units
 from panoplan.errors import FormatError
 from panoplan.formats.label_cor import WIDTH, to_pixels
 from panoplan.formats.labels import read_label
-from panoplan.formats.reading import MOST_BYTES
+from panoplan.formats.reading import bears
 from panoplan.geometry.corners import Corners
 from panoplan.geometry.plan import FloorPlan
 from panoplan.geometry.room import MeasuredRoom
@@ -130,14 +130,9 @@ def files_of(subject: Subject, out: Path, name: Path) -> dict[Path, str]:
         path: format
         for format, how in FORMATS.items()
         for part in _parts(subject, out, name, format)
-        if part.path.is_file() and (_holds(part.path, part.room) if how.folder else _bears(part.path, how.signature))
+        if part.path.is_file() and (_holds(part.path, part.room) if how.folder else bears(part.path, how.signature))
         for path in (part.path, *how.companions(part))
     }
-
-
-def _bears(path: Path, signature: bytes) -> bool:
-    with path.open("rb") as file:
-        return signature in file.read(MOST_BYTES)
 
 
 def _holds(path: Path, room: MeasuredRoom) -> bool:

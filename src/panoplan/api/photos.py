@@ -1,5 +1,6 @@
 """The photos that a room or plan was made from."""
 
+import os
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -58,4 +59,5 @@ class Photos(Sequence[Pixels]):
 
 
 def _is_photo_of(camera: Camera, path: Path) -> bool:
-    return path.is_file() and (camera.photo_sha256 is None or camera.photo_sha256 == sha256_of(path))
+    exists = os.path.isfile(path)  # noqa: PTH113 (`Path.is_file` can raise)
+    return exists and (camera.photo_sha256 is None or camera.photo_sha256 == sha256_of(path))

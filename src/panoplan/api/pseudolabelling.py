@@ -2,9 +2,7 @@
 
 import io
 import json
-import os
 import re
-import zipfile
 from collections.abc import Callable, Iterator
 from dataclasses import asdict, dataclass, field
 from itertools import count
@@ -18,7 +16,8 @@ from panoplan.formats.datasets.examples import Problem
 from panoplan.formats.datasets.posed import read_scenes
 from panoplan.formats.datasets.scenes import Scenes
 from panoplan.formats.mvl import encode_phi_coords
-from panoplan.formats.whole import PathLike, write_whole
+from panoplan.formats.reading import bears
+from panoplan.formats.whole import PathLike, check_writable, write_whole
 from panoplan.geometry.lines import turned_columns
 from panoplan.multiview.entropy import mlc_entropy
 from panoplan.multiview.labelling.estimating import Estimator
@@ -26,6 +25,7 @@ from panoplan.multiview.labelling.methods import RecipeName, labels_of, method_n
 from panoplan.multiview.labelling.rooms import RoomOfViews, rooms_of
 from panoplan.multiview.labelling.scoring import Truth, ViewScore, VisibleScores, score_views, truths_of
 from panoplan.multiview.views import Labels
+from panoplan.photo.cores import rank_and_size
 
 SUMMARY = "pseudolabels"
 
@@ -38,6 +38,7 @@ class Pseudolabels:
     remarks: dict[str, str] = field(default_factory=dict)  # of frames that have a label, but a doubtful one
     problems: list[Problem] = field(default_factory=list)  # frames that have none, and true labels that are damaged
     scores: dict[str, VisibleScores] = field(default_factory=dict)  # of the estimates and the labels, given any truth
+    passed_over: dict[str, int] = field(default_factory=dict)  # files that are no photos to label, by cause
 
 
 def pseudolabel(
@@ -65,9 +66,10 @@ def pseudolabel(
     method = method_named(recipe, cycles=cycles, sampler=sampler, start=start, farthest=farthest, half_width=half_width)
     found, out = read_scenes(Path(dataset), Path(poses) if poses else None), Path(out)
     estimator = _estimator(found, Path(estimates) if estimates else None, Path(model) if model else None, device)
-    rank, size = int(os.environ.get("RANK", 0)), int(os.environ.get("WORLD_SIZE", 1))
+    rank, size = rank_and_size()
     scenes, result = found.scenes[rank::size], Pseudolabels(problems=list(found.problems[rank::size]))
-    _check_free(out, (frame.name for scene in scenes for frame in scene.frames))
+    result.passed_over, summary_file = dict(found.passed_over), out / f"{SUMMARY}{f'-{rank}' * (size > 1)}.json"
+    _check_free(out, (frame.name for scene in scenes for frame in scene.frames), summary_file)
 
     done, total = count(1), sum(len(scene.frames) for scene in scenes)
     scores: dict[str, list[ViewScore]] = {"estimates": [], "labels": []}
@@ -80,10 +82,10 @@ def pseudolabel(
             scores["estimates"] += score_views(room.views, truths)
             scores["labels"] += score_views(labels.views, truths)
             if pictures:
-                result.pictures.append(_write_picture(room, truths, {recipe: labels}, out))
+                _write_picture(room, truths, {recipe: labels}, out, result)
     result.scores = {name: VisibleScores.of(some) for name, some in scores.items() if some}
     summary = {name: value for name, value in asdict(result).items() if name not in ("files", "pictures")}
-    write_whole(out / f"{SUMMARY}{f'-{rank}' * (size > 1)}.json", json.dumps(summary, indent=2, default=str) + "\n")
+    write_whole(summary_file, json.dumps(summary, indent=2, default=str) + "\n")
     return result
 
 
@@ -99,12 +101,13 @@ def _estimator(found: Scenes, estimates: Path | None, model: Path | None, device
     return Estimator(load_model(model, device, photos=max(len(scene.frames) for scene in found.scenes)), estimates)
 
 
-def _check_free(out: Path, names: Iterator[str]) -> None:
+def _check_free(out: Path, names: Iterator[str], summary: Path) -> None:
     """Only earlier pseudo-labels may be replaced: estimates and true labels have the same names."""
-    if out.exists() and not out.is_dir():
-        raise UsageError(f"{out} is a file, and the labels need a folder")
+    check_writable(out)
+    if summary.exists() and not bears(summary, b'{\n  "entropy": {'):
+        raise UsageError(f"{summary} is not from an earlier run, and would be lost: write to another folder")
     for path in (out / f"{name}.npz" for name in names):
-        if path.exists() and not (zipfile.is_zipfile(path) and zipfile.Path(path, "recipe.npy").exists()):
+        if path.exists() and not bears(path, b"recipe.npy"):
             raise UsageError(f"{path} is not a pseudo-label, and would be lost: write to another folder")
 
 
@@ -129,9 +132,22 @@ def _write_labels(room: RoomOfViews, labels: Labels, recipe: str, out: Path, res
         result.files.append(write_whole(out / f"{seen.frame.name}.npz", content))
 
 
-def _write_picture(room: RoomOfViews, truths: dict[int, Truth], made: dict[str, Labels], out: Path) -> Path:
+def _write_picture(
+    room: RoomOfViews, truths: dict[int, Truth], made: dict[str, Labels], out: Path, result: Pseudolabels
+) -> None:
+    """Under the room's name, with a number where that is another room's or a person's."""
+    from PIL.PngImagePlugin import PngInfo
+
     from panoplan.multiview.labelling.picture import picture_of
 
-    content = io.BytesIO()
-    picture_of(room, truths, made).save(content, "PNG")
-    return write_whole(out / "pictures" / (re.sub(r"[^\w-]", "_", room.name)[:200] + ".png"), content.getvalue())
+    content, tags = io.BytesIO(), PngInfo()
+    tags.add_text("Software", mark := f"panoplan, of {room.seen[0].frame.name!a}.")
+    picture_of(room, truths, made).save(content, "PNG", pnginfo=tags)
+    stem = (
+        re.sub(r"(?i)^(?=(con|prn|aux|nul|com\d|lpt\d|)$)|[^\w-]", "_", room.name)
+        .encode()[:200]
+        .decode(errors="ignore")
+    )
+    paths = (out / "pictures" / f"{stem}{f'-{number}' * (number > 1)}.png" for number in count(1))
+    path = next(path for path in paths if not path.exists() or bears(path, mark.encode()))
+    result.pictures.append(write_whole(path, content.getvalue()))

@@ -2,7 +2,6 @@
 
 import io
 import json
-import os
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from itertools import islice
@@ -19,9 +18,10 @@ from panoplan.formats.plan_json import encode_plan
 from panoplan.formats.poses import encode_poses
 from panoplan.formats.reading import read_record
 from panoplan.formats.room_json import encode_room
-from panoplan.formats.whole import PathLike, write_whole
+from panoplan.formats.whole import PathLike, check_writable, write_whole
 from panoplan.geometry.corners import Corners
 from panoplan.geometry.room import MeasuredRoom, exact_ranges
+from panoplan.photo.cores import core_count
 from panoplan.render.homes import ROOMS
 from panoplan.render.rooms import Style
 from panoplan.render.shapes import RoomShape
@@ -61,7 +61,7 @@ def render_rooms(
         raise UsageError(f"there is no style {style!r}: choose from {', '.join(get_args(Style))}")
     if not 0 <= test_rooms <= rooms:
         raise UsageError(f"the test rooms must number from 0 to the {rooms} rooms, not {test_rooms}")
-    root = Path(out)
+    check_writable(root := Path(out))
     _read_scene_lists(root)  # a damaged one is refused before the work, not after it
 
     def render(survey: Survey, station: Station) -> Path:
@@ -103,6 +103,7 @@ def render_homes(
     There are `views` photos in each room and, with `doorways`, one in each open doorway. `progress` counts homes.
     """
     _check_size(width, "homes", homes, views, ROOMS[1])
+    check_writable(Path(out))
     folders = [Path(out) / home_name(seed, home) for home in range(homes)]
     for home, folder in enumerate(folders):
         _write_home(survey_home(seed, home, views, doorways, one_height), folder, width, device)
@@ -119,7 +120,7 @@ def _check_size(width: int, things: str, count: int, views: int, rooms_in_each: 
 
 def _in_threads(render: Callable[[Survey, Station], Path], surveys: Iterator[Survey]) -> Iterator[Path]:
     jobs = ((survey, station) for survey in surveys for station in survey.stations)
-    pool = ThreadPoolExecutor(os.cpu_count())
+    pool = ThreadPoolExecutor(core_count())
     try:
         while batch := list(islice(jobs, AT_ONCE)):
             yield from pool.map(lambda job: render(*job), batch)

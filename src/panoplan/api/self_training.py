@@ -5,10 +5,10 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal
 
-from panoplan.api.training import check_model_folder, optional_path, train
+from panoplan.api.training import check_run_folder, optional_path, train
 from panoplan.errors import UsageError, needs_train_extra
 from panoplan.formats.datasets.posed import read_scenes
-from panoplan.formats.model import FILE_NAME
+from panoplan.formats.model import FILE_NAME, find_model
 from panoplan.formats.whole import PathLike, write_whole
 
 if TYPE_CHECKING:
@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from panoplan.training.multiview.improve import SelfTrained
     from panoplan.training.multiview.objective import Weighting
     from panoplan.training.multiview.study import Comparisons
+    from panoplan.training.team import Team
 
 Progress = Callable[[str, int, int], None]
 
@@ -51,7 +52,7 @@ def self_train(
         from panoplan.training.multiview.recipes import SelfTraining
         from panoplan.training.settings import Settings
 
-    check_model_folder(Path(out))
+    check_run_folder(Path(out), "report")
     settings = Settings(model=optional_path(model), steps=steps, batch=batch, seed=seed, device=device or best_device())
     asked = SelfTraining(settings, recipe, loss, kappa, d_min)
     return self_improve(Path(out), read_scenes(Path(dataset), optional_path(poses)), asked, minutes, progress)
@@ -82,41 +83,46 @@ def study_multiview(
         from panoplan.networks.device import best_device
         from panoplan.training.multiview.study import check_arms, compare
         from panoplan.training.settings import Settings
+        from panoplan.training.team import join_team
 
     check_arms(arms)
-    check_model_folder(out := Path(out))
+    check_run_folder(out := Path(out), "study")
     if not starts or rooms < 4 or views < 2:
         raise UsageError("a study needs a model to start from, and at least 4 rooms of 2 views")
     device, models = device or best_device(), dict[str, Path | None]()
-    found = read_scenes(Path(dataset) if dataset else _benchmark(out, rooms, views, device, progress))
-    for start in map(str, starts):
-        if start == "default" or start not in NETWORKS:
-            models[start] = None if start == "default" else Path(start)
-            continue
-        models[start] = folder = out / "starts" / f"{start}-{width}-{start_photos}-{start_steps}"
-        if not (folder / FILE_NAME).exists():
-            photos = _rendered(
-                out / f"start-photos-{start_photos}", device, progress, rooms=start_photos, seed=START_SEED
-            )
-            learning = partial(train, folder, labelled=photos, network=start, width=width, method="supervised")
-            learning(steps=start_steps, batch=4 if device == "cpu" else None, device=device, progress=progress)
-    settings = {name: Settings(model=model, steps=steps, device=device) for name, model in models.items()}
-    return compare(out, found, settings, arms, progress)
+    with join_team(device) as team:
+        render = partial(_rendered, team, progress, device=device)
+        found = read_scenes(Path(dataset) if dataset else _benchmark(out, rooms, views, render))
+        for start in map(str, starts):
+            if start == "default" or start not in NETWORKS:
+                models[start] = None if start == "default" else Path(start)
+                continue
+            models[start] = folder = out / "starts" / f"{start}-{width}-{start_photos}-{start_steps}"
+            if not team.agree((folder / FILE_NAME).exists()):
+                photos = render(out / f"start-photos-{start_photos}", rooms=start_photos, seed=START_SEED)
+                learning = partial(train, folder, labelled=photos, network=start, width=width, method="supervised")
+                learning(steps=start_steps, batch=4 if device == "cpu" else None, device=device, progress=progress)
+                team.agree(None)
+        settings = {name: Settings(model=model, steps=steps, device=device) for name, model in models.items()}
+        for each in settings.values():
+            find_model(each.model)
+        return compare(out, found, settings, arms, progress)
 
 
-def _benchmark(out: Path, rooms: int, views: int, device: str, progress: Progress) -> Path:
+def _benchmark(out: Path, rooms: int, views: int, render: Callable[..., Path]) -> Path:
     folder = out / f"benchmark-{rooms}x{views}"
     for shape, seed in BENCHMARK_SEEDS.items():
-        what = {"rooms": rooms, "views": views, "test_rooms": rooms // 4, "shape": shape, "style": "workshop"}
-        _rendered(folder, device, progress, seed=seed, **what)
+        render(folder, seed=seed, rooms=rooms, views=views, test_rooms=rooms // 4, shape=shape, style="workshop")
     return folder
 
 
-def _rendered(folder: Path, device: str, progress: Progress, *, seed: int, **what: object) -> Path:
+def _rendered(team: "Team", progress: Progress, folder: Path, *, seed: int, **what: object) -> Path:
+    """By the leader alone, since each seed adds to the same scene lists."""
     from panoplan.api.rendering import render_rooms
 
-    if not (done := folder / f".seed-{seed}").exists():
+    if team.leads and not (done := folder / f".seed-{seed}").exists():
         shown = partial(progress, f"Rendering seed {seed}")
-        render_rooms(folder, seed=seed, width=BENCHMARK_WIDTH, device=device, progress=shown, **what)  # type: ignore[arg-type]
+        render_rooms(folder, seed=seed, width=BENCHMARK_WIDTH, progress=shown, **what)  # type: ignore[arg-type]
         write_whole(done, "")
+    team.agree(None)
     return folder

@@ -5,7 +5,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Literal
 
 from panoplan.errors import UsageError, needs_train_extra
-from panoplan.formats.whole import PathLike
+from panoplan.formats.report import is_report
+from panoplan.formats.whole import PathLike, check_writable
 
 if TYPE_CHECKING:
     from panoplan.training.improve import Trained
@@ -45,7 +46,7 @@ def train(
         from panoplan.training.recipes import dataset_of
         from panoplan.training.settings import Settings
 
-    check_model_folder(Path(out))
+    check_run_folder(Path(out), "report")
     settings = Settings(
         recipe=recipe,
         model=optional_path(model),
@@ -108,6 +109,7 @@ def study(
         from panoplan.training.study.conduct import conduct
         from panoplan.training.study.trials import trials_of
 
+    check_run_folder(Path(out), "study")
     settings = Settings(
         recipe=recipe,
         model=optional_path(model),
@@ -134,6 +136,13 @@ def optional_path(given: PathLike | None) -> Path | None:
     return None if given is None else Path(given)
 
 
-def check_model_folder(out: Path) -> None:
-    if out.exists() and not out.is_dir():
-        raise UsageError(f"{out} is a file, and a model needs a folder")
+def check_run_folder(out: Path, report: str) -> None:
+    """That it takes files, and that any with the stem `report` are an earlier run's, whole or cut short."""
+    from panoplan.training.workshop import WORK
+
+    check_writable(out)
+    page = out / f"{report}.html"
+    taken = [path for path in (page, page.with_suffix(".json"), out / "study.png") if path.stem == report]
+    if not (is_report(page) if page.exists() else (out / WORK).exists()):
+        for path in filter(Path.exists, taken):
+            raise UsageError(f"{path} is not from an earlier run, and would be lost: write to another folder")

@@ -4,6 +4,7 @@ import atexit
 import gc
 import os
 import sys
+import threading
 from typing import Annotated
 
 import typer
@@ -56,13 +57,28 @@ def _options(
     """Measured rooms from 360° indoor photos."""
 
 
+def _thread_failed(failure: threading.ExceptHookArgs) -> None:
+    """TensorBoard writes from a thread of its own, which may be the first to find the disk full."""
+    if isinstance(failure.exc_value, OSError):
+        complain(str(failure.exc_value))
+    else:
+        threading.__excepthook__(failure)
+
+
 def main() -> None:
     """Exits with 0 when every input was done, 1 when any was refused, and 2 for wrong usage."""
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # photos run side by side, and its idle threads spin
     gc.set_threshold(50_000)  # collecting while libraries load, and again at exit, costs a tenth of a second
     atexit.register(gc.freeze)
+    threading.excepthook = _thread_failed
     try:
         app(prog_name="panoplan")
-    except (PanoplanError, OSError) as error:
+    except PanoplanError as error:
         complain(str(error))
         sys.exit(2 if isinstance(error, UsageError) else 1)
+    except OSError as error:
+        complain(f"{error.filename}: {error.strerror}" if error.filename else error.strerror or str(error))
+        sys.exit(1)
+    except MemoryError:
+        complain("there is not enough memory: close other programs, or give fewer photos at a time")
+        sys.exit(1)

@@ -1,13 +1,12 @@
 """`panoplan measure` and `panoplan demo`."""
 
-import os
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal
 
 from typer import Argument, Exit, Option
 
 import panoplan
-from panoplan.cli.messages import complain, counted, progress, say
+from panoplan.cli.messages import complain, counted, progress, say, say_passed_over
 from panoplan.cli.options import DEFAULT_OUT, Device, Formats, Out, Units
 
 if TYPE_CHECKING:
@@ -63,16 +62,15 @@ def measure(
 
 def _run(batch: "Batch") -> None:
     from panoplan.cli.tables import BatchTable, print_room
+    from panoplan.photo.cores import rank_and_size
 
-    if batch.passed_over:
-        causes = ", ".join(f"{number} {cause}" for cause, number in batch.passed_over.items())
-        say(f"Passed over {counted(sum(batch.passed_over.values()), 'file')}: {causes}.")
+    say_passed_over(batch.passed_over)
     if not batch:
         raise panoplan.PhotoError("no photos found: panoplan reads JPEG, PNG, TIFF and WebP")
     if unused := batch.unused_scales:
         say(f"warning: no photo fits {counted(len(unused), 'row')} of the scales: {', '.join(unused[:5])}")
 
-    batch = batch.share(*_rank_and_size())
+    batch = batch.share(*rank_and_size())
     table, written = BatchTable([str(photo.name) for photo, _ in batch.jobs], batch.units), str(batch.out)
     refused = unchanged = corrected = 0
     with progress() as show:
@@ -102,10 +100,3 @@ def _run(batch: "Batch") -> None:
     if refused < len(batch):
         say(f"Wrote {written}" if measured else f"Results: {written}")
     raise Exit(1 if refused else 0)
-
-
-def _rank_and_size() -> tuple[int, int]:
-    rank, size = os.environ.get("RANK", "0"), os.environ.get("WORLD_SIZE", "1")
-    if not (rank.isdecimal() and size.isdecimal() and int(rank) < int(size)):
-        raise panoplan.UsageError(f"RANK is {rank!r} and WORLD_SIZE is {size!r}: RANK must be from 0 to WORLD_SIZE - 1")
-    return int(rank), int(size)

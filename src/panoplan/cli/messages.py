@@ -1,7 +1,7 @@
 """Progress and messages, on standard error."""
 
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from datetime import timedelta
 from time import monotonic
@@ -30,6 +30,12 @@ def complain(message: str) -> None:
 
 def counted(number: int, noun: str) -> str:
     return f"{number} {noun}{'s' * (number != 1)}"
+
+
+def say_passed_over(numbers: Mapping[str, int]) -> None:
+    if numbers:
+        causes = ", ".join(f"{number} {cause}" for cause, number in numbers.items())
+        say(f"Passed over {counted(sum(numbers.values()), 'file')}: {causes}.")
 
 
 @contextmanager

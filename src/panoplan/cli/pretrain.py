@@ -22,6 +22,9 @@ def pretrain(
 
     On a GPU the whole network learns, and on a CPU only its head. Run the same command again to resume.
     """
+    from panoplan.formats.whole import check_writable
+
+    check_writable(out)
     with needs_train_extra("training"):
         from panoplan.training import pretrain as training
 

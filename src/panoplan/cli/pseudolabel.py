@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 from typer import Argument, Exit, Option
 
 import panoplan
-from panoplan.cli.messages import complain, counted, progress, say
+from panoplan.cli.messages import complain, counted, progress, say, say_passed_over
 from panoplan.cli.options import Device, Out
 
 if TYPE_CHECKING:
@@ -59,6 +59,7 @@ def pseudolabel(
             half_width=half_width,
             progress=show,
         )
+    say_passed_over(result.passed_over)
     for problem in result.problems:
         complain(str(problem))
     list_remarks(result.remarks)

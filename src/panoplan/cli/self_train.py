@@ -4,10 +4,10 @@ import os
 from pathlib import Path
 from typing import Annotated, Literal
 
-from typer import Argument, Exit, Option, echo
+from typer import Argument, Exit, Option
 
 import panoplan
-from panoplan.cli.messages import complain, progress, say
+from panoplan.cli.messages import complain, progress, say, show
 from panoplan.cli.options import Out, Start, Steps, TrainingDevice, Width
 from panoplan.cli.pseudolabel import Dataset, MultiViewRecipe, Poses, list_remarks, print_scores
 
@@ -35,7 +35,7 @@ def self_train(
     DATASET is in the MVL format, or ZInD, or a folder of photos with a subfolder for each home. Writes OUT/model.onnx,
     for measure --model OUT, and OUT/report.html. Run the same command again to resume.
     """
-    with progress() as show:
+    with progress() as advance:
         trained = panoplan.self_train(
             dataset,
             out,
@@ -50,14 +50,14 @@ def self_train(
             steps=steps,
             batch=batch,
             seed=seed,
-            progress=show if os.environ.get("RANK", "0") == "0" else lambda *_: None,
+            progress=advance if os.environ.get("RANK", "0") == "0" else lambda *_: None,
         )
     if trained is None:
         return
     for photo, cause in trained.dropped.items():
         complain(f"{photo}: {cause}")
     list_remarks(trained.remarks)
-    echo(trained.summary)
+    show(trained.summary)
     print_scores(trained.tested)
     say(f"Wrote {trained.model}, {trained.report}")
     raise Exit(1 if trained.dropped else 0)
@@ -87,7 +87,7 @@ def study_multiview(
     """
     from panoplan.cli.tables import print_table
 
-    with progress() as show:
+    with progress() as advance:
         results = panoplan.study_multiview(
             dataset,
             out,
@@ -100,10 +100,10 @@ def study_multiview(
             start_steps=start_steps,
             steps=steps,
             device=device,
-            progress=show,
+            progress=advance,
         )
     if results:
         for table in results.tables:
             print_table(table)
-            echo()
+            show()
         say(f"Wrote {results.report}")

@@ -4,10 +4,10 @@ import os
 from pathlib import Path
 from typing import Annotated, Literal
 
-from typer import Exit, Option, echo
+from typer import Exit, Option
 
 import panoplan
-from panoplan.cli.messages import counted, progress, say
+from panoplan.cli.messages import counted, progress, say, show
 from panoplan.cli.options import Batch, Network, Out, Recipe, Start, Steps, Subset, TrainingDevice, Width
 
 MOST_DROPPED_LISTED = 20
@@ -38,7 +38,7 @@ def train(
     Writes OUT/model.onnx, for measure --model OUT, and OUT/report.html. Run the same command again to resume.
     """
     leads = os.environ.get("RANK", "0") == "0"
-    with progress() as show:
+    with progress() as advance:
         trained = panoplan.train(
             out,
             labelled=labelled,
@@ -56,7 +56,7 @@ def train(
             steps=steps,
             batch=batch,
             seed=seed,
-            progress=show if leads else lambda *_: None,
+            progress=advance if leads else lambda *_: None,
             note=say if leads else lambda _: None,
         )
     if trained is None:
@@ -65,6 +65,6 @@ def train(
         say(f"Dropped {photo}: {cause}")
     if trained.dropped:
         say(f"Dropped {counted(len(trained.dropped), 'photo')} in all; the report lists them.")
-    echo(trained.summary)
+    show(trained.summary)
     say(f"Wrote {trained.model}, {trained.report}")
     raise Exit(1 if trained.dropped or trained.bad_labels else 0)

@@ -18,10 +18,12 @@ _SUBPIXEL_BITS = 4
 def draw_overlay(room: MeasuredRoom, photo: Pixels, units: Units = "metres") -> Image.Image:
     """Lines that the camera cannot see are dotted. The picture carries none of the photo's tags."""
     canvas, top = photo.copy(), room.ceiling_height
+    per_metre = np.inf if len(room.floor) <= MOST_UPRIGHTS else 2 * photo.shape[1] / room.perimeter
     for index, wall in enumerate(room.walls):
+        count = int(min(2 + per_metre * wall.length, 160))
         edges = [((0, 0), (wall.length, 0)), ((0, top), (wall.length, top))]
         for start, end in edges + [((0, 0), (0, top))] * (len(room.floor) <= MOST_UPRIGHTS):
-            _draw_line(canvas, room, _on_wall(room, index, np.linspace(start, end, 160)), WALL_COLOUR)
+            _draw_line(canvas, room, _on_wall(room, index, np.linspace(start, end, count)), WALL_COLOUR)
         for o in wall.openings:
             ring = [(o.start, o.bottom), (o.start, o.top), (o.end, o.top), (o.end, o.bottom), (o.start, o.bottom)]
             points = np.vstack([np.linspace(ring[side], ring[side + 1], 40) for side in range(4)])

@@ -3,11 +3,11 @@
 import json
 from typing import Any
 
-import msgspec
 import numpy as np
 
 from panoplan.errors import FormatError
 from panoplan.formats.label_cor import WIDTH, from_pixels, to_pixels
+from panoplan.formats.reading import convert
 from panoplan.geometry.corners import Corners
 
 CEILING = 50.0  # its height above the camera, in HorizonNet's unit
@@ -23,9 +23,9 @@ def decode_horizonnet(content: Any) -> Corners:
     if not isinstance(content, dict) or "uv" not in content:
         raise FormatError('neither a panoplan room nor a HorizonNet result: it has no "format" and no "uv"')
     try:
-        points = msgspec.convert(content["uv"], list[tuple[float, float]])
-    except msgspec.ValidationError as error:
-        raise FormatError(f'"uv" is not a list of points: {error}') from None
+        points = convert(content["uv"], list[tuple[float, float]], "a list of points")
+    except FormatError as error:
+        raise FormatError(f'"uv" is {error}') from None
     if not np.isfinite(points).all():
         raise FormatError('"uv" holds something that is not a finite number')
     return from_pixels(np.reshape(points, (-1, 2)) * _SIZE, WIDTH)

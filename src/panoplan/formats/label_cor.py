@@ -5,6 +5,7 @@ import re
 import numpy as np
 
 from panoplan.errors import FormatError
+from panoplan.formats.reading import check_table
 from panoplan.geometry.arrays import Floats
 from panoplan.geometry.corners import MOST_CORNERS, Corners
 from panoplan.geometry.sphere import angles_of, column_of, direction_of, latitude_of, longitude_of, row_of
@@ -19,6 +20,7 @@ def encode_label_cor(corners: Corners) -> str:
 
 def decode_label_cor(text: str, width: int = WIDTH) -> Corners:
     """`width` is that of the picture that was labelled."""
+    check_table(text)
     points: list[list[float]] = []
     for number, line in enumerate(text.splitlines(), 1):
         fields = _fields(line.partition("#")[0])[:2]

@@ -10,6 +10,7 @@ import zipfile
 import zlib
 from dataclasses import dataclass
 from pathlib import Path
+from tokenize import TokenError
 from typing import Any
 
 import numpy as np
@@ -25,6 +26,19 @@ from panoplan.geometry.rotation import about_z, from_quaternion, quaternion_of
 COLUMNS = 1024
 MOST_BYTES = 2**20  # of one array of angles
 PHOTO_TO_OPTICAL = np.array([[1.0, 0, 0], [0, 0, -1], [0, 1, 0]])
+
+_DAMAGE = (
+    ValueError,
+    TypeError,
+    EOFError,
+    ArithmeticError,
+    MemoryError,
+    RuntimeError,
+    SyntaxError,
+    TokenError,
+    zipfile.BadZipFile,
+    zlib.error,
+)
 
 
 class _Geometry(Struct):
@@ -96,8 +110,10 @@ def read_phi_coords(path: Path) -> Floats:
         raise FormatError(f"cannot be read: {error.strerror}") from None
     except KeyError:
         raise FormatError("it has no array named phi_coords") from None
-    except (ValueError, EOFError, MemoryError, NotImplementedError, zipfile.BadZipFile, zlib.error):
-        raise FormatError("damaged, or not a NumPy file of numbers") from None
+    except _DAMAGE:
+        raise FormatError(
+            f"damaged, or not a NumPy file of numbers within the limit of {MOST_BYTES // 2**20} MB"
+        ) from None
     if angles.ndim != 2 or not 2 <= len(angles) <= 4 or angles.shape[1] < 16 or angles.dtype.kind != "f":
         raise FormatError(f"phi_coords must be (2, columns) angles in radians, not {angles.shape} of {angles.dtype}")
     latitudes = -angles[:2].astype(float)
@@ -117,5 +133,7 @@ def _array_in(path: Path) -> np.ndarray:
             content = file.read(MOST_BYTES)
     else:
         with zipfile.ZipFile(path) as archive, archive.open("phi_coords.npy") as file:
+            if archive.getinfo("phi_coords.npy").compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+                raise ValueError("zipfile unpacks the other kinds with no limit, and NumPy never writes them")
             content = file.read(MOST_BYTES)
     return np.lib.format.read_array(io.BytesIO(content))

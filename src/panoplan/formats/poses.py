@@ -12,11 +12,12 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
-from pathlib import Path, PurePosixPath
+from pathlib import Path
 
 from panoplan.errors import FormatError, UsageError
 from panoplan.formats.mvl import PHOTO_TO_OPTICAL, optical_pose
 from panoplan.formats.reading import csv_readings, read_text
+from panoplan.formats.sheet import place_of
 from panoplan.geometry.lengths import KnownLength
 from panoplan.geometry.pose import Pose
 from panoplan.geometry.rotation import quaternion_of
@@ -55,6 +56,10 @@ def read_poses(path: Path, photos: Sequence[Path]) -> dict[Path, PoseRow]:
 
 
 def decode_poses(text: str) -> list[PoseRow]:
+    if re.search(r"(?m)^# +IMAGE_ID, QW, QX", text):
+        raise FormatError(
+            "it is COLMAP's, from the world to the camera: invert each pose, and write TUM lines or a CSV"
+        )
     rows = _csv_rows(text) or list(_tum_rows(text))
     if not rows:
         raise FormatError(f"it holds no poses: give TUM lines, or a CSV with the headings photo,{','.join(NUMBERS)}")
@@ -75,11 +80,15 @@ def encode_poses(poses: Mapping[str, tuple[Pose, float]]) -> str:
 def _csv_rows(text: str) -> list[PoseRow]:
     for rows in csv_readings(text):
         for index, (_, cells) in enumerate(rows[:50]):
-            headings = [_HEADINGS.get(re.sub("[^a-z]", "", cell.lower())) for cell in cells]
+            headings = [_heading(cell) for cell in cells]
             if {"photo", *NUMBERS} <= set(headings):
                 body = [(line, row) for line, row in rows[index + 1 :] if row != cells and not _is_remark(row)]
                 return [_csv_row(line, headings, row) for line, row in body]
     return []
+
+
+def _heading(cell: str) -> str | None:
+    return _HEADINGS.get(re.sub("[^a-z]", "", cell.lower()))
 
 
 def _is_remark(cells: list[str]) -> bool:
@@ -93,12 +102,13 @@ def _csv_row(line: int, headings: list[str | None], row: list[str]) -> PoseRow:
         cells = defaultdict(str, reversed(list(zip(headings, row, strict=False))))  # the first of two alike wins
         height = cells["camera_height"]
         metres = KnownLength.parse("camera_height", height.replace(",", ".")).metres if height else None
-        return PoseRow(line, cells["photo"], _pose([cells[name] for name in NUMBERS]), metres, cells["room"])
+        room = unicodedata.normalize("NFC", cells["room"])
+        return PoseRow(line, cells["photo"], _pose([cells[name] for name in NUMBERS]), metres, room)
 
 
 def _tum_rows(text: str) -> Iterator[PoseRow]:
-    """`stamp tx ty tz qx qy qz qw`. Lines of words above the first pose are a title."""
-    begun = False
+    """`stamp tx ty tz qx qy qz qw`. Lines of words above the first pose are a title, which may reorder the seven."""
+    begun, order = False, list(NUMBERS)
     for line, content in enumerate(text.splitlines(), 1):
         content = content.strip(" \t,;")
         fields = (
@@ -108,12 +118,15 @@ def _tum_rows(text: str) -> Iterator[PoseRow]:
             bool(re.fullmatch(r"\s*[-+]?[.,]?\d[-+.,\deE]*\s*", field)) for field in re.split(r"[\s,;]+", content)
         )
         if not content or content.startswith("#") or (not begun and numbers < 4):
+            named = [name for name in map(_heading, re.split(r"[\s,;]+", content)) if name in NUMBERS]
+            order = list(map(str, named)) if not begun and len(named) == len(set(named)) == len(NUMBERS) else order
             continue
         begun = True
         with _on_line(line):
             if len(fields) != 8 or re.fullmatch(r"[-+.,\deE]+\s[-+.,\deE\s]+", fields[0]):
                 raise FormatError("a pose is eight values, stamp tx ty tz qx qy qz qw, or else needs a row of headings")
-            yield PoseRow(line, fields[0].strip(" ,;"), _pose([field.strip(" ,;") for field in fields[1:]]))
+            stamp, *cells = (field.strip(" ,;") for field in fields)
+            yield PoseRow(line, stamp, _pose([cells[order.index(name)] for name in NUMBERS]))
 
 
 @contextmanager
@@ -139,22 +152,18 @@ def _number(text: str) -> float:
         return math.nan
 
 
-def _plain(name: str) -> tuple[str, ...]:
-    return PurePosixPath(unicodedata.normalize("NFC", name).casefold().replace("\\", "/")).parts
-
-
 def _by_name(rows: Sequence[PoseRow], photos: Sequence[Path]) -> dict[Path, PoseRow]:
     named: defaultdict[tuple[str, ...], list[Path]] = defaultdict(list)
     numbered: defaultdict[float, list[Path]] = defaultdict(list)
     for photo in photos:
-        for path in (_plain(photo.absolute().as_posix()), _plain(photo.absolute().with_suffix("").as_posix())):
+        for path in (place_of(photo.absolute().as_posix()), place_of(photo.absolute().with_suffix("").as_posix())):
             for start in range(len(path)):
                 named[path[start:]].append(photo)
         if number := re.search(r"(\d+\.)?\d+$", photo.stem):
             numbered[float(number[0])].append(photo)
 
     def by_path(name: str) -> list[Path]:
-        parts = _plain(name)
+        parts = place_of(name)
         return next((named[parts[start:]] for start in range(len(parts)) if parts[start:] in named), [])
 
     fits = [by_path(row.name) for row in rows]

@@ -13,6 +13,7 @@ import msgspec
 from panoplan.errors import FormatError
 
 MOST_BYTES = 32 * 2**20
+MOST_LINES, LONGEST_LINE = 200_000, 10_000  # of a table
 
 Record = TypeVar("Record")
 
@@ -23,6 +24,8 @@ def read_text(path: Path) -> str:
             content = file.read(MOST_BYTES + 1)
     except OSError as error:
         raise FormatError(f"cannot be read: {error.strerror}") from None
+    except ValueError:
+        raise FormatError("cannot be read: no file can have that name") from None
     if len(content) > MOST_BYTES:
         raise FormatError(f"larger than the limit of {MOST_BYTES // 2**20} MB")
     try:
@@ -41,7 +44,7 @@ def read_json(path: Path) -> Any:
 def convert(content: Any, kind: type[Record], name: str) -> Record:
     try:
         return msgspec.convert(content, kind)
-    except msgspec.ValidationError as error:
+    except (msgspec.ValidationError, UnicodeError) as error:
         raise FormatError(f"not {name}: {error}") from None
 
 
@@ -49,13 +52,31 @@ def read_record(file: Path, kind: type[Record], name: str) -> Record:
     return convert(read_json(file), kind, name)
 
 
+def bears(path: Path, signature: bytes) -> bool:
+    """Whether it is a file with the bytes that tell one of panoplan's from a person's."""
+    if not path.is_file():
+        return False
+    with path.open("rb") as file:
+        return signature in file.read(MOST_BYTES)
+
+
 def sha256_of(path: Path) -> str:
     with path.open("rb") as file:
         return hashlib.file_digest(file, "sha256").hexdigest()
 
 
+def check_table(text: str) -> None:
+    """Within the limit on bytes, short lines or cells could still take minutes and gigabytes."""
+    for number, line in enumerate(io.StringIO(text, newline=None), 1):
+        if number > MOST_LINES:
+            raise FormatError(f"it has more than the limit of {MOST_LINES:,} lines")
+        if len(line) > LONGEST_LINE:
+            raise FormatError(f"line {number} is longer than the limit of {LONGEST_LINE:,} characters")
+
+
 def csv_readings(text: str) -> Iterator[list[tuple[int, list[str]]]]:
     """The rows, each with its line number, under each separator in turn. The right one shows the headings."""
+    check_table(text)
     for delimiter in ",;\t|":
         reader = csv.reader(io.StringIO(text, newline=None), delimiter=delimiter, skipinitialspace=True)
         try:

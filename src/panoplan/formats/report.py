@@ -4,11 +4,14 @@ import base64
 import io
 from collections.abc import Mapping, Sequence
 from html import escape
+from pathlib import Path
 
 from PIL import Image
 
 from panoplan.drawing.words import printable
+from panoplan.formats.reading import bears
 
+_OPENING = '<!doctype html><html lang="en"><meta charset="utf-8">'
 _STYLE = """
 body { font: 16px/1.5 system-ui, sans-serif; color: #22272e; max-width: 64rem; margin: 2rem auto; padding: 0 1rem }
 table { border-collapse: collapse; margin: 1.5rem 0 }
@@ -27,7 +30,7 @@ def encode_report(
     pictures: Mapping[str, Image.Image],
     notes: Sequence[str],
 ) -> str:
-    parts = [f'<!doctype html><html lang="en"><meta charset="utf-8">{_tag("title", title)}<style>{_STYLE}</style>']
+    parts = [f"{_OPENING}{_tag('title', title)}<style>{_STYLE}</style>"]
     parts += [_tag("h1", title), *(_tag("p", paragraph) for paragraph in paragraphs)]
     for table in tables:
         rows = ("".join(_tag("td" if index else "th", cell) for cell in row) for index, row in enumerate(table))
@@ -38,6 +41,10 @@ def encode_report(
         source = f"data:image/jpeg;base64,{base64.b64encode(content.getvalue()).decode()}"
         parts.append(f'<figure><img alt="" src="{source}">{_tag("figcaption", caption)}</figure>')
     return "\n".join([*parts, "<ul>", *(_tag("li", note) for note in notes), "</ul></html>\n"])
+
+
+def is_report(path: Path) -> bool:
+    return bears(path, f"{_OPENING}<title>".encode()) and bears(path, b"figcaption, li {")
 
 
 def _tag(name: str, text: str) -> str:

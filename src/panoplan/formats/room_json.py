@@ -20,9 +20,11 @@ from panoplan.geometry.layout import Layout, Opening, OpeningKind, signed_area
 from panoplan.geometry.room import MeasuredRoom, Origin, Range, Ranges, ScaleSource, exact_ranges
 
 FORMAT = "panoplan.room/1"
+MOST_OPENINGS, MOST_WARNINGS = 500, 5000  # of one room
 
 Number: TypeAlias = Annotated[float, Meta(ge=-1e9, le=1e9)]  # which also keeps out NaN
-Height: TypeAlias = Annotated[float, Meta(gt=0, le=1e9)]
+Height: TypeAlias = Annotated[float, Meta(ge=1e-6, le=1e9)]
+Warnings: TypeAlias = Annotated[list[str], Meta(max_length=MOST_WARNINGS)]
 Pair: TypeAlias = tuple[Number, Number]
 Row: TypeAlias = tuple[Number, Number, Number]
 
@@ -59,7 +61,7 @@ class RoomRecord(Struct, kw_only=True):
     perimeter_range: Pair | None = None
     walls: list[_Wall] = []
     doubt: Annotated[float, Meta(ge=0, le=1)] | None = None
-    warnings: list[str] = []
+    warnings: Warnings = []
     made_by: Origin | None = None
     corrected: bool = False
     draft: bool = False
@@ -134,8 +136,8 @@ def relative_path(photo: Path, file: Path) -> str:
 
 def photo_path(stored: str, file: Path) -> Path:
     """The reverse of `relative_path`."""
-    if "\0" in stored:
-        raise FormatError(f"{stored!r} is not a photo's path")
+    if re.search(r"[\0\ud800-\udc7f\udd00-\udfff]", stored):  # the other surrogates stand for a name's stray bytes
+        raise FormatError(f"{stored!a} is not a photo's path")
     return Path(os.path.normpath(file.parent.resolve() / stored))
 
 
@@ -157,6 +159,8 @@ def room_from(record: RoomRecord) -> MeasuredRoom:
     layout = Layout(np.array(record.floor), record.camera_height, record.ceiling_height, tuple(openings))
     if len(walls) != len(layout.floor):
         raise FormatError(f"it has {len(layout.floor)} corners but {len(walls)} walls")
+    if len(layout.openings) > MOST_OPENINGS:
+        raise FormatError(f"it has more than the limit of {MOST_OPENINGS} doors, windows and openings")
     _check(layout)
     exact = exact_ranges(layout)
     ranges = Ranges(

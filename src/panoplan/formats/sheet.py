@@ -21,7 +21,7 @@ Kind = TypeVar("Kind", bound=str)
 
 
 def place_of(text: str) -> Place:
-    parts = unicodedata.normalize("NFC", text).casefold().replace("\\", "/").split("/")
+    parts = re.sub(r"\s", " ", unicodedata.normalize("NFC", text)).casefold().replace("\\", "/").split("/")
     return tuple(part.strip() for part in parts if part.strip() not in ("", ".", ".."))
 
 

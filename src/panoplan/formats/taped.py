@@ -13,7 +13,7 @@ Tapeable: TypeAlias = Measurable | Literal["area"]
 
 LEAST_AREA, MOST_AREA = 0.1, 10_000
 _HEADINGS: dict[str, Tapeable] = {**LENGTH_HEADINGS, "area": "area", "floorarea": "area"}
-_AREA = re.compile(rf"\+?([\d.,]+)\s*(?:{SQUARE}\s*)?(?:([a-z]+)(?:\^?2|²)?)?")
+_AREA = re.compile(rf"\+?([\d.,]+(?:e[-+]\d+)?)\s*(?:{SQUARE}\s*)?(?:([a-z]+)(?:\^?2|²)?)?")
 
 
 @dataclass(frozen=True)

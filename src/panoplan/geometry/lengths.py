@@ -13,7 +13,7 @@ METRES = {
     **dict.fromkeys(["ft", "foot", "feet", "'", "′", "’"], 0.3048),
     **dict.fromkeys(["in", "inch", "inches", '"', "''", "″", "”"], 0.0254),
 }
-_PART = r"(\d+(?:[.,]\d*)?|[.,]\d+)\s*([a-z'\"′″’”]*)"
+_PART = r"((?:\d+(?:[.,]\d*)?|[.,]\d+)(?:e[-+]\d\d?)?)\s*([a-z'\"′″’”]*)"
 _LENGTH = re.compile(rf"\+?{_PART}(?:(?<=[t'′’])[\s-]*{_PART})?")
 
 Measurable: TypeAlias = Literal["camera_height", "ceiling_height", "wall"]

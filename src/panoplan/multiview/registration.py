@@ -32,7 +32,7 @@ class Sighting:
 
 @dataclass(frozen=True, eq=False)
 class Registered:
-    views: Views
+    views: Views  # moved by whole kilometres to lie near the origin, which single precision needs
     world_to_plan: Floats  # the rotation that levels the poses' world
     scale: float  # the views' units in one of the poses'; 1 where the poses are plainly in metres
     leans: Floats  # (views,): the angle between the world's up and where each pose puts its photo's
@@ -60,6 +60,7 @@ def register(sightings: Sequence[Sighting], one_unit: bool = False) -> Registere
     )
     heights = np.array([seen.camera_height or np.nan for seen in sightings])
     views, scale = _scaled(views, positions[:, 2], heights, one_unit)
+    views = replace(views, positions=views.positions - np.median(views.positions, 0).round(-3))
     return Registered(views, world_to_plan, scale, np.arccos((ups @ world_to_plan[2]).clip(-1, 1)))
 
 

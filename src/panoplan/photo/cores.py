@@ -8,6 +8,8 @@ from math import ceil
 from pathlib import Path
 from typing import TypeVar
 
+from panoplan.errors import UsageError
+
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
@@ -24,6 +26,14 @@ def core_count() -> int:
     except (OSError, ValueError):  # there is no limit
         quota, period = cores, 1
     return ceil(min(cores, quota / period) / int(os.environ.get("LOCAL_WORLD_SIZE", 1)))
+
+
+def rank_and_size() -> tuple[int, int]:
+    """Which of how many processes this is, by the variables that `torchrun` sets."""
+    rank, size = os.environ.get("RANK", "0"), os.environ.get("WORLD_SIZE", "1")
+    if not (rank.isdecimal() and size.isdecimal() and int(rank) < int(size)):
+        raise UsageError(f"RANK is {rank!r} and WORLD_SIZE is {size!r}: RANK must be from 0 to WORLD_SIZE - 1")
+    return int(rank), int(size)
 
 
 def map_on_cores(function: Callable[[Item], Result], items: Iterable[Item]) -> Generator[Result, None, None]:

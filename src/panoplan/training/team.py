@@ -15,6 +15,7 @@ from torch import distributed
 from panoplan.errors import UsageError
 from panoplan.formats.whole import write_whole
 from panoplan.networks.device import torch_device
+from panoplan.photo.cores import rank_and_size
 
 Value = TypeVar("Value")
 
@@ -60,15 +61,18 @@ class Team:
 
 @contextmanager
 def join_team(device: str) -> Iterator[Team]:
-    on, size = torch_device(device), int(os.environ.get("WORLD_SIZE", 1))
+    """An inner call shares the outer one's team: a second one would find the addresses that the first had left."""
+    on, size = torch_device(device), rank_and_size()[1]
     if size == 1:
         yield Team(on)
         return
     if on.type == "cuda":
         on = torch.device("cuda", int(os.environ.get("LOCAL_RANK", 0)))
         torch.cuda.set_device(on)
-    distributed.init_process_group("nccl" if on.type == "cuda" else "gloo", timeout=PATIENCE)
+    if outermost := not distributed.is_initialized():
+        distributed.init_process_group("nccl" if on.type == "cuda" else "gloo", timeout=PATIENCE)
     try:
         yield Team(on, distributed.get_rank(), size)
     finally:
-        distributed.destroy_process_group()
+        if outermost:
+            distributed.destroy_process_group()

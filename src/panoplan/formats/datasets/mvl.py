@@ -14,7 +14,7 @@ from panoplan.formats.reading import read_json, read_record
 POSES = "geometry_info"
 LABEL_FOLDERS = "labels/phi_coords", "labels/gt", "labels/layout_visible"
 
-_SPLITS: dict[str, SplitName] = {"train": "train", "val": "valid", "test": "test", "pilot": "test"}
+_SPLITS: dict[str, SplitName] = {"test": "test", "pilot": "test", "train": "train", "val": "valid"}
 
 
 def read_mvl(root: Path) -> Scenes | None:
@@ -52,7 +52,9 @@ def _by_stem(root: Path, folders: list[str] | tuple[str, ...], suffixes: tuple[s
 
 
 def _split_of(scene_list: Path) -> SplitName | None:
-    return next((split for word, split in _SPLITS.items() if word in scene_list.stem.lower()), None)
+    """A list that names both training and testing is never learnt from."""
+    words = re.findall("[a-z]+", re.sub("(?<=[a-z])(?=[A-Z])", " ", scene_list.stem).lower())
+    return next((split for start, split in _SPLITS.items() if any(word.startswith(start) for word in words)), None)
 
 
 def _tests_first(scene_list: Path) -> tuple[bool, Path]:

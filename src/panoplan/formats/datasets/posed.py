@@ -8,6 +8,7 @@ from pathlib import Path
 from panoplan.errors import FormatError, UsageError
 from panoplan.formats.datasets.examples import Problem
 from panoplan.formats.datasets.mvl import read_mvl
+from panoplan.formats.datasets.names import split_named
 from panoplan.formats.datasets.scenes import MOST_FRAMES, Frame, Scene, Scenes
 from panoplan.formats.datasets.zind import read_zind_scenes
 from panoplan.formats.poses import FILE_NAMES, read_poses
@@ -42,7 +43,8 @@ def _read_photos(root: Path, poses: Path | None) -> Scenes:
         frames = _frames(photos, file)
         posed = {frame.photo for frame in frames}
         problems += [Problem(photo.path, f"it has no pose in {file}") for photo in photos if photo.path not in posed]
-        scenes.append(Scene("-".join(home.relative_to(root).parts) or root.resolve().name, frames))
+        parts = home.relative_to(root).parts
+        scenes.append(Scene("-".join(parts) or root.resolve().name, frames, split_named(parts[0]) if parts else None))
     return Scenes("photos", tuple(scenes), tuple(problems), found.passed_over)
 
 

@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any
 
 import numpy as np
-from msgspec import Struct
+from msgspec import Meta, Struct
 
 from panoplan.errors import FormatError
 from panoplan.formats.datasets.checks import check_layout
@@ -17,6 +17,7 @@ from panoplan.formats.mvl import zind_pose
 from panoplan.formats.reading import convert, read_record
 from panoplan.formats.room_json import Height, Number, Pair
 from panoplan.geometry.arrays import Floats
+from panoplan.geometry.corners import MOST_CORNERS
 from panoplan.geometry.layout import Layout, Opening, OpeningKind, cross
 from panoplan.geometry.sphere import column_longitudes
 
@@ -32,7 +33,7 @@ _MIRROR = np.array([-1.0, 1.0])  # ZInD's x points left
 class _Layout(Struct):
     """Each door, window and opening is three pairs: one end, the other, and its bottom and top from the camera."""
 
-    vertices: list[Pair]
+    vertices: Annotated[list[Pair], Meta(max_length=MOST_CORNERS)]
     doors: list[Pair] = []
     windows: list[Pair] = []
     openings: list[Pair] = []
@@ -55,7 +56,7 @@ class _Panorama(Struct):
 
 
 class _Photo(Struct):
-    image_path: str
+    image_path: Annotated[str, Meta(pattern=r"^[^\x00\ud800-\udfff]{1,250}$")]
 
 
 class _Home(Struct):
@@ -97,21 +98,23 @@ def read_zind_scenes(root: Path) -> Scenes | None:
         return None
     found, splits, scenes = Findings(), _read_partition(files[0].resolve().parent), []
     for file in files:
-        home = file.resolve().parent.name
+        home, taken = file.resolve().parent.name, set[str]()
         with found.reading(file):
             for floor, rooms in read_record(file, _Home, "a ZInD home").merger.items():
                 for room, parts in rooms.items():
                     records = {name: record for part in parts.values() for name, record in part.items()}
-                    scene = _scene_of(f"{home}_{floor}_{room}", records, file, found)
+                    scene = _scene_of(f"{home}_{floor}_{room}", records, file, taken, found)
                     scenes += [replace(scene, split=splits.get(home))] if scene else []
     return Scenes("zind", tuple(scenes), tuple(found.problems), dict(found.passed_over))
 
 
-def _scene_of(room: str, records: dict[str, Any], file: Path, found: Findings) -> Scene | None:
+def _scene_of(room: str, records: dict[str, Any], file: Path, taken: set[str], found: Findings) -> Scene | None:
     frames, ceilings = [], []
     for name, record in records.items():
         with found.reading(file, name):
             panorama = convert(record, _Panorama, "a ZInD panorama")
+            if panorama.ceiling_height <= panorama.camera_height:
+                raise FormatError("the ceiling is not above the camera: give its height from the floor")
             place, height, visible = panorama.floor_plan_transformation, panorama.camera_height, panorama.layout_visible
             if not (place and place.translation and panorama.is_inside):
                 found.passed_over[UNPLACED] += 1
@@ -121,6 +124,9 @@ def _scene_of(room: str, records: dict[str, Any], file: Path, found: Findings) -
             truth = None if plan is None else Layout(plan, height, panorama.ceiling_height)
             truth = truth if truth and np.isfinite(truth.cast(column_longitudes(64))[0]).all() else None
             id, pose = f"{file.resolve().parent.name}_{photo.stem}", zind_pose(place.translation, place.rotation)
+            if id.casefold() in taken:
+                raise FormatError(f"its photo {photo} is another panorama's too: list it once")
+            taken.add(id.casefold())
             frames.append(Frame(id, photo, pose, height * place.scale, room, truth))
             ceilings.append(panorama.ceiling_height / height)
     return Scene(room, tuple(frames), published=True, ceiling_height=float(np.median(ceilings))) if frames else None

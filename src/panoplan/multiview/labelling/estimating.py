@@ -1,5 +1,6 @@
 """What each frame of a scene shows once it is level: by a model, or from a folder of estimates."""
 
+import os
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -14,6 +15,7 @@ from panoplan.geometry.boundary import Boundary
 from panoplan.geometry.lines import resampled, turned_lines
 from panoplan.geometry.rotation import angle_between, upright
 from panoplan.inference.estimate import LEAST_LATITUDE, MOST_LATITUDE, SIDES, boundary_from
+from panoplan.multiview.labelling.conventions import CONVENTION
 
 if TYPE_CHECKING:
     from panoplan.inference.model import Model
@@ -79,7 +81,7 @@ class Estimator:
 
     def from_file(self, frame: Frame, photo_to_level: Floats, shot: "Shot | None" = None) -> Seen:
         npz, npy = (Path(f"{self.estimates}/{frame.name}{suffix}") for suffix in (".npz", ".npy"))
-        file = npy if npy.exists() and not npz.exists() else npz
+        file = npy if os.path.lexists(npy) and not os.path.lexists(npz) else npz
         try:
             return Seen(frame, photo_to_level, _levelled(read_phi_coords(file), photo_to_level), shot=shot)
         except FormatError as error:
@@ -108,6 +110,8 @@ def _level_pixels(photo: Path, photo_to_level: Floats, width: int) -> Pixels:
 
 def _lines_of(boundary: Boundary) -> tuple[Floats, Floats]:
     doubts = np.array([boundary.ceiling_doubt, boundary.floor_doubt])
+    if not np.isfinite([boundary.latitudes, doubts]).all():  # the kernels would index by them, unchecked
+        raise FormatError("the model's estimate of it is not a number: the model is damaged")
     return resampled(boundary.latitudes, COLUMNS), resampled(doubts, COLUMNS)
 
 
@@ -118,4 +122,4 @@ def _levelled(latitudes: Floats, photo_to_level: Floats) -> Floats:
 
 def _check_tilt(photo_to_level: Floats) -> None:
     if photo_to_level[2, 2] < np.cos(MOST_TILT):
-        raise FormatError(TOO_TILTED)
+        raise FormatError(f"{TOO_TILTED}. If the photo is level, note that {CONVENTION}")

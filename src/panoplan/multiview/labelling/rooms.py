@@ -9,13 +9,16 @@ import numpy as np
 from panoplan.errors import FormatError, PhotoError
 from panoplan.formats.datasets.examples import Problem
 from panoplan.formats.datasets.scenes import Frame, Scene
+from panoplan.formats.mvl import PHOTO_TO_OPTICAL
 from panoplan.geometry.pose import Pose
+from panoplan.multiview.labelling.conventions import ONE_PLACE, misreading_of, wrongly_in_one_place
 from panoplan.multiview.labelling.estimating import Estimator, Seen, up_of
 from panoplan.multiview.registration import USUAL_HEIGHT, Sighting, register
 from panoplan.multiview.views import Views
 from panoplan.photo.cores import map_on_cores
 
 STOREY = 2.8  # metres from one floor to the next
+ODD_HEIGHT = 20  # times the others', or as many times lower: it is in another unit
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,8 +34,11 @@ def rooms_of(
 ) -> tuple[list[RoomOfViews], list[Problem]]:
     """And the frames that could not be estimated. `done` is called after each frame."""
     up, seen, problems = up_of(scene), [], []
+    usual = float(np.median([frame.camera_height for frame in scene.frames if frame.camera_height] or [1]))
 
     def estimate(frame: Frame) -> Seen | Problem:
+        if frame.camera_height and not 1 / ODD_HEIGHT < frame.camera_height / usual < ODD_HEIGHT:
+            return Problem(frame.photo, f"its camera height is {frame.camera_height:g}, and the others' are {usual:g}")
         try:
             return estimator(frame, scene, up)
         except (PhotoError, FormatError) as error:
@@ -44,9 +50,19 @@ def rooms_of(
         done()
     if not seen:
         return [], problems
+    checked = seen[0].frame.pose is not None and not estimator.truthful
+    file_to_world = PHOTO_TO_OPTICAL.T if scene.published else np.eye(3)
+    if checked and (cause := misreading_of([_sighting(each) for each in seen], file_to_world)):
+        return [], [*problems, _left_out(seen, scene, cause)]
     rooms = list(_published(seen, scene) if scene.published else _posed(seen) if seen[0].frame.pose else _placed(seen))
+    if checked and any(wrongly_in_one_place(room.views) for room in rooms):
+        return [], [*problems, _left_out(seen, scene, ONE_PLACE)]
     names = [scene.name] if len(rooms) == 1 else [f"{scene.name}-{number}" for number in range(len(rooms))]
     return [replace(room, name=name) for room, name in zip(rooms, names, strict=True)], problems
+
+
+def _left_out(seen: Sequence[Seen], scene: Scene, cause: str) -> Problem:
+    return Problem(seen[0].frame.photo, f"left out with all {len(seen)} photos of {scene.name}: {cause}")
 
 
 def _sighting(seen: Seen, pose: Pose | None = None, height: float | None = None) -> Sighting:

@@ -138,10 +138,11 @@ class _Teacher:
     def _label(self, room: RoomOfViews, scene: Scene, record: _Record) -> None:
         labels = labels_of(room, method_named(self.recipe))
         poses = np.column_stack([labels.views.positions, labels.views.headings, labels.views.heights]).tolist()
+        whole = scene_key(scene)  # a label changes with any other photo of its scene
 
         def keep(view: int) -> _View:
             seen, content = room.seen[view], io.BytesIO()
-            key = digest(_frame_key(seen.frame), seen.photo_to_level.tobytes())
+            key = digest(whole, seen.frame.name, seen.photo_to_level.tobytes())
             if copied := not (scene.published and (seen.photo_to_level == np.eye(3)).all()):
                 keep_level(seen.frame.photo, seen.photo_to_level, self.copies, key)
             np.save(content, Lesson.packed(labels, view))
