@@ -44,7 +44,7 @@ def frozen() -> Pretraining:
 
 def continued() -> Pretraining:
     """For a CPU, and a head that has learnt already."""
-    return Pretraining(Schedule(steps=1500, batch=8, head_rate=8e-4, warm_up=50, decay=0.99), 2000)
+    return Pretraining(Schedule(steps=900, batch=8, head_rate=6e-4, warm_up=40, decay=0.99), 1200)
 
 
 def pretrain(
