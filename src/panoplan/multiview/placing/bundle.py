@@ -138,10 +138,12 @@ def _priors(rotations: Floats, lined: np.ndarray, widening: float) -> tuple[Floa
     apart = off_square(headings[:, None] - headings)
     askew = apart[:, (np.abs(apart) < 5 * SQUARE_DOUBT).sum(0).argmax()]
     askew -= np.median(askew[np.abs(askew) < 5 * SQUARE_DOUBT])
-    square = lined / (SQUARE_DOUBT * widening) ** 2 / (1 + (askew / (2 * SQUARE_DOUBT)) ** 2) ** 2 + 1
+    square = lined / (SQUARE_DOUBT * widening) ** 2 / (1 + (askew / (2 * SQUARE_DOUBT)) ** 2) ** 2
     level = np.where(lined, TILT_DOUBT**-2, LINELESS_TILT_DOUBT**-2)
-    precision = np.column_stack([np.ones((len(lined), 3)), level, level, square])
-    return precision, np.column_stack([np.zeros((len(lined), 3)), rotations[:, 1, 2], -rotations[:, 0, 2], -askew])
+    precision = np.column_stack([np.ones((len(lined), 3)), level, level, square + 1])
+    return precision, np.column_stack(
+        [np.zeros((len(lined), 3)), rotations[:, 1, 2], -rotations[:, 0, 2], -askew * square / (square + 1)]
+    )
 
 
 def _step(seen: _Sightings, slopes: Floats, misses: Floats, precision: Floats, wanted: Floats) -> tuple[Floats, Floats]:

@@ -17,9 +17,11 @@ Pair: TypeAlias = tuple[int, int]
 Group: TypeAlias = dict[int, Pose]  # of each photo's level frame, over a floor at z = 0
 
 CHANCE = -2.0  # the evidence of a link that says nothing, even where others bear it out
+MOST_BACKING = 2.5  # that other links add to the best: a repeated pattern deceives every photo that shows it
 CLEAR_LEAD = 2.5  # nats, over any other way to join two groups
-MOST_WITNESSES = 4  # pairs of photos that are asked whether they object
+MOST_WITNESSES = 8  # pairs of photos that are asked whether they object
 MOST_OBJECTION = 10.0, 5.0  # nats, where one of two photos would stand in the other's room, and where both would
+FIRMLY = 3.5
 
 AMBIGUOUS = "it fits the other photos in more than one way"
 CONTRADICTED = "it resembles other photos, but where that would put it they show something else"
@@ -109,8 +111,10 @@ class Groups:
         return _Joining.along(second, first, (pair[1], pair[0]), link.offset.reversed)
 
     def _is_contradicted(self, joining: _Joining, evidence: float) -> bool:
+        """By most of the witnesses, or firmly by two. One alone may have a bad estimate of its room."""
         objections = [objection(one, other, offset) - most for one, other, offset, most in self._witnesses(joining)]
-        return bool(objections) and float(np.median(objections)) > max(evidence - 2 * SURE, 0) / 2
+        excesses = np.array(objections) - max(evidence - 2 * SURE, 0) / 2
+        return bool(objections) and bool(np.median(excesses) > 0 or (excesses > FIRMLY).sum() > 1)
 
     def _witnesses(self, joining: _Joining) -> Iterator[tuple[Shot, Shot, Offset, float]]:
         """The nearest pairs of photos, one from each group, of which one would stand well inside the other's room."""
@@ -128,4 +132,4 @@ class Groups:
 def _together(links: Iterable[Link]) -> float:
     """Links between the same groups rest partly on the same corners, so each counts half as much as the one before."""
     gains = sorted((link.evidence - CHANCE for link in links), reverse=True)
-    return CHANCE + sum(gain / 2**rank for rank, gain in enumerate(gains))
+    return CHANCE + sum(gains[:1]) + min(sum(gain / 2**rank for rank, gain in enumerate(gains[1:], 1)), MOST_BACKING)

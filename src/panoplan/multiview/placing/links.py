@@ -116,7 +116,7 @@ def _readings(first: Shot, second: Shot, matches: Matches, heading: float, count
 def _link(first: Shot, second: Shot, reading: _Reading) -> Link | None:
     _, matches, turn, direction, _ = reading
     pairs = _pairs(first, second, matches, turn)
-    turn_doubt = TURN_DOUBT if first.view.from_lines and second.view.from_lines else LINELESS_TURN_DOUBT
+    turn_doubt = TURN_DOUBT if first.on_axes and second.on_axes else LINELESS_TURN_DOUBT
     direction, nudge = refined(pairs, direction, turn_doubt)
     pairs = pairs.turned(nudge)
     agreeing = pairs.fit(direction, TOLERANCE) > 0

@@ -18,6 +18,7 @@ from panoplan.photo.resample import rotate_panorama
 
 COLUMNS = 1024  # at which the fitted walls are sampled
 GLANCE_WIDTH = 256
+OFF_AXES = np.radians(8)
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,6 +43,11 @@ class Shot:
         return np.interp(column_longitudes(COLUMNS), column_longitudes(len(chance)), chance) > 0.25
 
     @property
+    def on_axes(self) -> bool:
+        """Whether its features' faces lie along straight edges, and so are exact."""
+        return self.view.from_lines and not self.features.heading
+
+    @property
     def rise(self) -> float:
         """Of the ceiling above the camera."""
         return self.fit.layout.ceiling_height - 1
@@ -61,8 +67,8 @@ def columns_of(rays: Floats) -> Ints:
 def shot_of(panorama: Panorama, view: LevelView) -> Shot:
     """`view` is the panorama's, from `view_level`."""
     fit = fit_walls(view.estimate.boundary)
-    # Without straight edges the level frame has any heading, and the fitted walls give the room's axes.
-    heading = 0.0 if view.from_lines else fit.heading
+    # Straight edges give the axes most exactly, but may be missing, or be those of tiles laid diagonally.
+    heading = 0.0 if view.from_lines and abs(fit.heading) < OFF_AXES else fit.heading
     features = find_features(panorama.pixels, about_z(-heading) @ view.photo_to_level).turned(heading)
     _ = features.twins  # now, while each core has a photo of its own
     shown = cv2.copyTo(np.maximum(panorama.pixels, 1), panorama.covered.view(np.uint8))
