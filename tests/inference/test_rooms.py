@@ -7,6 +7,7 @@ import pytest
 from made_up import OPENINGS, WING, estimate_of, layout_of
 
 from panoplan import UsageError
+from panoplan.geometry.layout import Opening
 from panoplan.geometry.lengths import KnownLength
 from panoplan.inference.measuring import measure_view
 from panoplan.inference.upright import LevelView
@@ -92,6 +93,14 @@ def test_openings_are_placed_on_their_walls(heading):
     assert [(opening.kind, opening.wall) for opening in found] == [("door", 0), ("window", 1), ("opening", 2)]
     for a, b in zip(found, OPENINGS, strict=True):
         assert (a.start, a.end, a.bottom, a.top) == pytest.approx((b.start, b.end, b.bottom, b.top), abs=0.12)
+
+
+@pytest.mark.parametrize(("sill", "kinds"), [(0.9, ["door", "window"]), (0.0, ["door"])])
+def test_glass_beside_a_door_is_a_window_only_if_it_has_a_sill(sill, kinds):
+    openings = Opening("door", 0, 1.0, 2.2, 0, 2.1), Opening("window", 0, 2.2, 3.0, sill, 2.1)
+    found = measured(layout_of(openings=openings)).layout.openings
+    assert [opening.kind for opening in found] == kinds
+    assert (found[0].start, found[-1].end) == pytest.approx((1, 3), abs=0.1)
 
 
 def test_a_length_that_the_picture_contradicts_draws_a_warning():

@@ -16,7 +16,8 @@ CELL = 0.02  # along a wall, in camera heights
 LEVELS = 48  # up it
 LEAST_WIDTH, LEAST_HEIGHT = 0.22, 0.22  # in camera heights
 LEAST_DOORWAY = 0.45  # metres, at the estimated scale; a narrower one is a door in the distance, or a panel
-LEAST_CHANCE = 0.62  # the mean over a rectangle, for it to be reported
+LEAST_CHANCE = 0.56  # the mean over a rectangle, for it to be reported
+MOST_UNDER_SILL = 0.15  # the chance of a hole at the floor
 MOST_OFF_WALL = 1.35  # how many times nearer or farther than the fitted wall the network may see an opening
 
 
@@ -48,15 +49,25 @@ def _elevation(layout: Layout, wall: int, chances: Floats, estimate: Estimate) -
     return elevation * (in_view & on_wall)[:, None]
 
 
+def _runs(elevation: Floats, level: float) -> Iterator[list[int]]:
+    """The columns of each hole in a wall. A window may adjoin a door, but with no sill it is that door's glass."""
+    any_kind = elevation.sum(-1)
+    pierced = (any_kind > 0.5).sum(0) * level > LEAST_HEIGHT
+    glazed = elevation.sum(0).argmax(-1) == OPENING_KINDS.index("window")
+    at_floor = any_kind[: LEVELS // 8].mean(0)
+    for is_pierced, run in groupby(range(len(pierced)), pierced.__getitem__):
+        columns = list(run)
+        glass = at_floor[columns][glazed[columns]]
+        if is_pierced and glass.size and glass.mean() < MOST_UNDER_SILL:
+            yield from (list(part) for _, part in groupby(columns, glazed.__getitem__))
+        elif is_pierced:
+            yield columns
+
+
 def _rectangles(elevation: Floats, layout: Layout, wall: int) -> Iterator[Opening]:
     cell, level = layout.wall_lengths[wall] / elevation.shape[1], layout.ceiling_height / LEVELS
     any_kind = elevation.sum(-1)
-    pierced = (any_kind > 0.5).sum(0) * level > LEAST_HEIGHT
-    glazed = elevation.sum(0).argmax(-1) == OPENING_KINDS.index("window")  # a window may adjoin a door
-    for (is_pierced, _), run in groupby(range(len(pierced)), lambda column: (pierced[column], glazed[column])):
-        columns = list(run)
-        if not is_pierced:
-            continue
+    for columns in _runs(elevation, level):
         profile = any_kind[:, columns].mean(1)
         rows = np.flatnonzero(profile > profile.max() / 2)
         across = any_kind[rows][:, columns].mean(0)
