@@ -210,7 +210,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("work", type=Path)
     parser.add_argument("--parts", default="rooms,shapes,homes,mixed,speed")
-    parser.add_argument("--seed", type=int, default=9000)
+    parser.add_argument("--seed", type=int, default=9001)
     parser.add_argument("--rooms", type=int, default=16)
     parser.add_argument("--each-shape", type=int, default=6)
     parser.add_argument("--homes", type=int, default=10)

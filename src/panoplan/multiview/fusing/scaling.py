@@ -115,10 +115,12 @@ def scaled_rooms(storey: Storey, scale: Scale) -> Iterator[MeasuredRoom]:
 
 
 def _typical(storey: Storey, room: int | None = None) -> Estimate:
-    """The estimate of middling doubt among a room's, or among all."""
+    """The estimate of middling doubt among a room's, or among all. The doubt of the scale is the whole plan's."""
     inside = [station for station, index in zip(storey.stations, storey.room_of, strict=True) if index == room]
     estimates = [station.estimate for station in inside or storey.stations]
-    return sorted(estimates, key=lambda each: float(np.median(each.boundary.floor_doubt)))[(len(estimates) - 1) // 2]
+    estimates.sort(key=lambda each: float(np.median(each.boundary.floor_doubt)))
+    doubt = float(np.median([station.estimate.camera_height_doubt for station in storey.stations]))
+    return replace(estimates[(len(estimates) - 1) // 2], camera_height_doubt=doubt)
 
 
 def _ranges(storey: Storey, room: int, factor: float, known: KnownLength | None) -> Ranges:
