@@ -10,6 +10,7 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 import torch
+from PIL import Image
 from torch import nn
 
 import panoplan
@@ -24,6 +25,7 @@ from panoplan.training.multiview.lessons import TaughtRoom
 from panoplan.training.multiview.objective import Lesson, PseudoLabelled, bounded_weights
 from panoplan.training.multiview.recipes import SelfTraining
 from panoplan.training.schedule import Schedule
+from panoplan.training.team import join_team
 
 
 class Constant(Network):
@@ -148,6 +150,7 @@ def test_a_killed_run_resumes_and_two_processes_end_as_one(rooms, tmp_path):
         [*torchrun, "-m", "tests.multiview.test_self_train", rooms, tmp_path / "two"], check=True, cwd=here.parents[2]
     )
     assert scores_in(tmp_path / "two") == pytest.approx([before, after], abs=1e-7)
+    assert (tmp_path / "two-study/study.html").exists()
 
 
 @pytest.mark.parametrize(
@@ -173,4 +176,9 @@ def test_a_dataset_with_one_view_a_room_is_refused(run, monkeypatch):
 
 
 if __name__ == "__main__":
-    train_constant(*sys.argv[1:])
+    with join_team("cpu"), pytest.MonkeyPatch.context() as patch:
+        train_constant(*sys.argv[1:])
+        patch.setattr(settings.Settings, "start", lambda self: Constant())
+        patch.setattr("panoplan.training.multiview.study.LABELLINGS", {})
+        patch.setattr("panoplan.training.multiview.study.picture_of", lambda *_: Image.new("RGB", (1, 1)))
+        panoplan.study_multiview(sys.argv[1], f"{sys.argv[2]}-study", arms=["default"], steps=1, device="cpu")

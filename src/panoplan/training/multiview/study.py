@@ -27,7 +27,7 @@ from panoplan.training.multiview.objective import Weighting
 from panoplan.training.multiview.recipes import SelfTraining
 from panoplan.training.progress import Progress
 from panoplan.training.settings import Settings
-from panoplan.training.team import join_team
+from panoplan.training.team import Team, join_team
 from panoplan.training.workshop import WORK, Workshop
 
 ARMS: dict[str, tuple[RecipeName, Weighting]] = {
@@ -71,8 +71,8 @@ def compare(
             workshop = Workshop(out, out / WORK, team, progress)
             trained = {arm: _trained(arm, settings, scenes, test, workshop) for arm in arms}
             if team.leads:
-                start = settings.start()
-                estimator = Estimator(model_of(workshop.copy_of(start, SelfTraining(settings).encodes_once(start))))
+                start, alone = settings.start(), replace(workshop, team=Team(team.device))  # the others have gone on
+                estimator = Estimator(model_of(alone.copy_of(start, SelfTraining(settings).encodes_once(start))))
                 rooms = [room for scene in test for room in rooms_of(scene, estimator)[0]]
                 results.labels[name] = dict(_labelled(rooms, progress))
                 results.models[name] = {"start": results.labels[name]["estimates"]} | {
