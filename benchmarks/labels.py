@@ -4,7 +4,6 @@ python benchmarks/labels.py [--seed 100] [--seeds 5] [--speed]
 """
 
 import argparse
-import resource
 import time
 from dataclasses import dataclass, replace
 
@@ -92,6 +91,8 @@ def quality(seeds: range) -> None:
 
 
 def speed() -> None:
+    import resource  # not on Windows, where the tests still use the cases above
+
     for count in (2, 50, 500):
         views, _ = Case(L_ROOM, 0.008, count).draw(0)
         for name in ("Default", "360-MLC", "`released-code`"):

@@ -44,7 +44,7 @@ def consensus(views: Views) -> Labels:
     ranges, alone = np.where(own[:, None], survey.ranges, walls.ranges), survey.doubts(survey.ranges) * survey.roughness
     sigma = np.hypot(walls.spread, np.maximum(walls.sureness, 1e-2) ** -0.5)
     labelled = poses.seeing(
-        ranges, views.ceiling_height or _ceiling_height(views, ranges, agreed.doubts(ranges), trust > 0)
+        ranges, _ceiling_height(views, ranges, agreed.doubts(ranges), trust > 0)
     )
     labelled.latitudes[own] = views.latitudes[own]
     sizes = survey.ranges[:, 0] / aligned.ranges[:, 0]

@@ -20,7 +20,7 @@ class Views:
     latitudes: Floats  # (views, 2, columns): the ceiling's line, above zero, and the floor's, below it
     doubts: Floats | None = None  # (views, 2, columns), of the latitudes, where the network states them
     heights_known: bool = False  # they were measured in the positions' unit, and not recovered from the lines
-    ceiling_height: float | None = None  # where it is given
+    ceiling_height: float | None = None  # where a dataset gives it; only the published methods take it
 
     def __len__(self) -> int:
         return len(self.heights)
