@@ -29,7 +29,8 @@ def draw_sample(name: str, device: str = "cpu") -> dict[str, np.ndarray]:
     rng = Random(name)
     roll, square_on = rng.random(), rng.random() < SQUARE_ON
     heading = rng.randrange(4) * math.pi / 2 + rng.gauss(0, 0.01) if square_on else rng.uniform(0, math.tau)
-    photo_to_level, layout = np.eye(3), UNUSED
+    photo_to_level: Floats = np.eye(3)
+    layout = UNUSED
     if roll < ELSEWHERE / 4:
         radiance = abstract_radiance(rng, WIDTH)
     elif roll < ELSEWHERE:
