@@ -12,8 +12,8 @@ from panoplan.geometry.pose import Pose, heading_of
 from panoplan.geometry.rotation import about, about_z, angle_between
 from panoplan.inference.upright import LevelView
 from panoplan.multiview.fusing.home import placed_as_given, placed_freely, plan_of
+from panoplan.multiview.placing.agreement import offset_between
 from panoplan.multiview.placing.epipolar import RayPairs, likely_directions, refined
-from panoplan.multiview.placing.groups import offset_between
 from panoplan.multiview.placing.landmarks import Landmarks, surface_shift
 from panoplan.multiview.placing.matching import match_features
 from panoplan.multiview.placing.place import place

@@ -170,7 +170,7 @@ def measure_all(
     check_units(units)
     check_writable(Path(out))
     found = find_photos([Path(path) for path in ([inputs] if isinstance(inputs, str | os.PathLike) else inputs)])
-    table = _read_scales(Path(scales)) if scales else Scales({})
+    table = read_scales(Path(scales)) if scales else Scales({})
     rows = table.rows_for([photo.path for photo in found.photos])
     if wall is not None and len(found.photos) > 1:
         raise UsageError("a wall's length suits one photo only: for several, give a file of scales")
@@ -194,7 +194,7 @@ def measure_all(
     )
 
 
-def _read_scales(path: Path) -> Scales:
+def read_scales(path: Path) -> Scales:
     try:
         return decode_scales(read_text(path))
     except FormatError as error:

@@ -7,7 +7,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TypeAlias
 
-from panoplan.api.batch import _read_scales
+from panoplan.api.batch import read_scales
 from panoplan.api.measuring import Length, WallLength, check_shape, known_length
 from panoplan.api.photos import sha256_of
 from panoplan.api.plan import Plan
@@ -124,7 +124,7 @@ def _photos_in(inputs: PathLike | Iterable[PathLike]) -> list[Path]:
 def _own_lengths(photos: Sequence[Path], scales: Path | None) -> tuple[dict[Path, KnownLength], list[str]]:
     if scales is None:
         return {}, []
-    table = _read_scales(scales)
+    table = read_scales(scales)
     rows = {photo: row for photo, row in zip(photos, table.rows_for(photos), strict=True) if row}
     for row, count in Counter(rows.values()).items():
         if count > 1 and table.lengths[row].of == "wall":

@@ -1,16 +1,13 @@
 """`panoplan fuse`."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Literal
+from typing import Annotated, Literal
 
 from typer import Argument, Exit, Option
 
 from panoplan.cli.messages import complain, counted, progress, say
 from panoplan.cli.options import DEFAULT_OUT, Device, Formats, Out, Units
 from panoplan.errors import UsageError
-
-if TYPE_CHECKING:
-    from panoplan.geometry.plan import FloorPlan
 
 
 def fuse(
@@ -38,6 +35,7 @@ def fuse(
     from panoplan.api import fusing
     from panoplan.api.exporting import check_formats
     from panoplan.api.naming import write_plan
+    from panoplan.cli.tables import print_plan
 
     chosen = check_formats(",".join(formats or ["svg"]))
     if out.exists() and not out.is_dir():
@@ -57,7 +55,7 @@ def fuse(
             progress=show,
         )
     files = write_plan(plan, out, chosen, units)
-    _print_plan(plan, units)
+    print_plan(plan, units)
     for left in plan.unplaced:
         complain(f"{left.photo}: not placed: {left.reason}")
     for warning in (
@@ -68,22 +66,3 @@ def fuse(
     say(f"Placed {len(plan.cameras)} of {counted(len(plan.cameras) + len(plan.unplaced), 'photo')}.")
     say(f"Wrote {', '.join(map(str, files[:4]))}" + f" and {len(files) - 4} more" * (len(files) > 4))
     raise Exit(1 if plan.unplaced else 0)
-
-
-def _print_plan(plan: "FloorPlan", units: Units) -> None:
-    """Walls are numbered on through the rooms, as --wall takes them."""
-    from panoplan.cli.tables import MOST_WALLS_LISTED, show
-    from panoplan.drawing.words import figure, figure_with_span, room_names, scale_note
-
-    first = 0
-    for index, (name, room) in enumerate(zip(room_names(plan), plan.rooms, strict=True)):
-        area = figure_with_span(plan, room.area, room.area_range, "m²", units)
-        photos = counted(sum(camera.room == index for camera in plan.cameras), "photo")
-        show(f"{name}: {area}, ceiling {figure(plan, room.ceiling_height, 'm', units)}, {photos}")
-        for number, wall in enumerate(room.walls if len(room.floor) <= MOST_WALLS_LISTED else (), first):
-            remarks = ", ".join(["unseen"] * (not wall.seen) + [opening.kind for opening in wall.openings])
-            show(f"  Wall {number:<4}{figure_with_span(plan, wall.length, wall.length_range, 'm', units):<32}{remarks}")
-        first += len(room.floor)
-    if len(plan.rooms) > 1:
-        show(f"In all: {figure(plan, plan.area, 'm²', units)}")
-    show(scale_note(plan))

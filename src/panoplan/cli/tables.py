@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from panoplan.cli.messages import show
-from panoplan.drawing.words import Units, figure, room_names, scale_note, span
+from panoplan.cli.messages import counted, show
+from panoplan.drawing.words import Units, figure, figure_with_span, room_names, scale_note, span
 from panoplan.geometry.plan import FloorPlan
 from panoplan.geometry.room import MeasuredRoom
 
@@ -39,11 +39,19 @@ def print_room(room: MeasuredRoom, units: Units = "metres") -> None:
 
 
 def print_plan(plan: FloorPlan, units: Units = "metres") -> None:
-    names = room_names(plan)
-    table = BatchTable(names, units, "Room")
-    for name, room in zip(names, plan.rooms, strict=True):
-        table.print_row(name, room)
-    show(f"Area {figure(plan, plan.area, 'm²', units)}. {scale_note(plan)}")
+    """Walls are numbered on through the rooms, as --wall takes them."""
+    first = 0
+    for index, (name, room) in enumerate(zip(room_names(plan), plan.rooms, strict=True)):
+        area = figure_with_span(plan, room.area, room.area_range, "m²", units)
+        photos = counted(sum(camera.room == index for camera in plan.cameras), "photo")
+        show(f"{name}: {area}, ceiling {figure(plan, room.ceiling_height, 'm', units)}, {photos}")
+        for number, wall in enumerate(room.walls if len(room.floor) <= MOST_WALLS_LISTED else (), first):
+            remarks = ", ".join(["unseen"] * (not wall.seen) + [opening.kind for opening in wall.openings])
+            show(f"  Wall {number:<4}{figure_with_span(plan, wall.length, wall.length_range, 'm', units):<32}{remarks}")
+        first += len(room.floor)
+    if len(plan.rooms) > 1:
+        show(f"In all: {figure(plan, plan.area, 'm²', units)}")
+    show(scale_note(plan))
 
 
 class BatchTable:

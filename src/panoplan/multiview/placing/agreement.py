@@ -1,5 +1,6 @@
 """Whether two photos, put in given places, show one room: checks that owe nothing to the matched corners."""
 
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import cache
 from typing import Self
@@ -9,7 +10,7 @@ import numpy as np
 import shapely
 
 from panoplan.geometry.arrays import Floats
-from panoplan.geometry.pose import heading_of
+from panoplan.geometry.pose import Pose, heading_of
 from panoplan.geometry.sphere import angles_of, bearing_of, column_longitudes, direction_of, row_latitudes
 from panoplan.multiview.placing.shot import COLUMNS, GLANCE_WIDTH, Shot, columns_of
 from panoplan.photo.resample import sample
@@ -20,6 +21,7 @@ STRIDE = 8  # of the columns whose walls are compared
 ON_WALL = 0.08  # as a share of the distance, and a little more near by
 THROUGH_WALL = 0.3  # camera heights, beyond ON_WALL
 IN_DOOR = 0.17  # camera heights from the wall
+WELL_INSIDE = 1.2  # times as far as a camera that the wall behind it is
 
 CELL = 8  # pixels of a glance
 ROWS = slice(16, 104)  # without the poles
@@ -46,6 +48,25 @@ class Offset:
     @property
     def reversed(self) -> Self:
         return type(self)(-self.position @ self.rotation / self.height[..., None], self.rotation.T)
+
+
+def offset_between(first: Pose, second: Pose) -> Offset:
+    to_first = first.photo_to_world.T
+    return Offset(to_first @ (second.position - first.position) / first.position[2], to_first @ second.photo_to_world)
+
+
+def nearest_pairs(one: Mapping[int, Pose], other: Mapping[int, Pose], count: int) -> Iterator[tuple[int, int, Offset]]:
+    """Of photos, one from each of two groups that are in one frame, the nearest first."""
+    ours, theirs = list(one), list(other)
+    here, there = (np.reshape([pose.position for pose in group.values()], (-1, 3)) for group in (one, other))
+    for index in np.argsort(np.linalg.norm(here[:, None] - there, axis=2), axis=None)[:count].tolist():
+        first, second = ours[index // len(theirs)], theirs[index % len(theirs)]
+        yield first, second, offset_between(one[first], other[second])
+
+
+def standing(first: Shot, second: Shot, offset: Offset) -> tuple[bool, bool]:
+    """Whether the second camera is well inside the first's room, and the first in the second's."""
+    return bool(first.reach(offset.position) > WELL_INSIDE), bool(second.reach(offset.reversed.position) > WELL_INSIDE)
 
 
 def agree(one: Offset, other: Offset) -> bool:
@@ -119,15 +140,19 @@ def likeness_of(shot: Shot, other: Shot, offset: Offset) -> Likeness:
     return Likeness(*(int(flags.sum()) for flags in (shared, other_colour, patterned, patterned & (correlation > 0.6))))
 
 
-def objection(first: Shot, second: Shot, offset: Offset) -> float:
-    """In nats, how much the walls and the pictures speak against the two photos standing so. It may be below zero."""
+def objection(first: Shot, second: Shot, offset: Offset, in_door: bool = False) -> tuple[float, Likeness]:
+    """In nats, how much the walls and the pictures speak against the two photos standing so. It may be below zero.
+
+    A photo `in_door` may take two rooms for one, so the walls that it sees through count half.
+    """
     likeness = likeness_of(first, second, offset) + likeness_of(second, first, offset.reversed)
     through = (walls_against(first, second, offset)[1] + walls_against(second, first, offset.reversed)[1]) / 2
-    return float(
-        THROUGH_PRICE * through
+    nats = (
+        THROUGH_PRICE * through / (1 + in_door)
         + UNLIKE_PRICE * (likeness.patterned - likeness.alike + likeness.other_colour)
         - ALIKE_GAIN * likeness.alike_share
     )
+    return float(nats), likeness
 
 
 def stands_in_door(shot: Shot, offset: Offset) -> bool:

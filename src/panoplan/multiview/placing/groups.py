@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import islice
 from typing import Self, TypeAlias
 
 import numpy as np
@@ -9,8 +10,9 @@ import numpy as np
 from panoplan.geometry.arrays import Ints
 from panoplan.geometry.pose import Pose, heading_of
 from panoplan.geometry.rotation import about_z
-from panoplan.multiview.placing.agreement import Offset, agree, objection
+from panoplan.multiview.placing.agreement import Offset, agree, nearest_pairs, objection, offset_between, standing
 from panoplan.multiview.placing.links import SURE, Link
+from panoplan.multiview.placing.passage import MOST_GAIN, passage_evidence
 from panoplan.multiview.placing.shot import Shot
 
 Pair: TypeAlias = tuple[int, int]
@@ -25,11 +27,6 @@ FIRMLY = 3.5
 
 AMBIGUOUS = "it fits the other photos in more than one way"
 CONTRADICTED = "it resembles other photos, but where that would put it they show something else"
-
-
-def offset_between(first: Pose, second: Pose) -> Offset:
-    to_first = first.photo_to_world.T
-    return Offset(to_first @ (second.position - first.position) / first.position[2], to_first @ second.photo_to_world)
 
 
 @dataclass(frozen=True, eq=False)
@@ -88,11 +85,15 @@ class Groups:
         between = [(ends, each) for ends, each in listed if {self.labels[end] for end in ends} == set(labels)]
         joining = self._joining(pair, link)
         evidence = _together(each for ends, each in between if joining.bears_out(ends, each))
-        if evidence < least or (key := (link, len(joining.kept), len(joining.moved))) in self._objected:
+        if evidence + MOST_GAIN < least or (key := (link, len(joining.kept), len(joining.moved))) in self._objected:
+            return
+        evidence += passage_evidence(self._shots, joining.kept, joining.moved)
+        if evidence < least:
             return
         rivals = [(ends, each) for ends, each in between if not joining.bears_out(ends, each)]
         for rival in (self._joining(*each) for each in rivals[:3]):
             against = _together(each for ends, each in rivals if rival.bears_out(ends, each))
+            against += passage_evidence(self._shots, rival.kept, rival.moved)
             if against + CLEAR_LEAD > evidence and not self._is_contradicted(rival, against):
                 self.doubts |= dict.fromkeys(joining.moved, AMBIGUOUS)
                 return
@@ -112,21 +113,16 @@ class Groups:
 
     def _is_contradicted(self, joining: _Joining, evidence: float) -> bool:
         """By most of the witnesses, or firmly by two. One alone may have a bad estimate of its room."""
-        objections = [objection(one, other, offset) - most for one, other, offset, most in self._witnesses(joining)]
+        witnesses = islice(self._witnesses(joining), MOST_WITNESSES)
+        objections = [objection(one, other, offset)[0] - most for one, other, offset, most in witnesses]
         excesses = np.array(objections) - max(evidence - 2 * SURE, 0) / 2
         return bool(objections) and bool(np.median(excesses) > 0 or (excesses > FIRMLY).sum() > 1)
 
     def _witnesses(self, joining: _Joining) -> Iterator[tuple[Shot, Shot, Offset, float]]:
         """The nearest pairs of photos, one from each group, of which one would stand well inside the other's room."""
-        ours, theirs = list(joining.kept), list(joining.moved)
-        here, there = (np.array([pose.position for pose in g.values()]) for g in (joining.kept, joining.moved))
-        gaps, asked = np.linalg.norm(here[:, None] - there, axis=2), 0
-        for index in np.argsort(gaps, axis=None)[: 10 * MOST_WITNESSES].tolist():
-            one, other = ours[index // len(theirs)], theirs[index % len(theirs)]
-            offset = offset_between(joining.kept[one], joining.moved[other])
-            reaches = self._shots[one].reach(offset.position), self._shots[other].reach(offset.reversed.position)
-            if max(reaches) > 1.2 and (asked := asked + 1) <= MOST_WITNESSES:
-                yield self._shots[one], self._shots[other], offset, MOST_OBJECTION[bool(min(reaches) > 1.2)]
+        for one, other, offset in nearest_pairs(joining.kept, joining.moved, 10 * MOST_WITNESSES):
+            if any(inside := standing(self._shots[one], self._shots[other], offset)):
+                yield self._shots[one], self._shots[other], offset, MOST_OBJECTION[all(inside)]
 
 
 def _together(links: Iterable[Link]) -> float:

@@ -1,7 +1,7 @@
 """Where one photo may stand against another, and the evidence for it."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
@@ -41,6 +41,9 @@ BY_MATCH = 0.07  # on top, so that a great many matches outweigh a room that was
 ONE_THING = np.cos(np.radians(12))
 MIRRORS = 15  # matches, with more than which those beyond a wall are likelier in a mirror than wrong
 DOOR_GAIN = 1.5
+BY_ALIKE, USUAL_ALIKE, MOST_ALIKE = 12.0, 0.12, 0.3  # of patterned cells; two rooms of one shape reach the last
+# By the distance in camera heights. Two places that look alike pass for one, while photos from one place match richly.
+NEAR_PRICE = (0.4, 0.8), (4.0, 0.0)
 FEWEST_MATCHES = 2
 SURE = 4.0
 
@@ -132,10 +135,14 @@ def _link(first: Shot, second: Shot, reading: _Reading) -> Link | None:
         return None
     links = []
     for offset, price in _offsets(first, second, pairs, matches.weights, direction, nudge @ turn):
-        links.append(Link(offset, matches, by_corners - price - objection(first, second, offset)))
+        in_door = stands_in_door(first, offset) or stands_in_door(second, offset.reversed)
+        against, likeness = objection(first, second, offset, in_door)
+        by_pictures = BY_ALIKE * (min(likeness.alike_share, MOST_ALIKE) - USUAL_ALIKE)
+        links.append(Link(offset, matches, by_corners + by_pictures + DOOR_GAIN * in_door - price - against))
         if links[-1].evidence > 2 * SURE:
             break
-    return max(links, key=lambda link: link.evidence)
+    best = max(links, key=lambda link: link.evidence)
+    return replace(best, evidence=best.evidence - float(np.interp(np.linalg.norm(best.offset.position), *NEAR_PRICE)))
 
 
 def _offsets(
@@ -166,7 +173,5 @@ def _offsets(
                 BEYOND_PRICE * beyond[:, best].min(0) @ shares * min(MIRRORS / weights.sum(), 1)
                 + HEIGHT_PRICE * heights[best] ** 2
             )
-            offset = Offset(offsets.position[best], rotation)
-            in_door = stands_in_door(first, offset) or stands_in_door(second, offset.reversed)
-            yield offset, float(price) + bool(chosen) - DOOR_GAIN * in_door
+            yield Offset(offsets.position[best], rotation), float(price) + bool(chosen)
             chosen.append(best)

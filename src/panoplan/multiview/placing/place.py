@@ -7,9 +7,9 @@ import numpy as np
 
 from panoplan.geometry.arrays import Floats
 from panoplan.geometry.pose import Pose
-from panoplan.multiview.placing.agreement import agree
+from panoplan.multiview.placing.agreement import agree, offset_between
 from panoplan.multiview.placing.bundle import adjusted
-from panoplan.multiview.placing.groups import CHANCE, Group, Groups, Pair, offset_between
+from panoplan.multiview.placing.groups import CHANCE, Group, Groups, Pair
 from panoplan.multiview.placing.landmarks import Landmarks
 from panoplan.multiview.placing.links import SURE, Link, find_links
 from panoplan.multiview.placing.matching import Matches

@@ -8,7 +8,7 @@ import numpy as np
 
 from panoplan.geometry.arrays import Flags, Floats, Ints, Pixels
 from panoplan.geometry.rotation import about_z
-from panoplan.geometry.sphere import column_longitudes
+from panoplan.geometry.sphere import bearing_of, column_longitudes
 from panoplan.geometry.surfaces import Surface
 from panoplan.inference.upright import LevelView
 from panoplan.inference.walls import WallFit, fit_walls
@@ -19,6 +19,7 @@ from panoplan.photo.resample import rotate_panorama
 COLUMNS = 1024  # at which the fitted walls are sampled
 GLANCE_WIDTH = 256
 OFF_AXES = np.radians(8)
+DOOR_WIDTHS = 0.3, 1.3  # camera heights
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,6 +42,15 @@ class Shot:
         band = surfaces[len(surfaces) * 7 // 16 : len(surfaces) * 9 // 16]
         chance = band[..., [Surface.DOOR, Surface.OPENING]].sum(-1).max(0)
         return np.interp(column_longitudes(COLUMNS), column_longitudes(len(chance)), chance) > 0.25
+
+    @cached_property
+    def doors(self) -> Floats:
+        """The middles (n, 2) of the doorways that are about as wide as a door."""
+        columns = np.roll(np.arange(COLUMNS), -self.doorways.argmin())
+        starts, stops = np.flatnonzero(np.diff(np.r_[0, self.doorways[columns], 0])).reshape(-1, 2).T
+        jambs = (bearing_of(column_longitudes(COLUMNS)) * self.wall_ranges[:, None])[columns[[starts, stops - 1]]]
+        widths = np.linalg.norm(jambs[0] - jambs[1], axis=1)
+        return jambs.mean(0)[(widths > DOOR_WIDTHS[0]) & (widths < DOOR_WIDTHS[1])]
 
     @property
     def on_axes(self) -> bool:
