@@ -3,6 +3,7 @@
 import os
 import subprocess
 import sys
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -11,6 +12,8 @@ from PIL import Image
 import panoplan
 from panoplan.formats.model import DEFAULT_MODEL
 from panoplan.geometry.rotation import about, angle_between
+from panoplan.inference.model import load_model
+from panoplan.inference.upright import view_level
 from panoplan.photo.open import open_panorama
 from panoplan.photo.resample import rotate_panorama
 
@@ -75,3 +78,11 @@ def test_measuring_loads_no_torch_or_numba_and_turns_telemetry_off():
     )
     plain = {name: value for name, value in os.environ.items() if name != "ORT_DISABLE_TELEMETRY"}
     assert subprocess.check_output([sys.executable, "-c", code], text=True, env=plain).strip() == "[] 1"
+
+
+@pytest.mark.parametrize(("says", "upright"), [([0.23, 0, 0.3, 0, 0, -0.5], True), ([0, 0.9], False)])
+def test_a_photo_is_turned_over_only_on_plain_evidence(says, upright):
+    model, panorama, answers = load_model(), open_panorama(panoplan.DEMO_PHOTO), iter(says)
+    outputs = model.run(np.ascontiguousarray(open_panorama(panoplan.DEMO_PHOTO, model.width).pixels))
+    unsure = replace(model, run=lambda photo: {**outputs, "up": np.array([[0, 0, next(answers)]])})
+    assert (view_level(panorama, unsure).photo_to_level[2, 2] > 0.9) == upright

@@ -16,6 +16,7 @@ from panoplan.photo.resample import rotate_panorama
 
 ZENITH = np.array([0.0, 0.0, 1.0])
 UPRIGHT = 0.55  # the z of the network's `up` is near 1 in an upright photo, and near 0 in one on its side
+AS_TAKEN = 0.25  # by how much of that z another way up must win, since nearly every photo is upright
 LEAST_ROOM_CHANCE = 0.7
 
 # With no straight edges there is only the network's own `up`, which is rough.
@@ -46,7 +47,7 @@ def view_level(panorama: Panorama, model: Model, effort: int = 1) -> LevelView:
             raise NoRoomError("no room found: the picture does not show walls under a ceiling")
         views.append(LevelView(photo_to_level, estimate, axes.found))
         up = _next_up(views)
-    level = max(views, key=lambda view: view.estimate.up[2])
+    level = max(views, key=lambda view: view.estimate.up[2] + AS_TAKEN * (view is views[0] and axes.found))
     if effort == 1:
         return level
     photo = rotate_panorama(panorama.pixels, level.photo_to_level, model.width)

@@ -120,12 +120,6 @@ def survey_home(
     return Survey(staged.rooms, tuple(stations))
 
 
-def render_view(seed: int, room: int, view: int, width: int, shape: RoomShape | None, device: str) -> View:
-    """One photo of one room. For several of the same room, `survey_room` stages it only once."""
-    survey = survey_room(seed, room, view + 1, shape)
-    return survey.photograph(survey.stations[view], width, device)
-
-
 def _tripod(name: str, one_height: bool) -> float | None:
     return Random(f"tripod {name}").uniform(1.3, 1.7) if one_height else None
 

@@ -13,7 +13,7 @@ from panoplan.errors import UsageError
 from panoplan.formats.model import FILE_NAME, find_model
 from panoplan.networks.default import RoomNet
 from panoplan.networks.dinov2 import load_encoder
-from panoplan.networks.storage import load_network, save_network
+from panoplan.networks.storage import load_network
 from panoplan.training.cached import digest, digest_of
 from panoplan.training.encoded import encode_samples, read_encoded
 from panoplan.training.loading import loader
@@ -24,6 +24,7 @@ from panoplan.training.rendered import learn_rendered
 from panoplan.training.samples import draw_sample
 from panoplan.training.schedule import Schedule
 from panoplan.training.team import Team, join_team
+from panoplan.training.workshop import hand_over
 
 
 @dataclass(frozen=True)
@@ -87,7 +88,7 @@ def pretrain(
         checkpoint = out / "work" / f"checkpoint-{digest(settings)}.pt"
         pair, _ = train(network, Course(learn_rendered, batches, schedule, checkpoint, watch=watch), team)
         if team.leads:
-            save_network(pair.teacher, out / FILE_NAME, settings)
+            hand_over(pair.teacher, network, out, settings)
     return out / FILE_NAME
 
 

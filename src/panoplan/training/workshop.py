@@ -96,7 +96,7 @@ def hand_over(network: Network, start: Network, out: Path, recipe: str) -> Path:
     """A different model that was in `out` is kept beside the new one, under the next free number."""
     if isinstance(network, RoomNet) and isinstance(start, RoomNet) and isinstance(network.encoder, CachedEncoder):
         network.encoder = start.encoder
-    model, new = out / FILE_NAME, save_network(network, out / WORK / FILE_NAME, recipe)
+    model, new = out / FILE_NAME, save_network(network, out / f".new-{FILE_NAME}", recipe)
     if model.exists() and (earlier := model.read_bytes()) != new.read_bytes():
         write_whole(next(path for n in count(1) if not (path := out / f"earlier-{n}.onnx").exists()), earlier)
     return new.replace(model)
