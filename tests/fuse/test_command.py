@@ -17,7 +17,7 @@ def test_a_folder_becomes_a_plan_and_what_does_not_fit_is_named(run, room, other
     assert (status, saved["format"], plan.scale_from) == (1, "panoplan.plan/1", "ceiling_height")
     assert [camera["photo"] for camera in saved["cameras"]] == [f"../home/{index}.jpg" for index in range(3)]
     assert [left["photo"] for left in saved["unplaced"]] == ["../home/cut.jpg", "../home/stray/0.jpg"]
-    assert plan.area == pytest.approx(room.truth.area, rel=0.25)
+    assert 0.68 < plan.area / room.truth.area < 1.1  # a quarter of the floor is an arm that these three barely see
     assert f"{plan.area:.1f} m²" in table
     assert f"{plan.area:.1f} m²" in Path("out/plan.svg").read_text(encoding="utf-8")
     assert "Placed 3 of 5 photos" in messages

@@ -20,6 +20,7 @@ LEAST_DOUBT = 0.005  # metres
 MOST_SHIFT = 0.25
 CURTAINS, COVING = 0.6, 0.25  # metres beside a window, and under the ceiling
 CLEAR = 0.1  # metres from a wall's edges and openings, within which a corner may be on something else
+PLAIN_SHIFT = 0.1  # metres. Corners place a wall less finely than the views do, so smaller shifts by them fade out
 UNSEEN_DOUBT = 0.5  # metres, of a wall that no camera in the room could judge
 
 
@@ -86,6 +87,7 @@ def shifts_by_landmarks(layout: Layout, doubts: Floats, size_doubt: float, marks
             on &= (places < hole.start - clear) | (places > hole.end + clear) | (heights > hole.top + clear)
         shifts[wall] = surface_shift(marks[on], np.r_[out[wall], 0], corner @ out[wall], doubts[wall])
     overhead = marks[np.flatnonzero(shapely.contains_xy(room.buffer(CLEAR), *flat.T))]
+    shifts *= shifts**2 / (shifts**2 + PLAIN_SHIFT**2)
     return shifts, surface_shift(overhead, np.array([0.0, 0, 1]), layout.ceiling_height, doubts[-1])
 
 

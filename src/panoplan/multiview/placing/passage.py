@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
-from panoplan.geometry.arrays import Floats
+from panoplan.geometry.arrays import Flags, Floats
 from panoplan.geometry.pose import Pose
 from panoplan.multiview.placing.agreement import nearest_pairs, standing, walls_against
 from panoplan.multiview.placing.shot import Shot
@@ -12,7 +12,7 @@ from panoplan.multiview.placing.shot import Shot
 SAME_DOOR = 0.35  # metres between two readings of a door's middle, or from it to a camera that stands there
 MOST_PAIRS = 24  # of photos, one from each group, whose rooms must keep clear of each other
 CLASH = 0.05  # the share of two photos' walls that the other sees through
-DOOR_GAIN, APART_PRICE = 1.5, 2.0  # nats
+DOOR_GAIN = 1.5  # nats, for a door on a door, and again for a camera in one
 MOST_GAIN = 2 * DOOR_GAIN
 
 
@@ -27,8 +27,7 @@ def passage_evidence(shots: Sequence[Shot], one: Mapping[int, Pose], other: Mapp
     door_on_door = _near(*doors).any()
     camera_in_door = _near(places[0], doors[1]).any() or _near(places[1], doors[0]).any()
     if not (door_on_door or camera_in_door):
-        pairs = nearest_pairs(one, other, MOST_PAIRS)
-        return 0.0 if any(any(standing(shots[a], shots[b], offset)) for a, b, offset in pairs) else -APART_PRICE
+        return 0.0
 
     # From a doorway, a photo takes the leaf for a wall or two rooms for one.
     in_rooms = (
@@ -55,6 +54,6 @@ def _doors(shots: Sequence[Shot], group: Mapping[int, Pose]) -> Floats:
     )
 
 
-def _near(places: Floats, doors: Floats) -> np.ndarray:
+def _near(places: Floats, doors: Floats) -> Flags:
     """For each place, whether it is at one of the doors."""
     return (np.linalg.norm(places[:, None] - doors, axis=2) < SAME_DOOR).any(1)
