@@ -191,6 +191,7 @@ def speed(scene: Scene, work: Path) -> Iterator[str]:
         subprocess.run(command, capture_output=True, check=False)
         seconds, cpu = time.perf_counter() - start, sum(os.times()[2:4]) - sum(before[2:4])
         plan = load(out / "plan.json")
+        plan = replace(plan, cameras=tuple(replace(each, photo=each.photo.resolve()) for each in plan.cameras))
         yield f"{count} photos: {seconds:.1f} s, {cpu:.1f} s of CPU; {len(plan.rooms)} rooms of 6"
         yield f"  {placing([aligned(plan, scene.truth)[1]], count)}"
 
@@ -208,7 +209,7 @@ def path(shots: dict[Path, Shot]) -> Iterator[str]:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("work", type=Path)
+    parser.add_argument("work", type=lambda text: Path(text).resolve())
     parser.add_argument("--parts", default="rooms,shapes,homes,mixed,speed")
     parser.add_argument("--seed", type=int, default=9001)
     parser.add_argument("--rooms", type=int, default=16)
