@@ -13,7 +13,7 @@ import shapely
 from panoplan.geometry.layout import Layout
 from panoplan.geometry.sphere import column_longitudes
 from panoplan.metrics.visible import visible_overlap
-from panoplan.multiview.consensus import consensus
+from panoplan.multiview.edges import own_labels
 from panoplan.multiview.mlc import mlc
 from panoplan.multiview.raycasting import RayCasting
 from panoplan.multiview.views import Views
@@ -34,16 +34,19 @@ class Case:
     size: float = 1.0
     clipped_at: float = np.inf
 
+    def ranges_from(self, positions: np.ndarray, headings: np.ndarray) -> np.ndarray:
+        rays = column_longitudes(COLUMNS) - headings[:, None]
+        layouts = (Layout(np.array(self.floor) - at, CAMERA, CEILING) for at in positions)
+        return np.array([layout.cast(own)[0] for layout, own in zip(layouts, rays, strict=True)])
+
     def draw(self, seed: int) -> tuple[Views, Views]:
         """The estimates, and the truth."""
         rng, room = np.random.default_rng(seed), shapely.Polygon(self.floor).buffer(-0.5)
         spots = rng.uniform(0, 8, (40 * self.count, 2))
         positions = spots[shapely.contains_xy(room, *spots.T)][: self.count]
         headings, longitudes = rng.uniform(-np.pi, np.pi, self.count), column_longitudes(COLUMNS)
-        layouts = (Layout(np.array(self.floor) - at, CAMERA, CEILING) for at in positions)
-        ranges = np.array([room.cast(longitudes - turn)[0] for room, turn in zip(layouts, headings, strict=True)])
         truth = Views(positions, headings, np.full(self.count, CAMERA), np.empty(0), heights_known=True)
-        truth = truth.seeing(ranges, CEILING)
+        truth = truth.seeing(self.ranges_from(positions, headings), CEILING)
 
         waves = np.sin(np.arange(1, 9)[:, None] * longitudes + rng.uniform(0, 2 * np.pi, (self.count, 8, 1)))
         errors = (rng.normal(size=(self.count, 8, 1)) * waves).sum(1)
@@ -74,7 +77,7 @@ METHODS = {
     "Raw start, 3 cycles": lambda views: RayCasting(3, start="estimates")(views).views,
     "Raw start, 15 cycles": lambda views: RayCasting(start="estimates")(views).views,
     "`released-code`": lambda views: RayCasting()(views).views,
-    "Default": lambda views: consensus(views).views,
+    "Default": lambda views: own_labels(views).views,
 }
 
 

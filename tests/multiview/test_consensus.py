@@ -11,6 +11,7 @@ from benchmarks.labels import BOX, CASES, L_ROOM, Case, iou
 from panoplan.geometry.pose import Pose
 from panoplan.geometry.rotation import about, about_z
 from panoplan.multiview.consensus import ALONE, WRONG_ESTIMATE, WRONG_POSE, consensus
+from panoplan.multiview.edges import own_labels
 from panoplan.multiview.labelling.scoring import Truth, occluded_columns, score_view
 from panoplan.multiview.registration import Sighting, register
 
@@ -20,7 +21,7 @@ LEAST = [0.99, 0.98, 0.958, 0.968, 0.924, 0.965, 0.977, 0.9, 0.978, 0.99, 0.975]
 @pytest.mark.parametrize(("name", "least"), list(zip(CASES, LEAST, strict=True)))
 def test_one_setting_suits_every_kind_of_error(name, least):
     seen, truth = CASES[name].draw(0)
-    labels = consensus(seen)
+    labels = own_labels(seen)
     assert iou(labels.views, truth) > least
     assert np.median(labels.views.heights[:, None] + labels.views.rises) == pytest.approx(2.7, rel=0.035)
     assert (labels.sigma > 0.001).all()
@@ -107,3 +108,15 @@ def test_only_a_wall_with_the_room_behind_it_is_occluding():
     score = score_view(through.latitudes[view], Truth(truth.latitudes[view], occluded[view]))
     assert score.occluded.iou_2d == pytest.approx(0.25)
     assert 0.25 < score.whole.iou_2d < 1
+
+
+def test_a_view_keeps_the_end_of_a_wall_that_the_others_cut_short():
+    _, truth = CASES["10 cm partition, exact"].draw(0)
+    shorter = tuple((x, 2.3 if y == 2 else y) for x, y in CASES["10 cm partition, exact"].floor)
+    cut = replace(CASES["10 cm partition, exact"], floor=shorter).ranges_from(truth.positions, truth.headings)
+    view = np.linalg.norm(truth.positions - (4, 2), axis=1).argmax()
+    cut[view] = truth.ranges[view]
+    seen = truth.seeing(cut, 2.7)
+    leaks = [(method(seen).views.ranges[view] > 1.3 * truth.ranges[view]).sum() for method in (consensus, own_labels)]
+    assert leaks[0] > 3
+    assert leaks[1] <= 1

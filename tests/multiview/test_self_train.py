@@ -65,7 +65,7 @@ def test_a_ray_with_no_spread_cannot_take_over_the_default_loss():
     assert loss_of("bounded", sigma=0) < 2 * loss_of("bounded", sigma=0.1)
     packed = torch.tensor([0.4, -0.7, 0, 0, 1, 1.5])[None, :, None].repeat(2, 1, 8)
     packed[1, 4] = 3
-    lone, shared = bounded_weights(Lesson.of(packed, torch.eye(2).repeat(2, 1, 1), 8)).mean((1, 2))
+    lone, shared = bounded_weights(packed[:, :2], Lesson.of(packed, torch.eye(2).repeat(2, 1, 1), 8)).mean((1, 2))
     assert lone < shared / 5
 
 

@@ -1,30 +1,27 @@
 """`panoplan fuse`."""
 
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated
 
 from typer import Argument, Exit, Option
 
 from panoplan.cli.messages import complain, counted, progress, say
-from panoplan.cli.options import DEFAULT_OUT, Device, Formats, Out, Units
-from panoplan.errors import UsageError
+from panoplan.cli.options import DEFAULT_OUT, CameraHeight, Device, Effort, Formats, Model, Out, Scales, Shape, Units
 
 
 def fuse(
     inputs: Annotated[list[Path], Argument(metavar="FOLDER...", readable=False, show_default=False)],
     out: Out = DEFAULT_OUT,
     poses: Annotated[Path | None, Option(metavar="FILE", help="Where the photos were taken: TUM text or CSV.")] = None,
-    camera_height: Annotated[str | None, Option(metavar="LENGTH", help="Of the lens above the floor.")] = None,
+    camera_height: CameraHeight = None,
     ceiling_height: Annotated[str | None, Option(metavar="LENGTH", help="Of the largest room's ceiling.")] = None,
     wall: Annotated[str | None, Option(metavar="INDEX=LENGTH", help="Of one wall, as fuse lists it.")] = None,
-    scales: Annotated[Path | None, Option(metavar="FILE.csv", help="Known lengths, by photo or subfolder.")] = None,
-    shape: Annotated[
-        Literal["auto", "box", "manhattan", "raw"], Option(case_sensitive=False, help="Of each room, as for measure.")
-    ] = "auto",
-    effort: Annotated[int, Option(metavar="N", help="As for measure.")] = 1,
+    scales: Scales = None,
+    shape: Shape = "auto",
+    effort: Effort = 1,
     formats: Formats = None,
     units: Units = "metres",
-    model: Annotated[Path | None, Option(metavar="PATH", help="A model other than the default.")] = None,
+    model: Model = None,
     device: Device = "cpu",
 ) -> None:
     """Make one floor plan from several 360° photos of one storey. No poses are needed.
@@ -36,10 +33,10 @@ def fuse(
     from panoplan.api.exporting import check_formats
     from panoplan.api.naming import write_plan
     from panoplan.cli.tables import print_plan
+    from panoplan.formats.whole import check_writable
 
     chosen = check_formats(",".join(formats or ["svg"]))
-    if out.exists() and not out.is_dir():
-        raise UsageError(f"{out} is a file, and the results need a folder")
+    check_writable(out)
     with progress() as show:
         plan = fusing.fuse(
             inputs,

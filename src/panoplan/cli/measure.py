@@ -1,13 +1,13 @@
 """`panoplan measure` and `panoplan demo`."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Literal
+from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Exit, Option
 
 import panoplan
 from panoplan.cli.messages import complain, counted, progress, say, say_passed_over
-from panoplan.cli.options import DEFAULT_OUT, Device, Formats, Out, Units
+from panoplan.cli.options import DEFAULT_OUT, CameraHeight, Device, Effort, Formats, Model, Out, Scales, Shape, Units
 
 if TYPE_CHECKING:
     from panoplan import Batch
@@ -21,20 +21,15 @@ def demo(out: Out = DEFAULT_OUT) -> None:
 def measure(
     inputs: Annotated[list[Path], Argument(metavar="PHOTO_OR_FOLDER...", readable=False, show_default=False)],
     out: Out = DEFAULT_OUT,
-    camera_height: Annotated[str | None, Option(metavar="LENGTH", help="Of the lens above the floor.")] = None,
+    camera_height: CameraHeight = None,
     ceiling_height: Annotated[str | None, Option(metavar="LENGTH", help="Of the ceiling above the floor.")] = None,
     wall: Annotated[str | None, Option(metavar="INDEX=LENGTH", help="Of one wall, as the plan numbers it.")] = None,
-    scales: Annotated[
-        Path | None, Option(metavar="FILE.csv", help="A known length for each photo or subfolder.")
-    ] = None,
-    shape: Annotated[
-        Literal["auto", "box", "manhattan", "raw"],
-        Option(case_sensitive=False, help="Force a rectangle, right angles or the unfitted outline."),
-    ] = "auto",
-    effort: Annotated[int, Option(metavar="N", help="Average N views of each photo, in about N times as long.")] = 1,
+    scales: Scales = None,
+    shape: Shape = "auto",
+    effort: Effort = 1,
     formats: Formats = None,
     units: Units = "metres",
-    model: Annotated[Path | None, Option(metavar="PATH", help="A model other than the default.")] = None,
+    model: Model = None,
     device: Device = "cpu",
 ) -> None:
     """Measure the room in each 360° photo.

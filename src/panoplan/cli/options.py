@@ -22,6 +22,14 @@ Units = Annotated[
     Literal["metres", "feet"],
     Option("--units", case_sensitive=False, help="For drawings and tables; not for JSON or 3D."),
 ]
+Model = Annotated[Path | None, Option(metavar="PATH", help="A model other than the default.")]
+CameraHeight = Annotated[str | None, Option(metavar="LENGTH", help="Of the lens above the floor.")]
+Scales = Annotated[Path | None, Option(metavar="FILE.csv", help="A known length for each photo or subfolder.")]
+Shape = Annotated[
+    Literal["auto", "box", "manhattan", "raw"],
+    Option(case_sensitive=False, help="Force a rectangle, right angles or the unfitted outline."),
+]
+Effort = Annotated[int, Option(metavar="N", help="Average N views of each photo, in about N times as long.")]
 
 TrainingDevice = Annotated[Literal["cpu", "cuda"] | None, Option("--device", help="By default a GPU, if there is one.")]
 Start = Annotated[Path | None, Option("--model", metavar="PATH", help="Start from this model, not the default one.")]

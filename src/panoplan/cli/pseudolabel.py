@@ -8,7 +8,7 @@ from typer import Argument, Exit, Option
 
 import panoplan
 from panoplan.cli.messages import complain, counted, progress, say, say_passed_over
-from panoplan.cli.options import Device, Out
+from panoplan.cli.options import Device, Model, Out
 
 if TYPE_CHECKING:
     from panoplan.multiview.labelling.scoring import VisibleScores
@@ -30,7 +30,7 @@ def pseudolabel(
     poses: Poses = None,
     recipe: MultiViewRecipe = "default",
     pictures: Annotated[bool, Option("--pictures", help="Draw each room from above, by every recipe.")] = False,
-    model: Annotated[Path | None, Option(metavar="PATH", help="A model other than the default.")] = None,
+    model: Model = None,
     device: Device = "cpu",
     cycles: Annotated[int | None, Option(help="For released-code: 15.")] = None,
     sampler: Annotated[Literal["median", "mean"] | None, Option(help="For released-code: median.")] = None,

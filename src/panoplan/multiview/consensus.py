@@ -1,4 +1,4 @@
-"""panoplan's own pseudo-labels: ray-casting that knows what each view could see, from poses refined on the walls."""
+"""The walls that a room's views agree on: ray-casting that knows what each could see, from refined poses."""
 
 from dataclasses import replace
 
@@ -24,7 +24,7 @@ WRONG_ESTIMATE = "its estimate contradicts the others', so its label is theirs a
 
 def consensus(views: Views) -> Labels:
     """`sigma` is in the unit of the ranges: the doubt of the wall that was chosen, not of all that a ray meets."""
-    survey = Survey(views, *_readings(views), FIRST_NOISE, np.ones(len(views)))
+    survey = Survey(views, *readings_of(views), FIRST_NOISE, np.ones(len(views)))
     aligned, found = align(survey)
     if (doubted := _doubted(found)).any():  # a wrong view can cast doubt on a sound neighbour, until it has no vote
         worst = doubted & (found.agreement <= 2 * found.agreement[doubted].min() + 0.05)
@@ -43,9 +43,7 @@ def consensus(views: Views) -> Labels:
     walls = agreed.walls()
     ranges, alone = np.where(own[:, None], survey.ranges, walls.ranges), survey.doubts(survey.ranges) * survey.roughness
     sigma = np.hypot(walls.spread, np.maximum(walls.sureness, 1e-2) ** -0.5)
-    labelled = poses.seeing(
-        ranges, _ceiling_height(views, ranges, agreed.doubts(ranges), trust > 0)
-    )
+    labelled = poses.seeing(ranges, _ceiling_height(views, ranges, agreed.doubts(ranges), trust > 0))
     labelled.latitudes[own] = views.latitudes[own]
     sizes = survey.ranges[:, 0] / aligned.ranges[:, 0]
     resized = {view: RESIZED.format(size) for view, size in enumerate(sizes) if abs(np.log(size)) > np.log(WRONG_SIZE)}
@@ -53,7 +51,7 @@ def consensus(views: Views) -> Labels:
     return Labels(labelled, np.stack([sigma, sigma], 1), votes, resized | remarks)
 
 
-def _readings(views: Views) -> tuple[Floats, Floats]:
+def readings_of(views: Views) -> tuple[Floats, Floats]:
     """Each column's range, and its doubt as a multiple of the usual one. With stated doubts, both lines have a say."""
     if views.doubts is None:
         return views.ranges, np.ones_like(views.ranges)

@@ -5,7 +5,8 @@ from dataclasses import replace
 from typing import Literal, TypeAlias, get_args
 
 from panoplan.errors import UsageError
-from panoplan.multiview.consensus import ALONE, consensus
+from panoplan.multiview.consensus import ALONE
+from panoplan.multiview.edges import own_labels
 from panoplan.multiview.labelling.rooms import RoomOfViews
 from panoplan.multiview.mlc import mlc
 from panoplan.multiview.raycasting import RayCasting
@@ -14,7 +15,7 @@ from panoplan.multiview.views import Labels, Views
 RecipeName: TypeAlias = Literal["default", "released-code", "360-mlc"]
 Method: TypeAlias = Callable[[Views], Labels]
 
-METHODS: dict[str, Method] = {"360-mlc": mlc, "released-code": RayCasting(), "default": consensus}
+METHODS: dict[str, Method] = {"360-mlc": mlc, "released-code": RayCasting(), "default": own_labels}
 
 
 def method_named(recipe: str, **ray_casting: float | str | None) -> Method:

@@ -60,7 +60,7 @@ class PseudoLabelled:
         if self.weighting != "bounded":
             in_depth = self.start.name.startswith("lgt-net") and self.weighting != "360-mlc"
             return (self._in_depth if in_depth else self._in_angle)(said.latitudes.float(), lesson)
-        losses = line_losses(said.latitudes, lesson.latitudes, columns=bounded_weights(lesson))
+        losses = line_losses(said.latitudes, lesson.latitudes, columns=bounded_weights(said.latitudes, lesson))
         if len(said.given()) == 1:
             return losses
         with torch.no_grad():
@@ -89,11 +89,14 @@ class PseudoLabelled:
         return variance.rsqrt() if self.weighting == "inverse-sigma" else exponent.clamp(max=30).exp() / variance
 
 
-def bounded_weights(lesson: Lesson) -> Tensor:
-    """Far walls count for more and doubtful ones for less, but no column can take over: (batch, 1, columns)."""
-    depth = _depth_and_rise(lesson.latitudes)[0][:, None]
+def bounded_weights(said: Tensor, lesson: Lesson) -> Tensor:
+    """Far walls count for more and doubtful ones for less, but no column can take over: (batch, 1, columns).
+
+    As in IoU, a column is as far as the farther of its two readings, so seeing through a near wall is costly too.
+    """
+    depth, said_depth = (_depth_and_rise(lines.detach().float())[0][:, None] for lines in (lesson.latitudes, said))
     sureness = 1 / (1 + (lesson.sigma[:, 1:] / (depth * lesson.height) / FAIR_DOUBT) ** 2)
-    return sureness * (lesson.votes - 1).clamp(LONE_WEIGHT, 1) * depth.clamp(*FAR_WEIGHTS) / 1.5
+    return sureness * (lesson.votes - 1).clamp(LONE_WEIGHT, 1) * depth.maximum(said_depth).clamp(*FAR_WEIGHTS) / 1.5
 
 
 def _depth_and_rise(latitudes: Tensor) -> tuple[Tensor, Tensor]:
