@@ -1,9 +1,12 @@
+import os
 import sys
 
 import pytest
 from hypothesis import settings
 
 from panoplan.cli import main
+
+os.environ.setdefault("OMP_NUM_THREADS", "1")  # the tests run side by side
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40, database=None)
 settings.load_profile("seeded")

@@ -21,9 +21,10 @@ def test_the_shipped_file_loads_into_torch_and_saves_again_unchanged(tmp_path):
 
     assert load_model().width == network.width
     shipped = load_model().estimate(photo)
-    for other in load_model(tmp_path), model_of(network):
+    for other, degrees in (load_model(tmp_path), 0.3), (model_of(network), 0.6):  # torch does not round the activations
         said = other.estimate(photo)
-        assert np.degrees(np.median(np.abs(said.boundary.floor_latitude - shipped.boundary.floor_latitude))) < 0.3
+        apart = np.abs(said.boundary.floor_latitude - shipped.boundary.floor_latitude)
+        assert np.degrees(np.median(apart)) < degrees
         assert said.camera_height == pytest.approx(shipped.camera_height, rel=0.03)
 
 
