@@ -68,8 +68,7 @@ def _thread_failed(failure: threading.ExceptHookArgs) -> None:
 def main() -> None:
     """Exits with 0 when every input was done, 1 when any was refused, and 2 for wrong usage."""
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # photos run side by side, and its idle threads spin
-    gc.set_threshold(50_000)  # collecting while libraries load, and again at exit, costs a tenth of a second
-    atexit.register(gc.freeze)
+    atexit.register(gc.freeze)  # which spares a last collection of all that the libraries hold
     threading.excepthook = _thread_failed
     try:
         app(prog_name="panoplan")

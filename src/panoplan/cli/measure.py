@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Argument, Exit, Option
 
 import panoplan
+from panoplan.cli.loading import loading
 from panoplan.cli.messages import complain, counted, progress, say, say_passed_over
 from panoplan.cli.options import DEFAULT_OUT, CameraHeight, Device, Effort, Formats, Model, Out, Scales, Shape, Units
 
@@ -38,20 +39,21 @@ def measure(
     the scale, in metres unless it carries a unit (160cm, 8ft). With none, the scale is estimated from the picture.
     Run it again to resume: finished photos are skipped, and corrected rooms are kept.
     """
-    batch = panoplan.measure_all(
-        inputs,
-        out,
-        camera_height=camera_height,
-        ceiling_height=ceiling_height,
-        wall=wall,
-        scales=scales,
-        shape=shape,
-        effort=effort,
-        formats=",".join(formats or ["svg", "jpg"]),
-        units=units,
-        model=model,
-        device=device,
-    )
+    with loading():
+        batch = panoplan.measure_all(
+            inputs,
+            out,
+            camera_height=camera_height,
+            ceiling_height=ceiling_height,
+            wall=wall,
+            scales=scales,
+            shape=shape,
+            effort=effort,
+            formats=",".join(formats or ["svg", "jpg"]),
+            units=units,
+            model=model,
+            device=device,
+        )
     _run(batch)
 
 

@@ -7,6 +7,7 @@ from typing import Annotated
 
 from typer import Argument, Option, echo
 
+from panoplan.cli.loading import loading
 from panoplan.cli.messages import counted, say
 from panoplan.cli.options import Units
 
@@ -19,9 +20,11 @@ def review(
     browser: Annotated[bool, Option(help="Open the page, as well as printing its link.")] = True,
 ) -> None:
     """Check and correct rooms in a browser. Accepted rooms are labels for train."""
-    from panoplan.review.server import Review
+    with loading():
+        from panoplan.review.server import Review
 
-    with Review(out, photos, port, units) as served:
+        served = Review(out, photos, port, units)
+    with served:
         signal.signal(signal.SIGTERM, signal.default_int_handler)
         listing = served.results.listing
         echo(served.url)

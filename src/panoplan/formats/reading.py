@@ -21,7 +21,8 @@ Record = TypeVar("Record")
 def read_text(path: Path) -> str:
     try:
         with path.open("rb") as file:
-            content = file.read(MOST_BYTES + 1)
+            content = file.read(2**16)  # asking for the limit at once is slow over thousands of small files
+            content += file.read(MOST_BYTES) if file.peek(1) else b""
     except OSError as error:
         raise FormatError(f"cannot be read: {error.strerror}") from None
     except ValueError:

@@ -16,6 +16,7 @@ from panoplan.photo.resample import rotate_panorama
 
 ZENITH = np.array([0.0, 0.0, 1.0])
 UPRIGHT = 0.55  # the z of the network's `up` is near 1 in an upright photo, and near 0 in one on its side
+UPRIGHT_AS_TAKEN = 0.4
 AS_TAKEN = 0.25  # by how much of that z another way up must win, since nearly every photo is upright
 LEAST_ROOM_CHANCE = 0.7
 
@@ -60,7 +61,7 @@ def _next_up(views: list[LevelView]) -> Floats | None:
     if not views[0].from_lines:
         settled = len(views) == MOST_GUESSES or angle_between(views[-1].estimate.up, ZENITH) < LEAST_GUESSED_TILT
         return None if settled else views[-1].estimate.up @ views[-1].photo_to_level
-    if views[-1].estimate.up[2] > UPRIGHT or len(views) == 6:
+    if views[-1].estimate.up[2] > (UPRIGHT if views[1:] else UPRIGHT_AS_TAKEN) or len(views) == 6:
         return None
     ways = np.vstack([views[0].photo_to_level, -views[0].photo_to_level])
     untried = [way for way in ways if all(way @ view.photo_to_level[2] < 0.7 for view in views)]
