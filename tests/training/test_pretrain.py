@@ -7,6 +7,7 @@ from torch.utils.data import default_collate
 
 from panoplan import UsageError
 from panoplan.formats.model import DEFAULT_MODEL
+from panoplan.geometry.lines import turned_lines
 from panoplan.geometry.rotation import about
 from panoplan.geometry.sphere import angles_of, direction_of
 from panoplan.inference.model import load_model
@@ -15,7 +16,7 @@ from panoplan.training.cached import digest_of
 from panoplan.training.loop import Course, train
 from panoplan.training.pretrain import Pretraining, pretrain
 from panoplan.training.rendered import learn_rendered
-from panoplan.training.samples import _as_seen, draw_sample
+from panoplan.training.samples import draw_sample
 from panoplan.training.schedule import Schedule
 from panoplan.training.team import Team
 
@@ -33,7 +34,11 @@ def test_samples_differ_by_name_and_repeat_from_it():
 def test_the_lines_of_a_photo_that_is_askew_lie_on_its_walls():
     layout, photo_to_level = layout_of(), about((1, 2, 0), 0.03)
     level = layout.boundary(384)
-    seen = _as_seen(np.array([level.ceiling_latitude, level.floor_latitude]), photo_to_level)
+    seen = turned_lines(
+        np.array([level.ceiling_latitude, level.floor_latitude]),
+        photo_to_level.T,
+        np.shape(np.array([level.ceiling_latitude, level.floor_latitude]))[1],
+    )
     longitude, latitude = angles_of(direction_of(level.longitudes, seen[1]) @ photo_to_level.T)
     assert latitude == pytest.approx(np.arctan2(-1.6, layout.cast(longitude)[0]), abs=0.003)
     assert np.abs(seen[1] - level.floor_latitude).max() > 0.02

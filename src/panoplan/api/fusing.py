@@ -2,10 +2,9 @@
 
 import os
 from collections import Counter
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import TypeAlias
 
 from panoplan.api.batch import read_scales
 from panoplan.api.measuring import Length, WallLength, check_shape, known_length
@@ -26,8 +25,7 @@ from panoplan.multiview.placing.way_up import trusting_the_camera, with_one_way_
 from panoplan.photo.cores import map_on_cores
 from panoplan.photo.find import find_photos
 from panoplan.photo.open import open_panorama
-
-Progress: TypeAlias = Callable[[str, int, int], None]  # what is being done, how much of it is, and the total
+from panoplan.training.progress import Progress
 
 MOST_PHOTOS = 1000
 

@@ -3,8 +3,6 @@
 import io
 import json
 from collections.abc import Callable, Iterator
-from concurrent.futures import ThreadPoolExecutor
-from itertools import islice
 from pathlib import Path
 from typing import TypeAlias, get_args
 
@@ -21,7 +19,7 @@ from panoplan.formats.room_json import encode_room
 from panoplan.formats.whole import PathLike, check_writable, write_whole
 from panoplan.geometry.corners import Corners
 from panoplan.geometry.room import MeasuredRoom, exact_ranges
-from panoplan.photo.cores import core_count
+from panoplan.photo.cores import map_on_cores
 from panoplan.render.homes import ROOMS
 from panoplan.render.rooms import Style
 from panoplan.render.shapes import RoomShape
@@ -29,7 +27,6 @@ from panoplan.render.views import Station, Survey, View, home_name, room_name, s
 
 WIDTHS = range(128, 8193, 2)
 MOST_PHOTOS = 1_000_000
-AT_ONCE = 64  # photos, whose scenes are held in memory together
 SCENE_LISTS = "scene_list__training_set.json", "scene_list__testing_set.json"
 
 Progress: TypeAlias = Callable[[int, int], None]
@@ -120,12 +117,7 @@ def _check_size(width: int, things: str, count: int, views: int, rooms_in_each: 
 
 def _in_threads(render: Callable[[Survey, Station], Path], surveys: Iterator[Survey]) -> Iterator[Path]:
     jobs = ((survey, station) for survey in surveys for station in survey.stations)
-    pool = ThreadPoolExecutor(core_count())
-    try:
-        while batch := list(islice(jobs, AT_ONCE)):
-            yield from pool.map(lambda job: render(*job), batch)
-    finally:
-        pool.shutdown(cancel_futures=True)
+    return map_on_cores(lambda job: render(*job), jobs)
 
 
 def _read_scene_lists(root: Path) -> list[dict[str, list[str]]]:
@@ -161,8 +153,7 @@ def _write_field_formats(view: View, station: Station, root: Path) -> None:
     name, in_photo = station.name, view.layout.turned(-station.heading)
     write_whole(root / "label_cor" / f"{name}.txt", encode_label_cor(Corners.of(view.layout, view.photo_to_room)))
     write_whole(root / "geometry_info" / f"{name}.json", mvl.encode_geometry(station.pose, station.eye[2]))
-    lines = in_photo.boundary(mvl.COLUMNS)
-    latitudes = np.array([lines.ceiling_latitude, lines.floor_latitude])
+    latitudes = in_photo.boundary(mvl.COLUMNS).latitudes
     write_whole(root / "labels" / "phi_coords" / f"{name}.npz", mvl.encode_phi_coords(latitudes))
 
     boundary, arrays = in_photo.boundary(view.pixels.shape[1]), io.BytesIO()

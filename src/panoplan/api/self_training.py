@@ -10,6 +10,7 @@ from panoplan.errors import UsageError, needs_train_extra
 from panoplan.formats.datasets.posed import read_scenes
 from panoplan.formats.model import FILE_NAME, find_model
 from panoplan.formats.whole import PathLike, write_whole
+from panoplan.training.progress import Progress
 
 if TYPE_CHECKING:
     from panoplan.multiview.labelling.methods import RecipeName
@@ -18,7 +19,6 @@ if TYPE_CHECKING:
     from panoplan.training.multiview.study import Comparisons
     from panoplan.training.team import Team
 
-Progress = Callable[[str, int, int], None]
 
 BENCHMARK_SEEDS = {"partitioned": 41, "winged": 42}
 BENCHMARK_WIDTH, START_SEED = 672, 43

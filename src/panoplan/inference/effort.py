@@ -42,7 +42,7 @@ def _through(photo: Pixels, model: Model, quarters: int, mirrored: bool) -> Esti
 def _averaged(estimates: Sequence[Estimate]) -> Estimate:
     """A line leans to the views that are sure of it, and its doubt takes in how far they differ."""
     lines = [estimate.boundary for estimate in estimates]
-    latitudes = np.array([(line.ceiling_latitude, line.floor_latitude) for line in lines])
+    latitudes = np.array([line.latitudes for line in lines])
     doubts = np.array([(line.ceiling_doubt, line.floor_doubt) for line in lines])
     weights = 1 / np.maximum(doubts, 1e-6)
     mean = np.average(latitudes, 0, weights)

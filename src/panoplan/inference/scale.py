@@ -33,7 +33,7 @@ def metres_per_camera_height(layout: Layout, estimate: Estimate, known: KnownLen
         return estimate.camera_height
     if known.of == "wall" and known.wall >= len(layout.floor):
         raise UsageError(f"there is no wall {known.wall}: the room's walls are 0 to {len(layout.floor) - 1}")
-    return known.metres / float(_figures(layout)[_index(known)])
+    return known.metres / float(figures_of(layout)[_index(known)])
 
 
 def estimated_scale_doubt(estimate: Estimate) -> float:
@@ -50,12 +50,12 @@ def ranges_of(fit: WallFit, metres: float, estimate: Estimate, known: KnownLengt
     if not known:
         variance += (power * estimated_scale_doubt(estimate)) ** 2
     widths = np.exp(np.minimum(NINE_IN_TEN * np.sqrt(np.maximum(variance, 0)), np.log(10)))
-    figures = _figures(fit.layout) * metres**power
+    figures = figures_of(fit.layout) * metres**power
     ranges: list[Range] = list(zip((figures / widths).tolist(), (figures * widths).tolist(), strict=True))
     return Ranges(ranges[0], ranges[1], ranges[2], ranges[3], tuple(ranges[4:]))
 
 
-def _figures(layout: Layout) -> Floats:
+def figures_of(layout: Layout) -> Floats:
     """In the order of the fields of Ranges."""
     lengths = layout.wall_lengths
     return np.r_[layout.area, lengths.sum(), layout.ceiling_height, layout.camera_height, lengths]
@@ -80,7 +80,7 @@ def _response(layout: Layout) -> Floats:
     by_walls = np.vstack([lengths, by_length.sum(0), np.zeros((2, count)), by_length])
     by_ceiling = np.r_[0, 0, 1, np.zeros(1 + count)]
     by_size = np.r_[2, 1, 1 - 1 / layout.ceiling_height, 0, np.ones(count)]
-    return np.column_stack([np.column_stack([by_walls, by_ceiling]) / _figures(layout)[:, None], by_size])
+    return np.column_stack([np.column_stack([by_walls, by_ceiling]) / figures_of(layout)[:, None], by_size])
 
 
 def _covariance(fit: WallFit, estimate: Estimate) -> Floats:

@@ -7,6 +7,7 @@ import numpy as np
 
 from panoplan.geometry.arrays import Floats, Ints
 from panoplan.geometry.layout import cross
+from panoplan.geometry.spread import spread_out
 from panoplan.multiview.crossings import cast_through
 from panoplan.multiview.views import Views
 from panoplan.photo.cores import map_on_cores
@@ -74,14 +75,8 @@ class Survey:
         return Walls(found[..., 0], found[..., 1], found[..., 2].astype(int), found[..., 3], found[..., 4:])
 
     def _voters(self) -> Ints:
-        """Each next one is the trusted view that stands farthest from those before it."""
-        positions, chosen = self.views.positions, list[int]()
-        gaps = np.where(self.trust > 0, np.inf, -1.0)
-        while len(chosen) < MOST_VOTERS and gaps.max() >= 0:
-            chosen.append(int(gaps.argmax()))
-            gaps = np.minimum(gaps, np.linalg.norm(positions - positions[chosen[-1]], axis=1))
-            gaps[chosen[-1]] = -1
-        return np.array(sorted(chosen), int)
+        trusted = np.flatnonzero(self.trust > 0)
+        return trusted[sorted(spread_out(self.views.positions[trusted], MOST_VOTERS))]
 
     def _outlines(self, voters: Ints) -> Floats:
         points = self.views[voters].points(self.ranges[voters])

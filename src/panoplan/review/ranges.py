@@ -13,7 +13,7 @@ from panoplan.geometry.arrays import Floats
 from panoplan.geometry.layout import Layout
 from panoplan.geometry.lengths import KnownLength
 from panoplan.geometry.room import MeasuredRoom, Range, Ranges
-from panoplan.inference.scale import NINE_IN_TEN
+from panoplan.inference.scale import NINE_IN_TEN, figures_of
 
 PLACING_DOUBT = np.radians(1.0)  # of a point in the photo
 HIDDEN_DOUBT = 0.15  # of a corner that is out of view, as a share of its distance
@@ -37,7 +37,7 @@ def ranges_after_edit(
     if known is None:
         variances += scale * _powers(after.layout) ** 2
     widths = np.exp(np.minimum(NINE_IN_TEN * np.sqrt(variances), np.log(10)))
-    figures = _figures(after.layout)
+    figures = figures_of(after.layout)
     area, perimeter, ceiling, camera, *walls = zip(
         (figures / widths).tolist(), (figures * widths).tolist(), strict=True
     )
@@ -68,22 +68,17 @@ def _stated_variance(limits: Range) -> float:
     return float(np.log(most / max(least, most / 100)) / 2 / NINE_IN_TEN) ** 2
 
 
-def _figures(layout: Layout) -> Floats:
-    lengths = layout.wall_lengths
-    return np.r_[layout.area, lengths.sum(), layout.ceiling_height, layout.camera_height, lengths]
-
-
 def _powers(layout: Layout) -> Floats:
     return np.r_[2, np.ones(_FIRST_WALL - 1 + len(layout.floor))]
 
 
 def _variances(layout: Layout, known: KnownLength | None) -> Floats:
     """Scaling by a known length takes that length's errors from every figure's."""
-    step, figures, powers = 1e-6, _figures(layout), _powers(layout)
+    step, figures, powers = 1e-6, figures_of(layout), _powers(layout)
     fixed, variances = _fixed(known), np.zeros(len(figures))
     for floor, rise in _errors(layout):
         moved = replace(layout, floor=layout.floor + step * floor, ceiling_height=layout.ceiling_height + step * rise)
-        response = np.log(_figures(moved) / figures) / step
+        response = np.log(figures_of(moved) / figures) / step
         variances += (response - powers * response[fixed]) ** 2
     return variances
 

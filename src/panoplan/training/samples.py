@@ -8,8 +8,8 @@ import numpy as np
 
 from panoplan.geometry.arrays import Floats
 from panoplan.geometry.layout import Layout
+from panoplan.geometry.lines import turned_lines
 from panoplan.geometry.rotation import about, about_z
-from panoplan.geometry.sphere import angles_of, column_longitudes, direction_of
 from panoplan.networks.encoder import WIDTH
 from panoplan.networks.head import BOUNDARY_COLUMNS
 from panoplan.render.develop import develop
@@ -53,8 +53,9 @@ def draw_sample(name: str, device: str = "cpu") -> dict[str, np.ndarray]:
         pixels = np.asarray(cv2.imdecode(encoded, cv2.IMREAD_COLOR_RGB), np.uint8)
     is_level = layout is not UNUSED and up[2] > math.cos(5 * SKEW)
     target = target_of(layout, BOUNDARY_COLUMNS, knows_openings=True, camera_height=layout.camera_height)
-    if is_level:
-        target = target._replace(latitudes=_as_seen(target.latitudes, photo_to_level))
+    if is_level:  # it may be slightly askew; the surfaces move by less than a cell, so they are left
+        as_seen = turned_lines(target.latitudes, photo_to_level.T, BOUNDARY_COLUMNS)
+        target = target._replace(latitudes=as_seen.astype(np.float32))
     return {
         "photo": pixels,
         "is_room": np.array(layout is not UNUSED, np.float32),
@@ -62,10 +63,3 @@ def draw_sample(name: str, device: str = "cpu") -> dict[str, np.ndarray]:
         "is_level": np.array(is_level, np.float32),
         **target._asdict(),
     }
-
-
-def _as_seen(latitudes: Floats, photo_to_level: Floats) -> Floats:
-    """Both lines in a photo that is slightly askew. The surfaces move by less than a cell, so they are left."""
-    columns = column_longitudes(latitudes.shape[1])
-    lines = zip(*angles_of(direction_of(columns, latitudes) @ photo_to_level), strict=True)
-    return np.array([np.interp(columns, *line, period=math.tau) for line in lines], np.float32)

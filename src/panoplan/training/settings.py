@@ -48,7 +48,7 @@ class Settings:
             raise UsageError(f"there is no method {self.method!r}: choose from {', '.join(get_args(Method))}")
         limits = {"steps": (1, 1e8), "batch": (1, 4096), "weight": (0, 1e3), "anchor_weight": (0, 1e3)}
         for name, (least, most) in (limits | {"ramp_up": (0, 1), "decay": (0, 1), "seed": (0, 2**30)}).items():
-            if not least <= _either(getattr(self, name), least) <= most:
+            if not least <= either(getattr(self, name), least) <= most:
                 raise UsageError(f"{name.replace('_', ' ')} must be from {least:g} to {most:g}")
 
     @property
@@ -65,22 +65,20 @@ class Settings:
 
     def recipe_with(self, start: Network, labelled: int, unlabelled: int) -> Recipe:
         learns_unlabelled = unlabelled and self.recipe_name != "structured3d"  # which only pre-trains
-        method = _either(self.method, "mean-teacher") if learns_unlabelled else "supervised"
+        method = either(self.method, "mean-teacher") if learns_unlabelled else "supervised"
         encodes_once = isinstance(start, RoomNet) and self.device == "cpu"
         recipe = recipe_for(self.recipe_name, Job(method, labelled, unlabelled, encodes_once))
         schedule = recipe.schedule.lasting(self.steps) if self.steps else recipe.schedule
         usual = Consistency() if self.anchor_weight == 0 and not labelled else recipe.consistency
-        schedule = replace(
-            schedule, batch=_either(self.batch, schedule.batch), decay=_either(self.decay, schedule.decay)
-        )
+        schedule = replace(schedule, batch=either(self.batch, schedule.batch), decay=either(self.decay, schedule.decay))
         return replace(
             recipe,
             schedule=replace(schedule, seed=self.seed),
-            unlabelled_batch=_either(self.batch, recipe.unlabelled_batch),
-            consistency=Consistency(_either(self.weight, usual.weight), _either(self.ramp_up, usual.ramp_up)),
-            anchor_weight=_either(self.anchor_weight, recipe.anchor_weight),
+            unlabelled_batch=either(self.batch, recipe.unlabelled_batch),
+            consistency=Consistency(either(self.weight, usual.weight), either(self.ramp_up, usual.ramp_up)),
+            anchor_weight=either(self.anchor_weight, recipe.anchor_weight),
         )
 
 
-def _either(given: Value | None, usual: Value) -> Value:
+def either(given: Value | None, usual: Value) -> Value:
     return usual if given is None else given

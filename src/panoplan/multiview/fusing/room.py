@@ -13,6 +13,7 @@ from panoplan.geometry.boundary import Boundary
 from panoplan.geometry.fabric import polygons_in
 from panoplan.geometry.layout import Layout
 from panoplan.geometry.rotation import about_z
+from panoplan.geometry.spread import spread_out
 from panoplan.inference.confidence import floor_line_doubt
 from panoplan.inference.scale import SIZE_DOUBT_GAIN
 from panoplan.inference.walls import Shape, fit_walls
@@ -47,7 +48,7 @@ def draft_room(stations: Sequence[Station], shape: Shape, axis: float, within: B
     lines = [station.estimate.boundary for station in stations]
     if agree and len(stations) > 1:
         witnesses, lines = _agreed(witnesses)
-    chosen = _spread(np.array([station.place for station, _ in witnesses]), MOST_OUTLINES)
+    chosen = spread_out(np.array([station.place for station, _ in witnesses]), MOST_OUTLINES)
     outlines = [replace(witnesses[i][0], fit=fit_walls(lines[i], "raw" if shape == "raw" else fitted)) for i in chosen]
     if shape == "raw":
         seen = shapely.union_all([shapely.Polygon(station.floor).buffer(0) for station in outlines]) & within
@@ -108,16 +109,6 @@ def _settled(floor: Floats, witnesses: Sequence[tuple[Station, Evidence]], stati
         shifted(layout.floor, shifts), layout.camera_height, max(ceiling + rise, 1.05 * layout.camera_height)
     )
     return Draft(settled, readings.doubts, ceiling_doubt, tuple(witnesses))
-
-
-def _spread(places: Floats, count: int) -> list[int]:
-    """Each next place is the farthest from those before it."""
-    chosen, gaps = [], np.full(len(places), np.inf)
-    for _ in range(min(count, len(places))):
-        chosen.append(int(gaps.argmax()))
-        gaps = np.minimum(gaps, np.linalg.norm(places - places[chosen[-1]], axis=1))
-        gaps[chosen[-1]] = -1
-    return chosen
 
 
 def _nearest_box(floor: Floats, axis: float) -> Floats:

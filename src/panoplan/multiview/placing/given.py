@@ -95,8 +95,7 @@ def _unless_needless(given: Group, refined: Group) -> Group:
 
 def _sighting(shot: Shot, pose: Pose) -> Sighting:
     lines, height = shot.view.estimate.boundary, shot.view.estimate.camera_height
-    latitudes = np.array([lines.ceiling_latitude, lines.floor_latitude])
-    return Sighting(pose, shot.view.photo_to_level, latitudes, camera_height=height)
+    return Sighting(pose, shot.view.photo_to_level, lines.latitudes, camera_height=height)
 
 
 def _sure_links(shots: Sequence[Shot]) -> dict[Pair, Link]:

@@ -131,14 +131,14 @@ class _Teacher:
     def label(self, scene: Scene, shown: Iterator[None]) -> _Record:
         rooms, problems = rooms_of(scene, self.estimator, lambda: next(shown))
         record = _Record([], {}, {str(problem.file): problem.cause for problem in problems})
+        whole = scene_key(scene)  # a label changes with any other photo of its scene
         for room in rooms:
-            self._label(room, scene, record)
+            self._label(room, scene, whole, record)
         return record
 
-    def _label(self, room: RoomOfViews, scene: Scene, record: _Record) -> None:
+    def _label(self, room: RoomOfViews, scene: Scene, whole: str, record: _Record) -> None:
         labels = labels_of(room, method_named(self.recipe))
         poses = np.column_stack([labels.views.positions, labels.views.headings, labels.views.heights]).tolist()
-        whole = scene_key(scene)  # a label changes with any other photo of its scene
 
         def keep(view: int) -> _View:
             seen, content = room.seen[view], io.BytesIO()

@@ -15,6 +15,7 @@ from panoplan.networks.network import Network
 from panoplan.training.guarded import held_losses
 from panoplan.training.loop import Batch, Losses, Pair
 from panoplan.training.losses import LEAST_LATITUDE, MOST_LATITUDE, line_losses
+from panoplan.training.settings import either
 from panoplan.training.warp import warp_columns, warp_latitudes, warp_photos
 
 Weighting: TypeAlias = Literal["bounded", "none", "inverse-sigma", "distance", "360-mlc"]
@@ -72,14 +73,14 @@ class PseudoLabelled:
         if self.weighting == "360-mlc":
             weights = (lesson.sigma + 0.001) ** -2
         else:
-            nearness = 2 * angles / math.pi - _either(self.near, 1.0)
-            weights = self._weights(lesson.sigma * angles.sin(), -_either(self.kappa, 1.1) * nearness)
+            nearness = 2 * angles / math.pi - either(self.near, 1.0)
+            weights = self._weights(lesson.sigma * angles.sin(), -either(self.kappa, 1.1) * nearness)
         return {"angle": (weights * (said - lesson.latitudes).abs()).mean()}
 
     def _in_depth(self, said: Tensor, lesson: Lesson) -> Losses:
         """LGT-Net's own outputs: the range in camera heights, and the ceiling's rise."""
         (depth, rise), (true_depth, true_rise) = _depth_and_rise(said), _depth_and_rise(lesson.latitudes)
-        weights = self._weights(lesson.sigma[:, 1], _either(self.kappa, 0.5) * (true_depth - _either(self.near, 3.0)))
+        weights = self._weights(lesson.sigma[:, 1], either(self.kappa, 0.5) * (true_depth - either(self.near, 3.0)))
         return {"depth": (weights * (depth - true_depth).abs()).mean(), "rise": (rise - true_rise).abs().mean()}
 
     def _weights(self, sigma: Tensor, exponent: Tensor) -> Tensor:
@@ -102,7 +103,3 @@ def bounded_weights(said: Tensor, lesson: Lesson) -> Tensor:
 def _depth_and_rise(latitudes: Tensor) -> tuple[Tensor, Tensor]:
     above, below = latitudes.abs().clamp(LEAST_LATITUDE, MOST_LATITUDE).tan().unbind(1)
     return 1 / below, (above / below).mean(1)
-
-
-def _either(given: float | None, usual: float) -> float:
-    return usual if given is None else given
