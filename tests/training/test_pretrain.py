@@ -34,11 +34,7 @@ def test_samples_differ_by_name_and_repeat_from_it():
 def test_the_lines_of_a_photo_that_is_askew_lie_on_its_walls():
     layout, photo_to_level = layout_of(), about((1, 2, 0), 0.03)
     level = layout.boundary(384)
-    seen = turned_lines(
-        np.array([level.ceiling_latitude, level.floor_latitude]),
-        photo_to_level.T,
-        np.shape(np.array([level.ceiling_latitude, level.floor_latitude]))[1],
-    )
+    seen = turned_lines(level.latitudes, photo_to_level.T, len(level.corner))
     longitude, latitude = angles_of(direction_of(level.longitudes, seen[1]) @ photo_to_level.T)
     assert latitude == pytest.approx(np.arctan2(-1.6, layout.cast(longitude)[0]), abs=0.003)
     assert np.abs(seen[1] - level.floor_latitude).max() > 0.02
