@@ -8,17 +8,20 @@ from hypothesis import strategies as st
 from made_up import estimate_of
 
 from panoplan.errors import FormatError
+from panoplan.formats.datasets.scenes import Frame
 from panoplan.geometry.pose import Pose, heading_of
 from panoplan.geometry.rotation import about, about_z, angle_between
+from panoplan.inference.model import load_model
 from panoplan.inference.upright import LevelView
 from panoplan.multiview.fusing.home import placed_as_given, placed_freely, plan_of
+from panoplan.multiview.labelling.estimating import Estimator, Seen
 from panoplan.multiview.placing.agreement import offset_between
 from panoplan.multiview.placing.epipolar import RayPairs, likely_directions, refined
 from panoplan.multiview.placing.landmarks import Landmarks, surface_shift
 from panoplan.multiview.placing.matching import match_features
 from panoplan.multiview.placing.place import place
 from panoplan.multiview.placing.shot import shot_of
-from panoplan.multiview.placing.way_up import with_one_way_up
+from panoplan.multiview.placing.way_up import wrongly_turned
 from panoplan.photo.panorama import Panorama
 
 
@@ -87,11 +90,23 @@ def test_photos_with_no_corners_give_a_plan_of_the_first_alone(room):
     assert (len(plan.cameras), len(plan.unplaced), len(plan.warnings)) == (1, 1, 1)
 
 
-def test_a_photo_that_the_network_turned_over_is_read_again_as_it_was_taken(room):
+def test_a_photo_that_the_network_turned_over_is_told_from_one_taken_upside_down(room):
     over = relevelled(room.views[0], about((1, 0, 0), np.pi), layout=room.views[0].layout)
-    assert with_one_way_up([over, *room.shots[1:]], room.shots.__getitem__)[0] is room.shots[0]
+    assert wrongly_turned([over, *room.shots[1:]]) == [True, False, False, False]
     taken_over = replace(room.shots[0], view=replace(room.shots[0].view, photo_to_level=np.diag([1.0, -1, -1])))
-    assert with_one_way_up([taken_over, *room.shots[1:]], room.shots.__getitem__)[0] is taken_over
+    assert not any(wrongly_turned([taken_over, *room.shots[1:]]))
+
+
+def test_labelling_reads_a_wrongly_turned_photo_again(room, tmp_path):
+    room.save(tmp_path, 1)
+    over = relevelled(room.views[0], about((1, 0, 0), np.pi), layout=room.views[0].layout)
+    seen = [
+        Seen(Frame(str(n), tmp_path / f"{n}.jpg"), shot.view.photo_to_level, np.zeros((2, 1)), shot=shot)
+        for n, shot in enumerate([over, *room.shots[1:]])
+    ]
+    first, *others = Estimator(load_model()).with_one_way_up(seen)
+    assert first.photo_to_level[2, 2] > 0.9
+    assert others == seen[1:]
 
 
 def test_metric_poses_are_kept_and_give_the_scale_wherever_the_floor_is(room):

@@ -2,7 +2,6 @@
 
 import errno
 import os
-from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import closing, nullcontext
 from dataclasses import dataclass, replace
@@ -17,10 +16,9 @@ from panoplan.api.finished import Finished, find_finished, note_units
 from panoplan.api.measuring import Length, WallLength, check_shape, known_length, measure_photo, origin_of
 from panoplan.api.naming import name_for_measured
 from panoplan.api.room import Room
+from panoplan.api.scales import lengths_of
 from panoplan.drawing.words import Units, check_units
-from panoplan.errors import FormatError, PanoplanError, UsageError
-from panoplan.formats.reading import read_text
-from panoplan.formats.scales import Scales, decode_scales
+from panoplan.errors import PanoplanError, UsageError
 from panoplan.formats.whole import PathLike, check_writable, write_whole
 from panoplan.geometry.arrays import Pixels
 from panoplan.geometry.lengths import KnownLength
@@ -170,20 +168,13 @@ def measure_all(
     check_units(units)
     check_writable(Path(out))
     found = find_photos([Path(path) for path in ([inputs] if isinstance(inputs, str | os.PathLike) else inputs)])
-    table = read_scales(Path(scales)) if scales else Scales({})
-    rows = table.rows_for([photo.path for photo in found.photos])
+    own, unused = lengths_of([photo.path for photo in found.photos], scales)
     if wall is not None and len(found.photos) > 1:
         raise UsageError("a wall's length suits one photo only: for several, give a file of scales")
-    if shared := next(
-        (row for row, n in Counter(rows).items() if row and n > 1 and table.lengths[row].of == "wall"), None
-    ):
-        raise UsageError(f"{scales}: the wall's length for {'/'.join(shared)} fits several photos, and must name one")
     return Batch(
-        jobs=tuple(
-            (photo, table.lengths[row] if row else known) for photo, row in zip(found.photos, rows, strict=True)
-        ),
+        jobs=tuple((photo, own.get(photo.path, known)) for photo in found.photos),
         passed_over=found.passed_over,
-        unused_scales=tuple(sorted("/".join(row) for row in table.lengths.keys() - set(rows))),
+        unused_scales=tuple(unused),
         names=frozenset(str(photo.name).casefold() for photo in found.photos),
         out=Path(out),
         formats=tuple(dict.fromkeys(["json", *chosen])),
@@ -192,10 +183,3 @@ def measure_all(
         effort=effort,
         units=units,
     )
-
-
-def read_scales(path: Path) -> Scales:
-    try:
-        return decode_scales(read_text(path))
-    except FormatError as error:
-        raise UsageError(f"{path}: {error}") from None

@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Iterable
-from itertools import count
 from pathlib import Path
 
 from panoplan.api.encoders import FORMATS, PHOTO_WIDTH, Export
@@ -13,6 +12,7 @@ from panoplan.formats.whole import write_whole
 from panoplan.geometry.arrays import Pixels
 from panoplan.geometry.plan import FloorPlan
 from panoplan.geometry.subject import Subject, as_plan, room_around
+from panoplan.photo.find import numbered
 
 _BY_SUFFIX = {".jpeg": "jpg", ".txt": "label_cor", ".htm": "html"}
 
@@ -74,8 +74,7 @@ def parts_of(export: Export, format: str) -> list[Export]:
     parts: dict[str, Export] = {}
     for camera in plan.cameras:
         if room := room_around(plan, camera):
-            stems = (camera.photo.stem + f"-{number}" * (number > 1) for number in count(1))
-            stem = next(stem for stem in stems if stem.casefold() not in parts)
+            stem = next(stem for stem in numbered(camera.photo.stem) if stem.casefold() not in parts)
             path = folder / f"{stem}{how.ending}"
             parts[stem.casefold()] = Export(room, path, Photos([camera], PHOTO_WIDTH), export.units)
     return list(parts.values())

@@ -3,7 +3,6 @@
 import os
 from collections.abc import Callable, Container, Iterable, Iterator
 from dataclasses import dataclass, replace
-from itertools import count
 from pathlib import Path
 
 from panoplan.api.encoders import FORMATS, Export
@@ -13,7 +12,7 @@ from panoplan.errors import FormatError
 from panoplan.formats.reading import sha256_of
 from panoplan.formats.whole import write_whole
 from panoplan.geometry.room import Origin
-from panoplan.photo.find import Photo
+from panoplan.photo.find import Photo, numbered
 
 UNITS_NOTE = ".panoplan-units"  # the JSON is in metres whatever its drawings show, so it cannot tell
 
@@ -71,9 +70,8 @@ def note_units(out: Path, units: Units) -> None:
 
 def _saved_rooms(out: Path, name: Path, reserved: Container[str]) -> Iterator[tuple[Path, Room]]:
     """Under the name and its numbered stand-ins, as far as the first that is free."""
-    for number in count(1):
-        choice = name if number == 1 else Path(f"{name}-{number}")
-        if number > 1 and str(choice).casefold() in reserved:
+    for choice in map(Path, numbered(name)):
+        if choice != name and str(choice).casefold() in reserved:
             continue
         if not any(os.path.lexists(format.path_in(out, choice)) for format in FORMATS.values()):
             return

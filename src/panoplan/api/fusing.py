@@ -4,12 +4,13 @@ import os
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
+from itertools import compress
 from pathlib import Path
 
-from panoplan.api.batch import read_scales
 from panoplan.api.measuring import Length, WallLength, check_shape, known_length
 from panoplan.api.photos import sha256_of
 from panoplan.api.plan import Plan
+from panoplan.api.scales import lengths_of
 from panoplan.errors import PhotoError, UsageError
 from panoplan.formats.poses import PoseRow, read_poses
 from panoplan.formats.whole import PathLike
@@ -21,7 +22,7 @@ from panoplan.inference.upright import view_level
 from panoplan.inference.walls import Shape
 from panoplan.multiview.fusing.home import placed_as_given, placed_freely, plan_of
 from panoplan.multiview.placing.shot import Shot, shot_of
-from panoplan.multiview.placing.way_up import trusting_the_camera, with_one_way_up
+from panoplan.multiview.placing.way_up import trusting_the_camera, wrongly_turned
 from panoplan.photo.cores import map_on_cores
 from panoplan.photo.find import find_photos
 from panoplan.photo.open import open_panorama
@@ -55,7 +56,8 @@ def fuse(
     check_effort(effort)
     photos = _photos_in(inputs)
     rows = read_poses(Path(poses), photos) if poses else {}
-    own, warnings = _own_lengths(photos, Path(scales) if scales else None)
+    own, unused = lengths_of(photos, scales)
+    warnings = [f"No photo fits these rows of the scales: {', '.join(unused[:5])}."] if unused else []
     if not known:
         heights = {photo: row.camera_height for photo, row in rows.items() if row.camera_height}
         own = {photo: KnownLength("camera_height", metres) for photo, metres in heights.items()} | own
@@ -102,9 +104,9 @@ def read_shots(
             refused.append(result)
         if progress:
             progress("Measuring", done, len(photos))
-    usable = list(shots)
-    settled = with_one_way_up(list(shots.values()), lambda index: shot(usable[index], trusting_the_camera(model)))
-    return dict(zip(usable, settled, strict=True)), refused
+    again = list(compress(shots, wrongly_turned(list(shots.values()))))
+    as_taken = map_on_cores(lambda photo: shot(photo, trusting_the_camera(model)), again)
+    return shots | dict(zip(again, as_taken, strict=True)), refused
 
 
 def _photos_in(inputs: PathLike | Iterable[PathLike]) -> list[Path]:
@@ -117,19 +119,6 @@ def _photos_in(inputs: PathLike | Iterable[PathLike]) -> list[Path]:
             "home at a time, and from a video keep a frame for every half metre"
         )
     return [photo.path.absolute() for photo in found.photos]
-
-
-def _own_lengths(photos: Sequence[Path], scales: Path | None) -> tuple[dict[Path, KnownLength], list[str]]:
-    if scales is None:
-        return {}, []
-    table = read_scales(scales)
-    rows = {photo: row for photo, row in zip(photos, table.rows_for(photos), strict=True) if row}
-    for row, count in Counter(rows.values()).items():
-        if count > 1 and table.lengths[row].of == "wall":
-            raise UsageError(f"{scales}: a wall is numbered as in one photo, but {'/'.join(row)} fits {count}")
-    unused = sorted("/".join(row) for row in table.lengths.keys() - set(rows.values()))
-    warnings = [f"No photo fits these rows of the scales: {', '.join(unused[:5])}."] if unused else []
-    return {photo: table.lengths[row] for photo, row in rows.items()}, warnings
 
 
 def _name_of(room: int, plan: FloorPlan, rows: Mapping[Path, PoseRow]) -> str:

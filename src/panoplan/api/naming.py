@@ -3,7 +3,6 @@
 import os
 import re
 from collections.abc import Container, Iterable, Iterator, Sequence
-from itertools import count
 from pathlib import Path
 
 import numpy as np
@@ -20,6 +19,7 @@ from panoplan.geometry.corners import Corners
 from panoplan.geometry.plan import FloorPlan
 from panoplan.geometry.room import MeasuredRoom
 from panoplan.geometry.subject import Subject, as_plan
+from panoplan.photo.find import numbered
 
 
 def name_for_measured(
@@ -41,7 +41,9 @@ def name_for_measured(
         paths = (path for format in written for path in _paths(room, out, choice, format))
         return None if any(os.path.lexists(path) and path not in own for path in paths) else written
 
-    return next((choice, written) for choice in _choices(name) if (written := formats_under(choice)) is not None)
+    return next(
+        (choice, written) for choice in map(Path, numbered(name)) if (written := formats_under(choice)) is not None
+    )
 
 
 def write_plan(
@@ -76,7 +78,7 @@ def name_for_export(subject: Subject, source: Path, out: Path, formats: Sequence
                 return False
         return True
 
-    return next(filter(is_free, _choices(Path(source.stem))))
+    return next(filter(is_free, map(Path, numbered(source.stem))))
 
 
 def _is_same(path: Path, content: bytes, format: str) -> bool:
@@ -86,11 +88,6 @@ def _is_same(path: Path, content: bytes, format: str) -> bool:
 
 def _as_saved(subject: Subject, path: Path) -> object:
     return FORMATS["json"].encode(Export(subject, path))
-
-
-def _choices(name: Path) -> Iterator[Path]:
-    yield name
-    yield from (Path(f"{name}-{number}") for number in count(2))
 
 
 def _saved_under(out: Path, name: Path) -> Subject | None:

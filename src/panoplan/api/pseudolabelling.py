@@ -26,6 +26,7 @@ from panoplan.multiview.labelling.rooms import RoomOfViews, rooms_of
 from panoplan.multiview.labelling.scoring import Truth, ViewScore, VisibleScores, score_views, truths_of
 from panoplan.multiview.views import Labels
 from panoplan.photo.cores import rank_and_size
+from panoplan.photo.find import numbered
 
 SUMMARY = "pseudolabels"
 
@@ -148,6 +149,6 @@ def _write_picture(
         .encode()[:200]
         .decode(errors="ignore")
     )
-    paths = (out / "pictures" / f"{stem}{f'-{number}' * (number > 1)}.png" for number in count(1))
+    paths = (out / "pictures" / f"{name}.png" for name in numbered(stem))
     path = next(path for path in paths if not path.exists() or bears(path, mark.encode()))
     result.pictures.append(write_whole(path, content.getvalue()))

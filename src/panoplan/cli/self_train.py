@@ -1,6 +1,5 @@
 """`panoplan self-train` and `panoplan study-multiview`."""
 
-import os
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -10,6 +9,7 @@ import panoplan
 from panoplan.cli.messages import complain, progress, say, show
 from panoplan.cli.options import Out, Start, Steps, TrainingDevice, Width
 from panoplan.cli.pseudolabel import Dataset, MultiViewRecipe, Poses, list_remarks, print_scores
+from panoplan.photo.cores import rank_and_size
 
 
 def self_train(
@@ -50,7 +50,7 @@ def self_train(
             steps=steps,
             batch=batch,
             seed=seed,
-            progress=advance if os.environ.get("RANK", "0") == "0" else lambda *_: None,
+            progress=advance if rank_and_size()[0] == 0 else lambda *_: None,
         )
     if trained is None:
         return

@@ -1,6 +1,5 @@
 """`panoplan train`."""
 
-import os
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -9,6 +8,7 @@ from typer import Exit, Option
 import panoplan
 from panoplan.cli.messages import counted, progress, say, show
 from panoplan.cli.options import Batch, Network, Out, Recipe, Start, Steps, Subset, TrainingDevice, Width
+from panoplan.photo.cores import rank_and_size
 
 MOST_DROPPED_LISTED = 20
 
@@ -37,7 +37,7 @@ def train(
 
     Writes OUT/model.onnx, for measure --model OUT, and OUT/report.html. Run the same command again to resume.
     """
-    leads = os.environ.get("RANK", "0") == "0"
+    leads = rank_and_size()[0] == 0
     with progress() as advance:
         trained = panoplan.train(
             out,

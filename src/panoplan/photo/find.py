@@ -135,6 +135,12 @@ def _with_folder_names(groups: list[_Group]) -> list[Photo]:
     ]
 
 
+def numbered(name: str | Path) -> Iterator[str]:
+    """The name, and then its stand-ins for where it is taken: `a`, `a-2`, `a-3` and so on."""
+    yield str(name)
+    yield from (f"{name}-{number}" for number in count(2))
+
+
 def _told_apart(photos: list[Photo]) -> tuple[Photo, ...]:
     """Names that still clash get their file's suffix, and then a number: `a-jpg`, `a-png`, `A-jpg-2`."""
     uses = Counter(_key(photo.name) for photo in photos)
@@ -143,8 +149,7 @@ def _told_apart(photos: list[Photo]) -> tuple[Photo, ...]:
         name = photo.name
         if uses[_key(name)] > 1:
             stem = f"{name}{photo.path.suffix.lower().replace('.', '-')}"
-            choices = (Path(stem if number == 1 else f"{stem}-{number}") for number in count(1))
-            name = next(choice for choice in choices if _key(choice) not in taken)
+            name = next(choice for choice in map(Path, numbered(stem)) if _key(choice) not in taken)
             taken.add(_key(name))
         named.append(Photo(photo.path, name))
     return tuple(named)

@@ -1,7 +1,7 @@
 """What each frame of a scene shows once it is level: by a model, or from a folder of estimates."""
 
 import os
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -67,6 +67,19 @@ class Estimator:
         model = self.model.lines_only or self.model
         boundary = boundary_from(model.run(_level_pixels(frame.photo, photo_to_level, model.width)), 0)
         return Seen(frame, photo_to_level, *_lines_of(boundary))
+
+    def with_one_way_up(self, seen: list[Seen]) -> list[Seen]:
+        """Those with no pose that the model turned over in error are read again, as they were taken."""
+        if not (shots := [each.shot for each in seen if each.shot]):
+            return seen
+        from panoplan.multiview.placing.way_up import trusting_the_camera, wrongly_turned
+
+        assert self.model is not None
+        trusting = replace(self, model=trusting_the_camera(self.model))
+        return [
+            trusting._by_its_lines(each.frame) if wrong else each
+            for each, wrong in zip(seen, wrongly_turned(shots), strict=True)
+        ]
 
     def _by_its_lines(self, frame: Frame) -> Seen:
         from panoplan.inference.upright import view_level

@@ -50,6 +50,7 @@ def rooms_of(
         done()
     if not seen:
         return [], problems
+    seen = estimator.with_one_way_up(seen)
     checked = seen[0].frame.pose is not None and not estimator.truthful
     file_to_world = PHOTO_TO_OPTICAL.T if scene.published else np.eye(3)
     if checked and (cause := misreading_of([_sighting(each) for each in seen], file_to_world)):

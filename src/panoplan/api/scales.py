@@ -1,0 +1,28 @@
+"""Which known length a file of scales gives each photo."""
+
+from collections import Counter
+from collections.abc import Sequence
+from pathlib import Path
+
+from panoplan.errors import FormatError, UsageError
+from panoplan.formats.reading import read_text
+from panoplan.formats.scales import decode_scales
+from panoplan.formats.whole import PathLike
+from panoplan.geometry.lengths import KnownLength
+
+
+def lengths_of(photos: Sequence[Path], scales: PathLike | None) -> tuple[dict[Path, KnownLength], list[str]]:
+    """The length of each photo that a row fits, and the rows that fit none."""
+    if not scales:
+        return {}, []
+    try:
+        table = decode_scales(read_text(Path(scales)))
+    except FormatError as error:
+        raise UsageError(f"{scales}: {error}") from None
+    rows = {photo: row for photo, row in zip(photos, table.rows_for(photos), strict=True) if row}
+    uses = Counter(rows.values())
+    for row in uses:
+        if uses[row] > 1 and table.lengths[row].of == "wall":
+            raise UsageError(f"{scales}: the wall's length for {'/'.join(row)} fits several photos, and must name one")
+    unused = sorted("/".join(row) for row in table.lengths.keys() - uses.keys())
+    return {photo: table.lengths[row] for photo, row in rows.items()}, unused
