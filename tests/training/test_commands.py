@@ -71,7 +71,7 @@ def test_a_model_that_fails_to_beat_its_start_is_not_handed_over(run, rooms, mon
 
 
 @pytest.mark.parametrize("name", ["horizonnet-resnet18", "lgt-net"])
-@pytest.mark.parametrize("recipe", ["default", "paper"])
+@pytest.mark.parametrize("recipe", ["default", "mixing", "paper"])
 def test_a_study_trains_any_network_under_every_objective(rooms, tmp_path, monkeypatch, name, recipe):
     def start(self):
         torch.manual_seed(0)
@@ -79,7 +79,8 @@ def test_a_study_trains_any_network_under_every_objective(rooms, tmp_path, monke
 
     monkeypatch.setattr(settings.Settings, "start", start)
     methods = ["supervised", "consistency", "mean-teacher", "pi"] if name != "lgt-net" else ["mean-teacher"]
-    given = {"labels": [2], "methods": methods, "seeds": 1, "test": 1, "steps": 1, "batch": 2, "recipe": recipe}
+    methods, steps = (["mean-teacher"], 2) if recipe == "mixing" else (methods, 1)  # whose first step is on labels
+    given = {"labels": [2], "methods": methods, "seeds": 1, "test": 1, "steps": steps, "batch": 2, "recipe": recipe}
     results = panoplan.study(rooms, tmp_path, **given)
     pools = {"supervised": 0, "consistency": 2, "mean-teacher": 1, "pi": 1}
     pools |= {"mean-teacher": 4, "pi": 4} if recipe == "paper" else {}

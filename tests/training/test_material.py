@@ -59,10 +59,10 @@ def test_test_photos_never_enter_the_pool_under_any_name(tmp_path):
 
     material = gather(tmp_path / "set", tmp_path / "more")
     assert (stems(material.labelled), stems(material.valid), stems(material.test)) == (["a", "b"], ["c"], ["d"])
-    assert stems(material.pool(guarded=True)) == ["e"]
-    assert stems(material.pool(guarded=False)) == ["a", "b", "c", "e"]
-    assert stems(material.without_unlabelled().pool(guarded=False)) == ["a", "b"]
-    assert not any(example.label for example in material.pool(guarded=False))
+    assert stems(material.pool(paper=False)) == ["e"]
+    assert stems(material.pool(paper=True)) == ["a", "b", "c", "e"]
+    assert stems(material.without_unlabelled().pool(paper=True)) == ["a", "b"]
+    assert not any(example.label for example in material.pool(paper=True))
     alone = gather(None, tmp_path / "set")
     assert stems((*alone.spare, *alone.valid)) == ["a", "b", "c"]
     assert [len(material.with_count(labels, None, 0).labelled) for labels in (0, 1, 2)] == [0, 1, 2]

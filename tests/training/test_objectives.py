@@ -11,6 +11,7 @@ from panoplan.networks.network import Prediction
 from panoplan.training.consistency import Consistency
 from panoplan.training.guarded import Guarded
 from panoplan.training.loop import Course, Pair, train
+from panoplan.training.mixing import Mixing, spliced
 from panoplan.training.schedule import Schedule
 from panoplan.training.sslayout import SSLayout
 from panoplan.training.team import Team
@@ -49,6 +50,7 @@ def test_the_ramp_is_the_papers():
         [2 / math.e**5, 2 / math.e**1.25, 2, 2]
     )
     assert Consistency(ramp_up=0).weight_at(0) == 1
+    assert [Consistency(ramp_up=0.2, delay=0.5).weight_at(done) for done in (0.4, 0.5, 0.8)] == [0, math.exp(-5), 1]
 
 
 @pytest.mark.parametrize(("method", "expected"), [("supervised", 0.05 + math.log(2)), ("mean-teacher", 0.1 + 0.25)])
@@ -75,6 +77,28 @@ def test_the_pi_model_asks_the_student_twice():
     pair = Pair(Round(shift=0.2), Round())
     loss = SSLayout("pi", Consistency())(pair, {"unlabelled": part(gamma=2.0)}, 0.5)["consistency"]
     assert (loss.item(), len(pair.student.saw), pair.teacher.saw) == (pytest.approx(0.1), 2, [])
+
+
+def test_mixing_shows_the_teacher_a_plain_photo_and_asks_the_student_for_its_lines_stretched():
+    pair, twice = Pair(Round(floor=-math.atan(0.5)), Round(floor=-math.pi / 4)), 2 * torch.eye(2)[None]
+    pair.student.lines.data[0] = math.atan(math.tan(0.5) / 2)
+    labelled = part(latitudes=lines(-0.7), to_corner=torch.zeros(1, COLUMNS))
+    batch = {"labelled": labelled, "unlabelled": part(gamma=2.0, warp=twice, second_warp=0.7 * twice)}
+    objective = Mixing("mean-teacher", Consistency(ramp_up=0, delay=0.3))
+    assert ("consistency" in objective(pair, batch, 0.2), pair.teacher.saw) == (False, [])
+    assert objective(pair, batch, 0.3)["consistency"].item() == pytest.approx(0, abs=1e-5)
+    [(plain, training)] = pair.teacher.saw
+    assert (plain.unique().tolist(), training, len(pair.student.saw[-1][0])) == ([128], False, 2)
+
+
+@pytest.mark.parametrize("columns", [64, 16])
+def test_a_spliced_photo_has_each_columns_own_lines(columns):
+    torch.manual_seed(0)
+    numbers = torch.arange(50)[:, None, None]
+    photo, latitudes = spliced(numbers[..., None].expand(-1, 32, 64, 3), numbers.expand(-1, 2, columns))
+    assert (photo[:, 0, :, 0] == latitudes[:, 0].repeat_interleave(64 // columns, 1)).all()
+    shares = (latitudes != numbers).float().mean((1, 2))
+    assert 1 / 8 <= shares.min() < shares.max() <= 1 / 2
 
 
 @pytest.mark.parametrize(("anchor_weight", "drifts"), [(0, True), (1, False)])

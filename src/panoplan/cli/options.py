@@ -37,8 +37,8 @@ Recipe = Annotated[
     str | None,
     Option(
         metavar="NAME",
-        help="default; or SSLayout360's: paper (on any folder), panocontext, stanford2d3d, matterportlayout, "
-        "matterportlayout-extra, structured3d, structured3d-fine-tune.",
+        help="default; mixing; or SSLayout360's: paper (on any folder), panocontext, stanford2d3d, "
+        "matterportlayout, matterportlayout-extra, structured3d, structured3d-fine-tune.",
     ),
 ]
 Network = Annotated[

@@ -38,4 +38,6 @@ def ring_convolution(
     before: int, after: int, size: int = 3, stride: int | tuple[int, int] = 1, bias: bool = False
 ) -> nn.Sequential:
     """Zeros pad the top and bottom. The convolution is item 1, as in HorizonNet's checkpoints."""
-    return nn.Sequential(RingPad(size // 2), nn.Conv2d(before, after, size, stride, (size // 2, 0), bias=bias))
+    convolution = nn.Conv2d(before, after, size, stride, (size // 2, 0), bias=bias)
+    convolution.weight = nn.Parameter(convolution.weight.detach().contiguous(memory_format=torch.channels_last))
+    return nn.Sequential(RingPad(size // 2), convolution)

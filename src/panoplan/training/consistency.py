@@ -17,9 +17,12 @@ Method: TypeAlias = Literal["supervised", "mean-teacher", "pi"]
 class Consistency:
     weight: float = 1.0  # the paper's λ
     ramp_up: float = 0.3  # the share of the run over which it rises from nearly nothing
+    delay: float = 0.0  # the share before that, in which the labels alone teach
 
     def weight_at(self, done: float) -> float:
-        return self.weight * (math.exp(-5 * (1 - done / self.ramp_up) ** 2) if done < self.ramp_up else 1)
+        if (since := done - self.delay) < 0:
+            return 0.0
+        return self.weight * (math.exp(-5 * (1 - since / self.ramp_up) ** 2) if since < self.ramp_up else 1)
 
 
 def second_opinion(pair: Pair, photo: Tensor, method: Method, *, dropout: bool) -> Prediction:

@@ -14,7 +14,7 @@ from panoplan.geometry.surfaces import Surface
 from panoplan.networks.network import Network, Prediction
 from panoplan.training.consistency import Consistency, Method, second_opinion
 from panoplan.training.loop import Batch, Losses, Pair
-from panoplan.training.losses import label_losses, line_losses, weighted_mean
+from panoplan.training.losses import label_losses, lines_apart, weighted_mean
 from panoplan.training.warp import undone, warp_latitudes, warp_photos
 
 
@@ -41,18 +41,15 @@ class Guarded:
     def _unlabelled(self, pair: Pair, said: Prediction, part: Batch, done: float) -> Losses:
         losses = {}
         if self.anchor_weight:
-            losses["anchor"] = self.anchor_weight * _apart(said.latitudes, warp_latitudes(part["anchor"], part["warp"]))
+            anchor = warp_latitudes(part["anchor"], part["warp"])
+            losses["anchor"] = self.anchor_weight * lines_apart(said.latitudes, anchor)
         if self.consistency.weight:
             photo = warp_photos(part["photo"], part["second_warp"], part["second_gamma"])
             other = second_opinion(pair, photo, self.method, dropout=False).latitudes
             with torch.autocast(photo.device.type, enabled=False):
                 other = warp_latitudes(other, part["warp"] @ undone(part["second_warp"]))
-            losses["consistency"] = self.consistency.weight_at(done) * _apart(said.latitudes, other)
+            losses["consistency"] = self.consistency.weight_at(done) * lines_apart(said.latitudes, other)
         return losses
-
-
-def _apart(said: Tensor, wanted: Tensor) -> Tensor:
-    return torch.stack(list(line_losses(said, wanted).values())).sum()
 
 
 def held_losses(said: dict[str, Tensor], was: dict[str, Tensor], part: Batch) -> Losses:

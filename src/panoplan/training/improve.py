@@ -48,7 +48,7 @@ def improve(
     report = write_report(out, learnt, verdict, tested, material.notes)
     model = hand_over(chosen, start, out, json.dumps({"accepted": verdict.accepted, **asdict(learnt.recipe)}))
     shutil.rmtree(workshop.cache, ignore_errors=True)
-    summary, offered = headline(learnt, verdict), len(material.pool(learnt.recipe.guarded))
+    summary, offered = headline(learnt, verdict), len(material.pool(paper=learnt.recipe.objective == "paper"))
     if 0 < learnt.unlabelled < offered - len(learnt.preparer.dropped):
         summary += f" Time, steps or disk allowed for only some of the {offered} unlabelled photos."
     return Trained(model, report, verdict.accepted, summary, learnt.preparer.dropped, material.bad_labels)

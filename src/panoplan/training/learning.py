@@ -21,6 +21,7 @@ from panoplan.training.judging import read_boundaries, summary_of
 from panoplan.training.levelled import Levelled, Leveller
 from panoplan.training.loop import History, Objective, Pair
 from panoplan.training.material import Material, label_digest
+from panoplan.training.mixing import Mixing
 from panoplan.training.preparing import Preparer
 from panoplan.training.progress import Progress
 from panoplan.training.recipes import Recipe, dataset_of
@@ -50,14 +51,14 @@ class Learnt:
 def learn(start: Network, material: Material, settings: Settings, workshop: Workshop) -> Learnt:
     """`start` itself is left as it is."""
     team, origin = workshop.team, digest_of(start)
-    recipe = settings.recipe_with(start, len(material.labelled), len(material.pool(guarded=False)))
+    recipe = settings.recipe_with(start, len(material.labelled), len(material.pool(paper=True)))
     start = workshop.copy_of(start, encodes_once=bool(recipe.augmentation.views))
     preparer = preparer_for(settings, workshop.cache, team, workshop.progress)
     anchors = workshop.cache / f"anchors-{digest(origin, repr(recipe.augmentation))}" if recipe.anchor_weight else None
 
     valid, _ = preparer.prepare("Levelling validation photos", material.valid)
     labelled, _ = preparer.prepare("Levelling labelled photos", material.labelled)
-    pool = () if recipe.method == "supervised" else material.pool(recipe.guarded)
+    pool = () if recipe.method == "supervised" else material.pool(paper=recipe.objective == "paper")
     unlabelled = _prepare_pool(
         pool, Anchoring(start, recipe.augmentation, anchors) if anchors else None, recipe, preparer, workshop
     )
@@ -110,11 +111,11 @@ def _prepare_pool(
 def _objective(start: Network, recipe: Recipe) -> Objective:
     if recipe.guarded:
         return Guarded(start, recipe.method, recipe.consistency, recipe.anchor_weight)
-    return SSLayout(recipe.method, recipe.consistency)
+    return (Mixing if recipe.objective == "mixing" else SSLayout)(recipe.method, recipe.consistency)
 
 
 def _result(pair: Pair, recipe: Recipe) -> Network:
     """panoplan keeps the teacher. The paper averages its predictions with the student's, where there was one."""
-    if recipe.guarded:
+    if recipe.objective != "paper":
         return pair.teacher
     return Averaged(pair.student, pair.teacher) if recipe.method == "mean-teacher" else pair.student

@@ -5,6 +5,7 @@ import json
 from dataclasses import dataclass
 from pathlib import Path
 
+import cv2
 import numpy as np
 import torch
 from PIL import Image
@@ -48,8 +49,11 @@ class Levelled:
         return self.label.layout(self.photo_to_level)
 
     def pixels(self, width: int) -> Tensor:
-        picture = self.folder / f"{self.key}.jpg" if self.folder else self.example.photo
-        return torch.tensor(decode(picture, 2 * width).resized(width, width // 2))
+        if self.folder is None:
+            return torch.tensor(decode(self.example.photo, 2 * width).resized(width, width // 2))
+        # Its own copy needs no checks, and this way takes half as long, which a GPU waits on.
+        copy = cv2.imdecode(np.fromfile(self.folder / f"{self.key}.jpg", np.uint8), cv2.IMREAD_COLOR_RGB)
+        return torch.from_numpy(cv2.resize(np.asarray(copy), (width, width // 2), interpolation=cv2.INTER_AREA))
 
 
 @dataclass(frozen=True)

@@ -29,6 +29,10 @@ def line_losses(said: Tensor, wanted: Tensor, weight: Tensor | float = 1.0, colu
     }
 
 
+def lines_apart(said: Tensor, wanted: Tensor) -> Tensor:
+    return torch.stack(list(line_losses(said, wanted).values())).sum()
+
+
 def label_losses(said: Prediction, target: Batch, weight: Tensor | float = 1.0) -> Losses:
     """For as much of a Target as the network predicts."""
     losses = line_losses(said.latitudes, target["latitudes"], weight)
@@ -37,11 +41,11 @@ def label_losses(said: Prediction, target: Batch, weight: Tensor | float = 1.0) 
         losses["corner"] = 0.3 * weighted_mean(
             F.binary_cross_entropy_with_logits(said.corner, peaks, reduction="none"), weight
         )
-    if said.surfaces is not None and target["knows_openings"].any():
+    if said.surfaces is not None:
         logits, weights = said.surfaces.float().permute(0, 3, 1, 2), said.latitudes.new_tensor(SURFACE_WEIGHTS).float()
         surfaces = F.cross_entropy(logits, target["surfaces"].long(), weights, reduction="none")
         losses["surfaces"] = 0.6 * weighted_mean(surfaces, weight * target["knows_openings"])
-    if said.camera_height is not None and target["knows_height"].any():
+    if said.camera_height is not None:
         log_height, spread = said.camera_height.unbind(1)
         surprise = (log_height - target["camera_height"].log()).abs() / spread + spread.log()
         losses["height"] = 0.02 * weighted_mean(surprise, weight * target["knows_height"])

@@ -34,11 +34,11 @@ class Material:
     bad_labels: int = 0
     whole_pool: Examples | None = None  # in place of the usual one
 
-    def pool(self, guarded: bool) -> Examples:
+    def pool(self, *, paper: bool) -> Examples:
         """The unlabelled photos. The paper's pool holds the training and validation photos too."""
         if self.whole_pool is not None:
             return self.whole_pool
-        also = () if guarded else _bare((*self.labelled, *(example for example in self.valid if example.label)))
+        also = _bare((*self.labelled, *(example for example in self.valid if example.label))) if paper else ()
         return (*self.spare, *also)
 
     def without_unlabelled(self) -> "Material":

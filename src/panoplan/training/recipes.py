@@ -25,7 +25,7 @@ class Job:
 
 @dataclass(frozen=True)
 class Recipe:
-    guarded: bool  # panoplan's objective, or else the paper's
+    objective: Literal["guarded", "mixing", "paper"]
     method: Method
     schedule: Schedule
     unlabelled_batch: int
@@ -35,6 +35,10 @@ class Recipe:
     dataset: PaperDataset | None = None  # whose published split is used, with its photos as they are
     validated_on: Walls = "auto"
     tested_on: Walls = "auto"
+
+    @property
+    def guarded(self) -> bool:
+        return self.objective == "guarded"
 
 
 @dataclass(frozen=True)
@@ -59,13 +63,16 @@ _PUBLISHED = {  # tables B2 and B3
     "structured3d": _Published("structured3d", (8, 8), 3e-4, {math.inf: (50, 50)}),
     "structured3d-fine-tune": _Published("matterportlayout", (4, 4), 1e-4, {math.inf: (100, 50)}),
 }
-RECIPES = "default", *_PUBLISHED
+RECIPES = "default", "mixing", *_PUBLISHED
+_PAPERS_AUGMENTATION = Augmentation(stretch=(0.5, 1.5), gamma=(0.5, 2), square_on=0)
 
 
 def recipe_for(name: str, job: Job) -> Recipe:
     if name not in RECIPES:
         raise UsageError(f"there is no recipe {name!r}: choose from {', '.join(RECIPES)}")
-    return _default(job) if name == "default" else _published(_PUBLISHED[name], job)
+    if name in _PUBLISHED:
+        return _published(_PUBLISHED[name], job)
+    return _default(job) if name == "default" else _mixing(job)
 
 
 def dataset_of(name: str) -> PaperDataset | None:
@@ -87,13 +94,29 @@ def _default(job: Job) -> Recipe:
         checks=5,
     )
     return Recipe(
-        guarded=True,
+        objective="guarded",
         method=job.method,
         schedule=schedule.lasting(steps),
         unlabelled_batch=batch,
         augmentation=Augmentation(views=4 if job.encodes_once else None),
         consistency=Consistency(weight=0.5 if job.labelled else 0),
         anchor_weight=0.3 if job.labelled else 1,
+    )
+
+
+def _mixing(job: Job) -> Recipe:
+    batch, rate = 8, 5e-4
+    steps = min(max(round(50 * max(job.labelled, job.unlabelled) / batch), 1000), 20_000)
+    schedule = Schedule(350, batch, rate, rate, warm_up=15, rate_power=0.5, weight_decay=0, decay=0.97)
+    return Recipe(
+        objective="mixing",
+        method=job.method,
+        schedule=schedule.lasting(steps),
+        unlabelled_batch=batch,
+        augmentation=_PAPERS_AUGMENTATION,
+        consistency=Consistency(ramp_up=0, delay=0.35),
+        validated_on="raw",
+        tested_on="raw",
     )
 
 
@@ -119,11 +142,11 @@ def _published(settings: _Published, job: Job) -> Recipe:
     )
     cuboid = settings.dataset in ("panocontext", "stanford2d3d")
     return Recipe(
-        guarded=False,
+        objective="paper",
         method=job.method,
         schedule=schedule,
         unlabelled_batch=settings.batches[1],
-        augmentation=Augmentation(stretch=(0.5, 1.5), gamma=(0.5, 2), square_on=0),
+        augmentation=_PAPERS_AUGMENTATION,
         consistency=Consistency(),
         dataset=settings.dataset,
         validated_on="raw",

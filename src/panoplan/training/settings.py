@@ -41,7 +41,7 @@ class Settings:
         if self.model and (self.network or self.width):
             raise UsageError("a model has its own network and width: give the model, or those, but not both")
         if self.recipe_name == "default" and self.network not in (None, "default"):
-            raise UsageError("the default recipe improves a trained model: give one, or use the recipe paper")
+            raise UsageError("the default recipe improves a trained model: give one, or use mixing or paper")
         if self.recipe == "structured3d-fine-tune" and not self.model:
             raise UsageError("fine-tuning starts from a model: give the one that the recipe structured3d trained")
         if self.method not in (None, *get_args(Method)):
@@ -75,7 +75,9 @@ class Settings:
             recipe,
             schedule=replace(schedule, seed=self.seed),
             unlabelled_batch=either(self.batch, recipe.unlabelled_batch),
-            consistency=Consistency(either(self.weight, usual.weight), either(self.ramp_up, usual.ramp_up)),
+            consistency=Consistency(
+                either(self.weight, usual.weight), either(self.ramp_up, usual.ramp_up), usual.delay
+            ),
             anchor_weight=either(self.anchor_weight, recipe.anchor_weight),
         )
 

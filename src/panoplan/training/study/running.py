@@ -68,7 +68,8 @@ class Study:
 
     def _equal_steps(self, start: Network, trial: Trial) -> int:
         """Mean Teacher's, for every method. Only a published dataset's recipe gives each method its own."""
-        pool = self.material.with_count(trial.labels, self.subset, 0).pool(self.settings.recipe_name == "default")
+        paper = self.settings.recipe_with(start, trial.labels, 1).objective == "paper"
+        pool = self.material.with_count(trial.labels, self.subset, 0).pool(paper=paper)
         return self.settings.recipe_with(start, trial.labels, len(pool)).schedule.steps
 
     def _run(self, trial: Trial, settings: Settings, material: Material, title: str) -> Run | None:
@@ -77,7 +78,7 @@ class Study:
             settings = replace(settings, steps=self._equal_steps(start, trial))
         parts = material.labelled, material.spare, material.valid, material.test
         photos = (" ".join(f"{e.photo.absolute()} {label_digest(e)}" for e in part) for part in parts)
-        planned = settings.recipe_with(start, trial.labels, len(material.pool(guarded=False)))
+        planned = settings.recipe_with(start, trial.labels, len(material.pool(paper=True)))
         name = digest(digest_of(start), repr(planned), repr(trial), *photos)[:8]
         folder = self.out / "runs" / f"{trial.labels}-{trial.arm}-{settings.seed}-{name}"
         if self.team.agree((folder / "run.json").exists()):
