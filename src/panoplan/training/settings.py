@@ -22,7 +22,7 @@ Value = TypeVar("Value")
 class Settings:
     """None leaves a setting to the recipe."""
 
-    recipe: str | None = None  # "default", or "paper" for a network that starts from ImageNet
+    recipe: str | None = None  # "default", or "mixing" for a network that starts from ImageNet
     model: Path | None = None  # to start from
     network: str | None = None  # to start afresh, in place of a model
     width: int | None = None  # of that network's photos
@@ -53,7 +53,7 @@ class Settings:
 
     @property
     def recipe_name(self) -> str:
-        return self.recipe or ("default" if self.network in (None, "default") else "paper")
+        return self.recipe or ("default" if self.network in (None, "default") else "mixing")
 
     def start(self) -> Network:
         torch.manual_seed(self.seed)
