@@ -7,7 +7,7 @@ from panoplan.inference.walls import WallFit
 from panoplan.inference.walls.evidence import weigh
 
 # Fitted by least squares to the IoU of real photos with their labels.
-WALL_GAIN, FLOOR_GAIN, CEILING_GAIN = 1.1, 0.6, 0.5
+WALL_GAIN, FLOOR_GAIN, CEILING_GAIN = 1.25, 0.7, 0.6
 
 
 def floor_line_doubt(boundary: Boundary) -> float:

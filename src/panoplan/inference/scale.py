@@ -18,9 +18,9 @@ from panoplan.inference.walls import WallFit
 
 NINE_IN_TEN = 1.645  # standard deviations
 # These gains make ranges hold on real photos, which surprise the network more than the renders that taught it.
-WALL_DOUBT_GAIN = 1.3
-CEILING_DOUBT_GAIN = 1.3
-SIZE_DOUBT_GAIN = 0.6  # from the floor line's doubt to the whole room's against the camera's height
+WALL_DOUBT_GAIN = 1.7
+CEILING_DOUBT_GAIN = 1.7
+SIZE_DOUBT_GAIN = 0.8  # from the floor line's doubt to the whole room's against the camera's height
 LEAST_SIZE_DOUBT = 0.015
 UNEVEN_CEILING_GAIN = 1.5  # on that, where the ceiling line cannot back the floor line up
 HEIGHT_DOUBT_GAIN = 1.5  # a margin only: no real photos with known heights were at hand

@@ -45,7 +45,7 @@ def frozen() -> Pretraining:
 
 def continued() -> Pretraining:
     """For a CPU, and a head that has learnt already."""
-    return Pretraining(Schedule(steps=900, batch=8, head_rate=6e-4, warm_up=40, decay=0.99), 1200)
+    return Pretraining(Schedule(steps=4400, batch=8, head_rate=1e-3, warm_up=60, decay=0.997), 3700)
 
 
 def pretrain(
