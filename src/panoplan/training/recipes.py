@@ -81,8 +81,8 @@ def dataset_of(name: str) -> PaperDataset | None:
 
 def _default(job: Job) -> Recipe:
     caution = min((job.unlabelled + 10 * job.labelled) / 200, 1)  # a few photos must not move a model far
-    batch = 4 if job.encodes_once else 8
-    steps = min(max(round(4 * max(job.labelled, job.unlabelled) / batch), 100), 5000)
+    batch, passes = 4 if job.encodes_once else 8, 4 if job.labelled else 16
+    steps = min(max(round(passes * max(job.labelled, job.unlabelled) / batch), 100), 5000)
     schedule = Schedule(
         steps=100,
         batch=batch,
