@@ -15,6 +15,7 @@ from panoplan.networks.catalogue import new_network
 from panoplan.networks.storage import load_network, save_network
 from panoplan.photo.open import open_panorama
 from panoplan.training import settings
+from panoplan.training.preparing import Preparer
 
 
 @pytest.fixture(scope="module")
@@ -103,6 +104,17 @@ def test_the_papers_method_starts_from_a_users_model_and_saves_student_and_teach
     report = json.loads(Path("mine/report.json").read_text())
     assert report["photos"] == {"labelled": 4, "unlabelled": 5, "validation": 1}
     assert hasattr(load_network(Path("mine")), "teacher") == report["accepted"]
+
+
+def test_a_recipe_that_needs_labels_says_so_when_no_labelled_photo_is_usable(run, rooms, monkeypatch):
+    def without_labelled(self, doing, examples, *more):
+        return prepare(self, doing, () if doing == "Levelling labelled photos" else examples, *more)
+
+    prepare = Preparer.prepare
+    monkeypatch.setattr(Preparer, "prepare", without_labelled)
+    arguments = "--labels", 2, "--recipe", "mixing", "--network", "default"
+    status, _, messages = run("train", "--labelled", rooms, "-o", "mine", *arguments)
+    assert (status, "left to learn from" in messages) == (1, True)
 
 
 @pytest.mark.parametrize(

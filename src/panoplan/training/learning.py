@@ -62,11 +62,10 @@ def learn(start: Network, material: Material, settings: Settings, workshop: Work
     unlabelled = _prepare_pool(
         pool, Anchoring(start, recipe.augmentation, anchors) if anchors else None, recipe, preparer, workshop
     )
-    if not (labelled or unlabelled) or not valid:
+    can_learn = labelled or (unlabelled and recipe.guarded)
+    if not (can_learn and valid):
         first = "".join(f"; {photo}: {cause}" for photo, cause in list(preparer.dropped.items())[:3])
-        raise FormatError(
-            f"too few usable photos are left to {'validate on' if labelled or unlabelled else 'learn from'}{first}"
-        )
+        raise FormatError(f"too few usable photos are left to {'validate on' if can_learn else 'learn from'}{first}")
 
     recipe = settings.recipe_with(start, len(labelled), len(unlabelled))
     schedule, batches = recipe.schedule, (recipe.schedule.batch, recipe.unlabelled_batch)
