@@ -55,7 +55,8 @@ def test_an_unknown_name_or_an_unfit_width_is_refused(name, width, cause):
 def test_the_backbone_starts_from_weights_under_torchvisions_names(tmp_path, monkeypatch):
     source = new_network("horizonnet-resnet18", 256, pretrained=False).backbone.encoder.state_dict()
     plain = {name.replace("conv1.1.", "conv1.").replace("conv2.1.", "conv2."): value for name, value in source.items()}
-    save_file(plain | {"fc.bias": torch.zeros(1000)}, tmp_path / "published")
+    plain["fc.bias"] = torch.zeros(1000)
+    save_file({name: value.contiguous() for name, value in plain.items()}, tmp_path / "published")
     monkeypatch.setattr("panoplan.networks.resnet.hf_hub_download", lambda *_: tmp_path / "published")
     torch.testing.assert_close(new_network("horizonnet-resnet18", 256).backbone.encoder.state_dict(), source)
 

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import timedelta
+from importlib import import_module
 from pathlib import Path
 from typing import TypeVar
 
@@ -70,6 +71,8 @@ def join_team(device: str) -> Iterator[Team]:
         on = torch.device("cuda", int(os.environ.get("LOCAL_RANK", 0)))
         torch.cuda.set_device(on)
     if outermost := not distributed.is_initialized():
+        # Imported later, as an optimiser does, it would hold the group for good, whose threads can then abort the exit.
+        import_module("torch.distributed.nn")
         distributed.init_process_group("nccl" if on.type == "cuda" else "gloo", timeout=PATIENCE)
     try:
         yield Team(on, distributed.get_rank(), size)
