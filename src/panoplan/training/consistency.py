@@ -8,7 +8,8 @@ import torch
 from torch import Tensor
 
 from panoplan.networks.network import Prediction
-from panoplan.training.loop import Pair
+from panoplan.training.loop import Batch, Pair
+from panoplan.training.warp import undone, warp_latitudes, warp_photos
 
 Method: TypeAlias = Literal["supervised", "mean-teacher", "pi"]
 
@@ -31,3 +32,10 @@ def second_opinion(pair: Pair, photo: Tensor, method: Method, *, dropout: bool) 
         return pair.student(photo)
     with torch.no_grad():
         return pair.teacher.train(dropout)(photo)
+
+
+def second_lines(pair: Pair, part: Batch, method: Method, warp: Tensor, gamma: Tensor | None = None) -> Tensor:
+    """The second opinion of another view of the photos, carried into the view that the student has."""
+    lines = second_opinion(pair, warp_photos(part["photo"], warp, gamma), method, dropout=False).latitudes
+    with torch.autocast(warp.device.type, enabled=False):
+        return warp_latitudes(lines, part["warp"] @ undone(warp))

@@ -12,10 +12,10 @@ from torch.nn import functional as F
 
 from panoplan.geometry.surfaces import Surface
 from panoplan.networks.network import Network, Prediction
-from panoplan.training.consistency import Consistency, Method, second_opinion
+from panoplan.training.consistency import Consistency, Method, second_lines
 from panoplan.training.loop import Batch, Losses, Pair
 from panoplan.training.losses import label_losses, lines_apart, weighted_mean
-from panoplan.training.warp import undone, warp_latitudes, warp_photos
+from panoplan.training.warp import warp_latitudes, warp_photos
 
 
 @dataclass(frozen=True)
@@ -44,10 +44,7 @@ class Guarded:
             anchor = warp_latitudes(part["anchor"], part["warp"])
             losses["anchor"] = self.anchor_weight * lines_apart(said.latitudes, anchor)
         if self.consistency.weight:
-            photo = warp_photos(part["photo"], part["second_warp"], part["second_gamma"])
-            other = second_opinion(pair, photo, self.method, dropout=False).latitudes
-            with torch.autocast(photo.device.type, enabled=False):
-                other = warp_latitudes(other, part["warp"] @ undone(part["second_warp"]))
+            other = second_lines(pair, part, self.method, part["second_warp"], part["second_gamma"])
             losses["consistency"] = self.consistency.weight_at(done) * lines_apart(said.latitudes, other)
         return losses
 

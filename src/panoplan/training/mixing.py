@@ -13,10 +13,10 @@ from torch import Tensor
 from torch.nn import functional as F
 
 from panoplan.networks.network import Prediction
-from panoplan.training.consistency import Consistency, Method, second_opinion
+from panoplan.training.consistency import Consistency, Method, second_lines
 from panoplan.training.loop import Batch, Losses, Pair
 from panoplan.training.losses import label_losses, lines_apart
-from panoplan.training.warp import undone, warp_latitudes, warp_photos
+from panoplan.training.warp import warp_photos
 
 SECTOR = 1 / 8, 1 / 2  # the least and the most of a photo's columns that another's replace
 SATURATION, CONTRAST, TINT = (0, 1.5), (0.6, 1.4), (0.8, 1.2)  # the ranges of each factor
@@ -41,9 +41,7 @@ class Mixing:
     def _exercise(self, pair: Pair, part: Batch) -> tuple[Tensor, Tensor]:
         """The student's pictures, and the lines that the teacher expects of them."""
         turn = F.normalize(part["second_warp"], dim=1)  # without its stretch
-        lines = second_opinion(pair, warp_photos(part["photo"], turn), self.method, dropout=False).latitudes
-        with torch.autocast(turn.device.type, enabled=False):
-            lines = warp_latitudes(lines, part["warp"] @ undone(turn))
+        lines = second_lines(pair, part, self.method, turn)
         return spliced(recoloured(warp_photos(part["photo"], part["warp"], part["gamma"])), lines)
 
 
