@@ -23,14 +23,14 @@ from PIL import Image
 
 from panoplan.api.fusing import read_shots
 from panoplan.api.room import load
+from panoplan.fusion.home import placed_as_given, placed_freely, plan_of
 from panoplan.geometry.lengths import KnownLength
 from panoplan.geometry.plan import FloorPlan
 from panoplan.geometry.pose import Pose, heading_of
 from panoplan.inference.model import Model, load_model
-from panoplan.multiview.fusing.home import placed_as_given, placed_freely, plan_of
-from panoplan.multiview.placing.place import place
-from panoplan.multiview.placing.shot import Shot
 from panoplan.photo.find import find_photos
+from panoplan.registration.place import place
+from panoplan.registration.shot import Shot
 from panoplan.render.views import Survey, survey_home, survey_room
 
 WRONG_PLACE, WRONG_HEADING = 0.5, 5.0  # metres and degrees

@@ -9,7 +9,7 @@ from multiview.test_pseudolabel import write_mvl
 
 import panoplan
 from panoplan.api import batch
-from panoplan.formats.whole import write_whole
+from panoplan.runtime.atomic import write_whole
 
 
 def failing(code):

@@ -8,9 +8,9 @@ from made_up import BOX, WING, layout_of, room_of
 from panoplan.formats.horizonnet import encode_horizonnet
 from panoplan.formats.label_cor import encode_label_cor
 from panoplan.formats.room_json import encode_room
-from panoplan.formats.whole import write_whole
 from panoplan.geometry.corners import Corners
 from panoplan.geometry.rotation import about_z
+from panoplan.runtime.atomic import write_whole
 
 
 def label(name, layout):

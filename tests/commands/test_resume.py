@@ -10,7 +10,7 @@ import pytest
 import panoplan
 from panoplan.api import batch
 from panoplan.inference.model import load_model
-from panoplan.photo import cores
+from panoplan.runtime import threads
 
 
 @pytest.fixture(scope="module")
@@ -115,7 +115,7 @@ def test_a_new_photo_in_a_corrected_ones_place_is_measured_beside_it():
 
 
 def test_photos_that_want_one_file_get_the_names_that_they_would_in_turn(monkeypatch):
-    monkeypatch.setattr(cores, "core_count", lambda: 2)
+    monkeypatch.setattr(threads, "core_count", lambda: 2)
     Path("in/horizonnet").mkdir()
     shutil.copy(panoplan.DEMO_PHOTO, "in/horizonnet/hall.jpg")
     first, second = panoplan.measure_all("in", "out", formats="horizonnet")

@@ -12,8 +12,8 @@ from made_up import layout_of, room_of
 from panoplan import FormatError
 from panoplan.formats.room_json import encode_room
 from panoplan.formats.taped import decode_taped
-from panoplan.formats.whole import write_whole
 from panoplan.geometry.room import Ranges
+from panoplan.runtime.atomic import write_whole
 
 CLEAN = "photo,wall,ceiling_height,camera_height,area\nflat/hall.jpg,0=5.0,2.5,1.6,25\nflat/hall,1=5,,,\nbed.2,,,2,\n"
 RANGES = Ranges((18, 22), (17, 19), (2.7, 2.9), (1.6, 1.6), ((4.5, 5.5), (3.5, 4.5)) * 2)

@@ -5,7 +5,7 @@ from made_up_plans import SAMPLE_PLAN
 
 import panoplan
 from panoplan.api.room import load_room
-from panoplan.formats.whole import write_whole
+from panoplan.runtime.atomic import write_whole
 
 CAMERA = {"photo": "a.jpg", "position": [0, 0, 1.5], "photo_to_plan": [[1, 0, 0], [0, 1, 0], [0, 0, 1]], "room": 0}
 

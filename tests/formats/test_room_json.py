@@ -8,8 +8,8 @@ from made_up import BOX, OPENINGS, layout_of, layouts, room_of
 import panoplan
 from panoplan.formats.plan_json import encode_plan
 from panoplan.formats.room_json import decode_room, encode_room
-from panoplan.formats.whole import write_whole
 from panoplan.geometry.rotation import about
+from panoplan.runtime.atomic import write_whole
 
 SAMPLES = Path(__file__).parents[1] / "samples"
 

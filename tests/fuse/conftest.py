@@ -4,8 +4,8 @@ from made_up import estimate_of
 from PIL import Image
 
 from panoplan.inference.upright import LevelView
-from panoplan.multiview.placing.shot import shot_of
 from panoplan.photo.panorama import Panorama
+from panoplan.registration.shot import shot_of
 from panoplan.render.views import survey_room
 
 WIDTH = 672

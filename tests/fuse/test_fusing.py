@@ -10,17 +10,17 @@ from hypothesis import strategies as st
 from made_up import BOX, OPENINGS, estimate_of, layout_of
 
 from panoplan.errors import UsageError
+from panoplan.fusion.grouping import group_views
+from panoplan.fusion.neighbours import parted
+from panoplan.fusion.scaling import choose_scale, scaled_rooms
+from panoplan.fusion.station import Station, views_of
+from panoplan.fusion.storey import fuse_storey
 from panoplan.geometry.fabric import fabric_of
 from panoplan.geometry.lengths import KnownLength
 from panoplan.geometry.pose import Pose
 from panoplan.geometry.rotation import about_z
 from panoplan.inference.upright import LevelView
 from panoplan.inference.walls import fit_walls
-from panoplan.multiview.fusing.grouping import group_views
-from panoplan.multiview.fusing.neighbours import parted
-from panoplan.multiview.fusing.scaling import choose_scale, scaled_rooms
-from panoplan.multiview.fusing.station import Station, views_of
-from panoplan.multiview.fusing.storey import fuse_storey
 from panoplan.render.views import survey_home
 
 U_ROOM = [(0, 0), (7, 0), (7, 6), (4.5, 6), (4.5, 2), (2.5, 2), (2.5, 6), (0, 6)]

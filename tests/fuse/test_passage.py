@@ -6,9 +6,9 @@ from panoplan.geometry.layout import Layout, Opening
 from panoplan.geometry.pose import Pose
 from panoplan.geometry.rotation import about_z
 from panoplan.inference.upright import LevelView
-from panoplan.multiview.placing.passage import DOOR_GAIN, passage_evidence
-from panoplan.multiview.placing.shot import shot_of
 from panoplan.photo.panorama import Panorama
+from panoplan.registration.passage import DOOR_GAIN, passage_evidence
+from panoplan.registration.shot import shot_of
 
 
 @pytest.fixture(scope="module")

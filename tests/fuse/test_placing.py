@@ -9,20 +9,20 @@ from made_up import estimate_of
 
 from panoplan.errors import FormatError
 from panoplan.formats.datasets.scenes import Frame
+from panoplan.fusion.home import placed_as_given, placed_freely, plan_of
 from panoplan.geometry.pose import Pose, heading_of
 from panoplan.geometry.rotation import about, about_z, angle_between
 from panoplan.inference.model import load_model
 from panoplan.inference.upright import LevelView
-from panoplan.multiview.fusing.home import placed_as_given, placed_freely, plan_of
 from panoplan.multiview.labelling.estimating import Estimator, Seen
-from panoplan.multiview.placing.agreement import offset_between
-from panoplan.multiview.placing.epipolar import RayPairs, likely_directions, refined
-from panoplan.multiview.placing.landmarks import Landmarks, surface_shift
-from panoplan.multiview.placing.matching import match_features
-from panoplan.multiview.placing.place import place
-from panoplan.multiview.placing.shot import shot_of
-from panoplan.multiview.placing.way_up import wrongly_turned
 from panoplan.photo.panorama import Panorama
+from panoplan.registration.agreement import offset_between
+from panoplan.registration.epipolar import RayPairs, likely_directions, refined
+from panoplan.registration.landmarks import Landmarks, surface_shift
+from panoplan.registration.matching import match_features
+from panoplan.registration.place import place
+from panoplan.registration.shot import shot_of
+from panoplan.registration.way_up import wrongly_turned
 
 
 def relevelled(view, turn, from_lines=True, layout=None):

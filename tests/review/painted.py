@@ -9,11 +9,11 @@ from PIL import Image
 
 from panoplan.formats.reading import sha256_of
 from panoplan.formats.room_json import encode_room
-from panoplan.formats.whole import write_whole
 from panoplan.geometry.pose import heading_of
 from panoplan.geometry.room import Origin, Ranges
 from panoplan.geometry.rotation import about_z
 from panoplan.geometry.sphere import column_longitudes, row_latitudes
+from panoplan.runtime.atomic import write_whole
 
 SOUTH, EAST, NORTH, WEST = COLOURS = (230, 220, 30), (20, 30, 230), (230, 20, 30), (200, 30, 200)
 TURN = about_z(0.5)

@@ -12,11 +12,11 @@ from torch.utils.data import DataLoader
 from panoplan import FormatError
 from panoplan.formats.label_cor import encode_label_cor
 from panoplan.formats.room_json import encode_room
-from panoplan.formats.whole import write_whole
 from panoplan.geometry.corners import Corners
 from panoplan.geometry.rotation import about
 from panoplan.geometry.surfaces import surface_map
 from panoplan.photo.resample import rotate_panorama
+from panoplan.runtime.atomic import write_whole
 from panoplan.training.feed import Feed
 from panoplan.training.levelled import Leveller
 from panoplan.training.material import gather

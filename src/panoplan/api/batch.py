@@ -19,14 +19,14 @@ from panoplan.api.room import Room
 from panoplan.api.scales import lengths_of
 from panoplan.drawing.words import Units, check_units
 from panoplan.errors import PanoplanError, UsageError
-from panoplan.formats.whole import PathLike, check_writable, write_whole
 from panoplan.geometry.arrays import Pixels
 from panoplan.geometry.lengths import KnownLength
-from panoplan.inference.effort import check_effort
 from panoplan.inference.model import Device, Model, load_model
+from panoplan.inference.tta import check_effort
 from panoplan.inference.walls import Shape
-from panoplan.photo.cores import map_on_cores
 from panoplan.photo.find import Photo, find_photos
+from panoplan.runtime.atomic import PathLike, check_writable, write_whole
+from panoplan.runtime.threads import map_on_cores
 
 Job: TypeAlias = tuple[Photo, KnownLength | None]
 

@@ -10,12 +10,12 @@ from panoplan.formats.datasets.examples import Problem
 from panoplan.formats.label_cor import WIDTH
 from panoplan.formats.labels import Label, Pairing, find_labels, read_label
 from panoplan.formats.taped import is_taped
-from panoplan.formats.whole import PathLike
 from panoplan.geometry.arrays import Floats
 from panoplan.geometry.corners import Corners
 from panoplan.metrics import Scores, Summary, summarise
 from panoplan.metrics.scores import compare
 from panoplan.metrics.solid import Solid
+from panoplan.runtime.atomic import PathLike
 
 
 @dataclass(frozen=True, kw_only=True)

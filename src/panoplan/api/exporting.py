@@ -8,11 +8,11 @@ from panoplan.api.encoders import FORMATS, PHOTO_WIDTH, Export
 from panoplan.api.photos import Photos
 from panoplan.drawing.words import Units, check_units
 from panoplan.errors import FormatError, UsageError
-from panoplan.formats.whole import write_whole
 from panoplan.geometry.arrays import Pixels
 from panoplan.geometry.plan import FloorPlan
 from panoplan.geometry.subject import Subject, as_plan, room_around
 from panoplan.photo.find import numbered
+from panoplan.runtime.atomic import write_whole
 
 _BY_SUFFIX = {".jpeg": "jpg", ".txt": "label_cor", ".htm": "html"}
 

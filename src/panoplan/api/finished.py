@@ -10,9 +10,9 @@ from panoplan.api.room import Room, load_room
 from panoplan.drawing.words import Units
 from panoplan.errors import FormatError
 from panoplan.formats.reading import sha256_of
-from panoplan.formats.whole import write_whole
 from panoplan.geometry.room import Origin
 from panoplan.photo.find import Photo, numbered
+from panoplan.runtime.atomic import write_whole
 
 UNITS_NOTE = ".panoplan-units"  # the JSON is in metres whatever its drawings show, so it cannot tell
 

@@ -13,20 +13,20 @@ from panoplan.api.plan import Plan
 from panoplan.api.scales import lengths_of
 from panoplan.errors import PhotoError, UsageError
 from panoplan.formats.poses import PoseRow, read_poses
-from panoplan.formats.whole import PathLike
+from panoplan.fusion.home import placed_as_given, placed_freely, plan_of
 from panoplan.geometry.lengths import KnownLength
 from panoplan.geometry.plan import FloorPlan, Unplaced
-from panoplan.inference.effort import check_effort
 from panoplan.inference.model import Device, Model, load_model
+from panoplan.inference.tta import check_effort
 from panoplan.inference.upright import view_level
 from panoplan.inference.walls import Shape
-from panoplan.multiview.fusing.home import placed_as_given, placed_freely, plan_of
-from panoplan.multiview.placing.shot import Shot, shot_of
-from panoplan.multiview.placing.way_up import trusting_the_camera, wrongly_turned
-from panoplan.photo.cores import map_on_cores
 from panoplan.photo.find import find_photos
 from panoplan.photo.open import open_panorama
-from panoplan.training.progress import Progress
+from panoplan.registration.shot import Shot, shot_of
+from panoplan.registration.way_up import trusting_the_camera, wrongly_turned
+from panoplan.runtime.atomic import PathLike
+from panoplan.runtime.progress import Progress
+from panoplan.runtime.threads import map_on_cores
 
 MOST_PHOTOS = 1000
 

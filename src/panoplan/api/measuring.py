@@ -8,16 +8,16 @@ from panoplan import __version__
 from panoplan.api.room import Room
 from panoplan.errors import PhotoError, UsageError
 from panoplan.formats.reading import sha256_of
-from panoplan.formats.whole import PathLike
 from panoplan.geometry.arrays import Pixels
 from panoplan.geometry.lengths import KnownLength, Measurable, parse_length
 from panoplan.geometry.room import Origin
-from panoplan.inference.effort import check_effort
 from panoplan.inference.measuring import measure_view
 from panoplan.inference.model import Device, Model, load_model
+from panoplan.inference.tta import check_effort
 from panoplan.inference.upright import view_level
 from panoplan.inference.walls import SHAPES, Shape
 from panoplan.photo.open import open_panorama
+from panoplan.runtime.atomic import PathLike
 
 Length: TypeAlias = float | str  # metres, or text with a unit such as "160cm"
 WallLength: TypeAlias = tuple[int, Length] | str  # a wall's index and length, or "INDEX=LENGTH"

@@ -5,8 +5,8 @@ from pathlib import Path
 
 from panoplan.api.exporting import export_to
 from panoplan.drawing.words import Units
-from panoplan.formats.whole import PathLike
 from panoplan.geometry.plan import FloorPlan
+from panoplan.runtime.atomic import PathLike
 
 
 @dataclass(frozen=True, eq=False)

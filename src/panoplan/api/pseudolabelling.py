@@ -17,7 +17,6 @@ from panoplan.formats.datasets.posed import read_scenes
 from panoplan.formats.datasets.scenes import Scenes
 from panoplan.formats.mvl import encode_phi_coords
 from panoplan.formats.reading import bears
-from panoplan.formats.whole import PathLike, check_writable, write_whole
 from panoplan.geometry.lines import turned_columns
 from panoplan.multiview.entropy import mlc_entropy
 from panoplan.multiview.labelling.estimating import Estimator
@@ -25,8 +24,9 @@ from panoplan.multiview.labelling.methods import RecipeName, labels_of, method_n
 from panoplan.multiview.labelling.rooms import RoomOfViews, rooms_of
 from panoplan.multiview.labelling.scoring import Truth, ViewScore, VisibleScores, score_views, truths_of
 from panoplan.multiview.views import Labels
-from panoplan.photo.cores import rank_and_size
 from panoplan.photo.find import numbered
+from panoplan.runtime.atomic import PathLike, check_writable, write_whole
+from panoplan.runtime.threads import rank_and_size
 
 SUMMARY = "pseudolabels"
 

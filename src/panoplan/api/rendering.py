@@ -16,14 +16,14 @@ from panoplan.formats.plan_json import encode_plan
 from panoplan.formats.poses import encode_poses
 from panoplan.formats.reading import read_record
 from panoplan.formats.room_json import encode_room
-from panoplan.formats.whole import PathLike, check_writable, write_whole
 from panoplan.geometry.corners import Corners
 from panoplan.geometry.room import MeasuredRoom, exact_ranges
-from panoplan.photo.cores import map_on_cores
 from panoplan.render.homes import ROOMS
 from panoplan.render.rooms import Style
 from panoplan.render.shapes import RoomShape
 from panoplan.render.views import Station, Survey, View, home_name, room_name, survey_home, survey_room
+from panoplan.runtime.atomic import PathLike, check_writable, write_whole
+from panoplan.runtime.threads import map_on_cores
 
 WIDTHS = range(128, 8193, 2)
 MOST_PHOTOS = 1_000_000

@@ -11,8 +11,8 @@ from panoplan.errors import FormatError
 from panoplan.formats.plan_json import decode_plan, is_plan
 from panoplan.formats.reading import read_json
 from panoplan.formats.room_json import decode_room
-from panoplan.formats.whole import PathLike
 from panoplan.geometry.room import MeasuredRoom
+from panoplan.runtime.atomic import PathLike
 
 
 @dataclass(frozen=True, eq=False)

@@ -7,8 +7,8 @@ from pathlib import Path
 from panoplan.errors import FormatError, UsageError
 from panoplan.formats.reading import read_text
 from panoplan.formats.scales import decode_scales
-from panoplan.formats.whole import PathLike
 from panoplan.geometry.lengths import KnownLength
+from panoplan.runtime.atomic import PathLike
 
 
 def lengths_of(photos: Sequence[Path], scales: PathLike | None) -> tuple[dict[Path, KnownLength], list[str]]:

@@ -9,8 +9,8 @@ from panoplan.api.training import check_run_folder, optional_path, train
 from panoplan.errors import UsageError, needs_train_extra
 from panoplan.formats.datasets.posed import read_scenes
 from panoplan.formats.model import FILE_NAME, find_model
-from panoplan.formats.whole import PathLike, write_whole
-from panoplan.training.progress import Progress
+from panoplan.runtime.atomic import PathLike, write_whole
+from panoplan.runtime.progress import Progress
 
 if TYPE_CHECKING:
     from panoplan.multiview.labelling.methods import RecipeName

@@ -13,9 +13,9 @@ from panoplan.formats.reading import read_json, read_text
 from panoplan.formats.room_json import decode_room
 from panoplan.formats.sheet import place_of
 from panoplan.formats.taped import Tapeable, Taped, decode_taped
-from panoplan.formats.whole import PathLike
 from panoplan.geometry.room import MeasuredRoom, Range, ScaleSource, exact_ranges
 from panoplan.photo.suffixes import PHOTOS
+from panoplan.runtime.atomic import PathLike
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Literal
 
 from panoplan.errors import UsageError, needs_train_extra
 from panoplan.formats.report import is_report
-from panoplan.formats.whole import PathLike, check_writable
+from panoplan.runtime.atomic import PathLike, check_writable
 
 if TYPE_CHECKING:
     from panoplan.training.improve import Trained

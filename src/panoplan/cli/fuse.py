@@ -33,7 +33,7 @@ def fuse(
     from panoplan.api.exporting import check_formats
     from panoplan.api.naming import write_plan
     from panoplan.cli.tables import print_plan
-    from panoplan.formats.whole import check_writable
+    from panoplan.runtime.atomic import check_writable
 
     chosen = check_formats(",".join(formats or ["svg"]))
     check_writable(out)

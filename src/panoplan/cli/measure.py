@@ -59,7 +59,7 @@ def measure(
 
 def _run(batch: "Batch") -> None:
     from panoplan.cli.tables import BatchTable, print_room
-    from panoplan.photo.cores import rank_and_size
+    from panoplan.runtime.threads import rank_and_size
 
     say_passed_over(batch.passed_over)
     if not batch:

@@ -22,7 +22,7 @@ def pretrain(
 
     On a GPU the whole network learns, and on a CPU only its head. Run the same command again to resume.
     """
-    from panoplan.formats.whole import check_writable
+    from panoplan.runtime.atomic import check_writable
 
     check_writable(out)
     with needs_train_extra("training"):

@@ -9,7 +9,7 @@ import panoplan
 from panoplan.cli.messages import complain, progress, say, show
 from panoplan.cli.options import Out, Start, Steps, TrainingDevice, Width
 from panoplan.cli.pseudolabel import Dataset, MultiViewRecipe, Poses, list_remarks, print_scores
-from panoplan.photo.cores import rank_and_size
+from panoplan.runtime.threads import rank_and_size
 
 
 def self_train(

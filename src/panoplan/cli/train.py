@@ -8,7 +8,7 @@ from typer import Exit, Option
 import panoplan
 from panoplan.cli.messages import counted, progress, say, show
 from panoplan.cli.options import Batch, Network, Out, Recipe, Start, Steps, Subset, TrainingDevice, Width
-from panoplan.photo.cores import rank_and_size
+from panoplan.runtime.threads import rank_and_size
 
 MOST_DROPPED_LISTED = 20
 

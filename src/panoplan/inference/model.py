@@ -19,7 +19,7 @@ from panoplan.geometry.arrays import Pixels
 from panoplan.geometry.boundary import Boundary
 from panoplan.inference.estimate import Estimate, Outputs, boundary_from, estimate_from
 from panoplan.inference.gathering import gathered
-from panoplan.photo.cores import core_count
+from panoplan.runtime.threads import core_count
 
 if TYPE_CHECKING:
     from panoplan.networks.network import Network, Prediction

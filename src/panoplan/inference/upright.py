@@ -7,9 +7,9 @@ import numpy as np
 from panoplan.errors import NoRoomError
 from panoplan.geometry.arrays import Floats
 from panoplan.geometry.rotation import angle_between
-from panoplan.inference.effort import check_effort, with_more_views
 from panoplan.inference.estimate import Estimate
 from panoplan.inference.model import Model
+from panoplan.inference.tta import check_effort, with_more_views
 from panoplan.photo.level import find_axes
 from panoplan.photo.panorama import Panorama
 from panoplan.photo.resample import rotate_panorama

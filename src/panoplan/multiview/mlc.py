@@ -9,7 +9,7 @@ import numpy as np
 from panoplan.geometry.arrays import Floats, Ints
 from panoplan.geometry.sphere import column_of, latitude_of, row_of
 from panoplan.multiview.views import Labels, Views
-from panoplan.photo.cores import map_on_cores
+from panoplan.runtime.threads import map_on_cores
 
 BLUR_DOWN, BLUR_ACROSS = (
     np.exp(-0.5 * (np.linspace(-taps / 2, taps / 2, taps, dtype=np.float32) / 5) ** 2) for taps in (30, 10)

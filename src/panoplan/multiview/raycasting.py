@@ -10,7 +10,7 @@ from panoplan.geometry.arrays import Floats
 from panoplan.multiview.mlc import mlc_lines
 from panoplan.multiview.strips import DEVIATION, MEAN, MEDIAN, NEAREST, sample_strips
 from panoplan.multiview.views import Labels, Views
-from panoplan.photo.cores import map_on_cores
+from panoplan.runtime.threads import map_on_cores
 
 NEAR_WALL = 2.0  # metres: only a column whose wall is this near has a say in the ceiling's height
 EMPTY = "{} of its rays met no point, and keep its own estimate"

@@ -10,7 +10,7 @@ from panoplan.geometry.layout import cross
 from panoplan.geometry.spread import spread_out
 from panoplan.multiview.crossings import cast_through
 from panoplan.multiview.views import Views
-from panoplan.photo.cores import map_on_cores
+from panoplan.runtime.threads import map_on_cores
 
 MOST_VOTERS = 40  # spread over the room; every view is labelled all the same
 OUTLINE_DETAIL, MOST_OUTLINE_POINTS = 2, 512  # points of an outline for each ray that is cast

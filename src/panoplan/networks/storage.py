@@ -10,12 +10,12 @@ from torch import Tensor, nn
 
 from panoplan.errors import ModelError
 from panoplan.formats.model import FORMAT, check_marks, find_model, is_checkpoint
-from panoplan.formats.whole import write_whole
 from panoplan.networks.architectures import untrained
 from panoplan.networks.averaged import Averaged
 from panoplan.networks.checkpoints import read_checkpoint
 from panoplan.networks.export import to_onnx
 from panoplan.networks.network import Network
+from panoplan.runtime.atomic import write_whole
 
 
 def save_network(network: Network, file: Path, recipe: str) -> Path:

@@ -12,10 +12,10 @@ from panoplan.api.naming import files_of
 from panoplan.drawing.words import Units, printable
 from panoplan.errors import PanoplanError, PhotoError
 from panoplan.formats.reading import read_text
-from panoplan.formats.whole import write_whole
 from panoplan.geometry.room import MeasuredRoom
 from panoplan.review.photos import Photos
 from panoplan.review.results import Results, Stored
+from panoplan.runtime.atomic import write_whole
 
 OUTDATED = ".outdated"  # ends the name of an export that could not be made again
 

@@ -14,10 +14,10 @@ from filelock import FileLock
 from panoplan.errors import FormatError, PanoplanError
 from panoplan.formats.reading import read_record, read_text
 from panoplan.formats.room_json import decode_room, encode_room
-from panoplan.formats.whole import write_whole
 from panoplan.geometry.room import MeasuredRoom
 from panoplan.review.listing import Listing, list_rooms
 from panoplan.review.sketch import Sketch, edited, sketch_of
+from panoplan.runtime.atomic import write_whole
 
 OWN_FOLDER = ".review"  # holds the lock, work that was set aside, and which exports are behind their rooms
 _LONGEST_WAIT = 20  # seconds, for another server's lock

@@ -15,12 +15,12 @@ import uvicorn
 
 from panoplan.drawing.words import Units
 from panoplan.errors import FormatError, UsageError
-from panoplan.formats.whole import PathLike
 from panoplan.review.app import create_app
 from panoplan.review.exports import Exports
 from panoplan.review.guard import HOST
 from panoplan.review.photos import Photos
 from panoplan.review.results import Results
+from panoplan.runtime.atomic import PathLike
 
 
 class Review:

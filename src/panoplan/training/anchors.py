@@ -7,10 +7,10 @@ from pathlib import Path
 import numpy as np
 import torch
 
-from panoplan.formats.whole import write_whole
 from panoplan.geometry.boundary import Boundary
 from panoplan.inference.walls import fit_walls
 from panoplan.networks.network import Network
+from panoplan.runtime.atomic import write_whole
 from panoplan.training.feed import fixed_view
 from panoplan.training.levelled import Levelled
 from panoplan.training.warp import Augmentation, undone, warp_columns, warp_latitudes, warp_photos

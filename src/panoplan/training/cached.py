@@ -13,10 +13,10 @@ import torch
 from safetensors.numpy import load_file, save
 from torch import Tensor, nn
 
-from panoplan.formats.whole import write_whole
 from panoplan.geometry.arrays import Pixels
 from panoplan.networks.encoder import Encoder
 from panoplan.networks.export import encoder_to_onnx
+from panoplan.runtime.atomic import write_whole
 
 Stored = dict[str, np.ndarray]
 

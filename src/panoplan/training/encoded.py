@@ -7,8 +7,8 @@ from pathlib import Path
 import torch
 from safetensors.numpy import load_file, save
 
-from panoplan.formats.whole import write_whole
 from panoplan.networks.encoder import Encoder
+from panoplan.runtime.atomic import write_whole
 from panoplan.training.cached import QuantisedEncoder, tokens_of
 from panoplan.training.loop import Batch
 from panoplan.training.samples import draw_sample

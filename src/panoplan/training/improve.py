@@ -6,10 +6,10 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 
 from panoplan.errors import UsageError
+from panoplan.runtime.progress import Progress
 from panoplan.training.judging import read_boundaries, summary_of
 from panoplan.training.learning import learn
 from panoplan.training.material import Material
-from panoplan.training.progress import Progress
 from panoplan.training.report import headline, write_report
 from panoplan.training.settings import Settings
 from panoplan.training.team import join_team

@@ -9,10 +9,11 @@ from random import Random
 
 from panoplan.errors import FormatError
 from panoplan.formats.datasets import Example
-from panoplan.formats.whole import write_whole
 from panoplan.inference.model import load_model
 from panoplan.networks.averaged import Averaged
 from panoplan.networks.network import Network
+from panoplan.runtime.atomic import write_whole
+from panoplan.runtime.progress import Progress
 from panoplan.training.anchors import Anchoring
 from panoplan.training.cached import digest, digest_of
 from panoplan.training.feed import Feed
@@ -23,7 +24,6 @@ from panoplan.training.loop import History, Objective, Pair
 from panoplan.training.material import Material, label_digest
 from panoplan.training.mixing import Mixing
 from panoplan.training.preparing import Preparer
-from panoplan.training.progress import Progress
 from panoplan.training.recipes import Recipe, dataset_of
 from panoplan.training.settings import Settings
 from panoplan.training.sslayout import SSLayout

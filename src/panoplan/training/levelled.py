@@ -13,7 +13,6 @@ from torch import Tensor
 
 from panoplan.errors import PhotoError
 from panoplan.formats.datasets import Annotation, Example
-from panoplan.formats.whole import write_whole
 from panoplan.geometry.arrays import Floats
 from panoplan.geometry.layout import Layout
 from panoplan.inference.model import Model
@@ -23,6 +22,7 @@ from panoplan.photo.level import find_axes
 from panoplan.photo.open import open_panorama
 from panoplan.photo.panorama import Panorama
 from panoplan.photo.resample import rotate_panorama
+from panoplan.runtime.atomic import write_whole
 from panoplan.training.cached import digest
 
 KEPT_WIDTH = 1024

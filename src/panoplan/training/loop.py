@@ -14,8 +14,8 @@ from torch import Tensor, nn
 from torch.nn.parallel import DistributedDataParallel
 
 from panoplan.errors import ModelError
-from panoplan.formats.whole import write_whole
 from panoplan.networks.network import Network
+from panoplan.runtime.atomic import write_whole
 from panoplan.training.schedule import Schedule
 from panoplan.training.team import Team
 

@@ -11,8 +11,8 @@ import torch
 
 from panoplan.errors import PhotoError
 from panoplan.formats.datasets import Example
+from panoplan.runtime.progress import Progress
 from panoplan.training.levelled import Levelled, Leveller
-from panoplan.training.progress import Progress
 from panoplan.training.team import Team
 
 

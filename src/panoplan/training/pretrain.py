@@ -14,12 +14,12 @@ from panoplan.formats.model import FILE_NAME, find_model
 from panoplan.networks.default import RoomNet
 from panoplan.networks.dinov2 import load_encoder
 from panoplan.networks.storage import load_network
+from panoplan.runtime.progress import Progress, quietly
 from panoplan.training.cached import digest, digest_of
 from panoplan.training.encoded import encode_samples, read_encoded
 from panoplan.training.loading import loader
 from panoplan.training.loop import Batch, Course, History, train
 from panoplan.training.order import draws_of
-from panoplan.training.progress import Progress, quietly
 from panoplan.training.rendered import learn_rendered
 from panoplan.training.samples import draw_sample
 from panoplan.training.schedule import Schedule

@@ -9,9 +9,9 @@ from PIL import Image
 
 from panoplan.drawing.comparison import TRUTH, draw_comparison
 from panoplan.formats.report import Table, encode_report
-from panoplan.formats.whole import write_whole
 from panoplan.geometry.layout import Layout
 from panoplan.metrics import Summary
+from panoplan.runtime.atomic import write_whole
 from panoplan.training.judging import Shift, layout_from
 from panoplan.training.learning import Learnt
 from panoplan.training.levelled import Levelled

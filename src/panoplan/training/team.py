@@ -14,9 +14,9 @@ import torch
 from torch import distributed
 
 from panoplan.errors import UsageError
-from panoplan.formats.whole import write_whole
 from panoplan.networks.device import torch_device
-from panoplan.photo.cores import rank_and_size
+from panoplan.runtime.atomic import write_whole
+from panoplan.runtime.threads import rank_and_size
 
 Value = TypeVar("Value")
 

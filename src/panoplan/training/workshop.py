@@ -12,16 +12,16 @@ from torch.utils.tensorboard import SummaryWriter
 
 from panoplan.errors import UsageError
 from panoplan.formats.model import FILE_NAME
-from panoplan.formats.whole import write_whole
 from panoplan.networks.default import RoomNet, TunedRoomNet
 from panoplan.networks.export import round_as_saved
 from panoplan.networks.network import Network
 from panoplan.networks.storage import save_network
+from panoplan.runtime.atomic import write_whole
+from panoplan.runtime.progress import Progress
 from panoplan.training.cached import CachedEncoder
 from panoplan.training.feed import Feed
 from panoplan.training.loading import loader
 from panoplan.training.loop import Course, History, Objective, Pair, train
-from panoplan.training.progress import Progress
 from panoplan.training.schedule import Schedule
 from panoplan.training.team import Team
 

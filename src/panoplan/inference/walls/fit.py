@@ -10,13 +10,13 @@ from panoplan.geometry.layout import Layout
 from panoplan.inference.walls.box import best_box, box_floor
 from panoplan.inference.walls.candidates import slanted_candidates, square_candidates
 from panoplan.inference.walls.completion import closed_floor
-from panoplan.inference.walls.doubt import ceiling_doubt, wall_doubts
 from panoplan.inference.walls.evidence import Evidence, weigh
 from panoplan.inference.walls.lines import QUARTER, Chain
 from panoplan.inference.walls.outline import raw_floor
 from panoplan.inference.walls.refinement import refined
 from panoplan.inference.walls.search import cheapest_chain
 from panoplan.inference.walls.stretches import Stretches, find_stretches
+from panoplan.inference.walls.uncertainty import ceiling_doubt, wall_doubts
 
 Shape: TypeAlias = Literal["auto", "box", "manhattan", "raw"]
 SHAPES: tuple[Shape, ...] = get_args(Shape)

@@ -19,7 +19,7 @@ from panoplan.multiview.labelling.conventions import CONVENTION
 
 if TYPE_CHECKING:
     from panoplan.inference.model import Model
-    from panoplan.multiview.placing.shot import Shot
+    from panoplan.registration.shot import Shot
 
 LEVEL_ENOUGH = np.radians(0.02)
 NEAR_AXIS = np.radians(10)  # a world's axis this near the cameras' mean up is taken for up
@@ -72,7 +72,7 @@ class Estimator:
         """Those with no pose that the model turned over in error are read again, as they were taken."""
         if not (shots := [each.shot for each in seen if each.shot]):
             return seen
-        from panoplan.multiview.placing.way_up import trusting_the_camera, wrongly_turned
+        from panoplan.registration.way_up import trusting_the_camera, wrongly_turned
 
         assert self.model is not None
         trusting = replace(self, model=trusting_the_camera(self.model))
@@ -83,8 +83,8 @@ class Estimator:
 
     def _by_its_lines(self, frame: Frame) -> Seen:
         from panoplan.inference.upright import view_level
-        from panoplan.multiview.placing.shot import shot_of
         from panoplan.photo.open import open_panorama
+        from panoplan.registration.shot import shot_of
 
         assert self.model is not None
         panorama = open_panorama(frame.photo)

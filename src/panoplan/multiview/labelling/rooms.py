@@ -15,7 +15,7 @@ from panoplan.multiview.labelling.conventions import ONE_PLACE, misreading_of, w
 from panoplan.multiview.labelling.estimating import Estimator, Seen, up_of
 from panoplan.multiview.registration import USUAL_HEIGHT, Sighting, register
 from panoplan.multiview.views import Views
-from panoplan.photo.cores import map_on_cores
+from panoplan.runtime.threads import map_on_cores
 
 STOREY = 2.8  # metres from one floor to the next
 ODD_HEIGHT = 20  # times the others', or as many times lower: it is in another unit
@@ -92,7 +92,7 @@ def _posed(seen: Sequence[Seen]) -> Iterator[RoomOfViews]:
 
 
 def _placed(seen: Sequence[Seen]) -> Iterator[RoomOfViews]:
-    from panoplan.multiview.placing.place import place
+    from panoplan.registration.place import place
 
     placement = place([each.shot for each in seen if each.shot])
     seen = [replace(each, shot=None) for each in seen]
@@ -114,7 +114,7 @@ def _sorted(seen: Sequence[Seen], views: Views) -> Iterator[RoomOfViews]:
         named[each.frame.room.casefold()].append(index)
     groups: list[Sequence[int]] = list(named.values())
     if "" in named:
-        from panoplan.multiview.fusing.grouping import group_views
+        from panoplan.fusion.grouping import group_views
 
         groups = [room.views for room in group_views(views) if room.views]
     for group in groups:

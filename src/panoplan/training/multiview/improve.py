@@ -11,15 +11,15 @@ from PIL import Image
 from panoplan.errors import FormatError
 from panoplan.formats.datasets.scenes import Scene, Scenes
 from panoplan.formats.report import encode_report
-from panoplan.formats.whole import write_whole
 from panoplan.geometry.boundary import Boundary
 from panoplan.metrics import outline
 from panoplan.multiview.labelling.scoring import VisibleScores, table_of
 from panoplan.networks.default import RoomNet
+from panoplan.runtime.atomic import write_whole
+from panoplan.runtime.progress import Progress
 from panoplan.training.judging import read_boundaries, shift_between
 from panoplan.training.multiview.learning import Agreement, SelfTaught, agreement_of, self_learn, tested_on
 from panoplan.training.multiview.recipes import SelfTraining
-from panoplan.training.progress import Progress
 from panoplan.training.report import PICTURES, outcome, picture_of
 from panoplan.training.team import join_team
 from panoplan.training.verdict import faults_of

@@ -14,7 +14,6 @@ import numpy as np
 
 from panoplan.formats.datasets.examples import Example
 from panoplan.formats.datasets.scenes import Frame, Scene
-from panoplan.formats.whole import write_whole
 from panoplan.geometry.arrays import Floats
 from panoplan.inference.model import model_of
 from panoplan.multiview.labelling.estimating import Estimator
@@ -22,7 +21,8 @@ from panoplan.multiview.labelling.methods import RecipeName, labels_of, method_n
 from panoplan.multiview.labelling.rooms import RoomOfViews, rooms_of
 from panoplan.multiview.views import Views
 from panoplan.networks.network import Network
-from panoplan.photo.cores import map_on_cores
+from panoplan.runtime.atomic import write_whole
+from panoplan.runtime.threads import map_on_cores
 from panoplan.training.cached import digest
 from panoplan.training.levelled import Levelled, keep_level
 from panoplan.training.multiview.objective import Lesson

@@ -11,7 +11,6 @@ from PIL import Image
 from panoplan.errors import UsageError
 from panoplan.formats.datasets.scenes import Scene, Scenes
 from panoplan.formats.report import Table, encode_report
-from panoplan.formats.whole import write_whole
 from panoplan.inference.model import model_of
 from panoplan.multiview.labelling.estimating import Estimator
 from panoplan.multiview.labelling.methods import METHODS, Method, RecipeName
@@ -19,13 +18,14 @@ from panoplan.multiview.labelling.picture import picture_of
 from panoplan.multiview.labelling.rooms import RoomOfViews, rooms_of
 from panoplan.multiview.labelling.scoring import VisibleScores, score_views, table_of, truths_of
 from panoplan.multiview.raycasting import RayCasting
+from panoplan.runtime.atomic import write_whole
+from panoplan.runtime.progress import Progress
 from panoplan.training.cached import digest, digest_of
 from panoplan.training.multiview.improve import split_scenes
 from panoplan.training.multiview.learning import self_learn, tested_on
 from panoplan.training.multiview.lessons import scene_key
 from panoplan.training.multiview.objective import Weighting
 from panoplan.training.multiview.recipes import SelfTraining
-from panoplan.training.progress import Progress
 from panoplan.training.settings import Settings
 from panoplan.training.team import Team, join_team
 from panoplan.training.workshop import WORK, Workshop

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from panoplan.errors import UsageError
+from panoplan.runtime.progress import Progress
 from panoplan.training.learning import preparer_for
 from panoplan.training.material import Material
-from panoplan.training.progress import Progress
 from panoplan.training.settings import Settings
 from panoplan.training.study.results import Results, write_results
 from panoplan.training.study.running import PICTURED, Study

@@ -12,8 +12,8 @@ from matplotlib.figure import Figure
 from PIL import Image
 
 from panoplan.formats.report import Table, encode_report
-from panoplan.formats.whole import write_whole
 from panoplan.geometry.layout import Layout
+from panoplan.runtime.atomic import write_whole
 from panoplan.training.levelled import Levelled
 from panoplan.training.report import picture_of
 from panoplan.training.study.running import Run, Tested

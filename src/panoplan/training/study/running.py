@@ -10,14 +10,14 @@ from typing import Any
 import msgspec
 
 from panoplan.errors import UsageError
-from panoplan.formats.whole import write_whole
 from panoplan.networks.network import Network
+from panoplan.runtime.atomic import write_whole
+from panoplan.runtime.progress import Progress
 from panoplan.training.cached import digest, digest_of
 from panoplan.training.judging import layout_from, read_boundaries, summary_of
 from panoplan.training.learning import learn
 from panoplan.training.levelled import Levelled
 from panoplan.training.material import Material, label_digest
-from panoplan.training.progress import Progress
 from panoplan.training.recipes import Walls, dataset_of
 from panoplan.training.settings import Settings
 from panoplan.training.study.trials import Trial

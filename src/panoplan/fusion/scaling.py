@@ -6,13 +6,13 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from panoplan.errors import UsageError
+from panoplan.fusion.storey import Storey
 from panoplan.geometry.lengths import KnownLength
 from panoplan.geometry.room import MeasuredRoom, Range, Ranges, ScaleSource
 from panoplan.inference.estimate import Estimate
 from panoplan.inference.measuring import SURPRISING, measure_view
 from panoplan.inference.scale import LEAST_SIZE_DOUBT, NINE_IN_TEN, estimated_scale_doubt, ranges_of
 from panoplan.inference.walls import Shape
-from panoplan.multiview.fusing.storey import Storey
 
 MOST_DISCORD = 1.1  # between the scales that two known lengths give, before it is worth a warning
 ONE_TRIPOD = 1.12  # the factor between the highest camera and the lowest, within which they have one height

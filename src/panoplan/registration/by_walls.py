@@ -6,8 +6,8 @@ import numpy as np
 
 from panoplan.geometry.rotation import about_z
 from panoplan.geometry.sphere import bearing_of, column_longitudes
-from panoplan.multiview.placing.agreement import Offset, likeness_of, walls_against
-from panoplan.multiview.placing.shot import COLUMNS, Shot, columns_of
+from panoplan.registration.agreement import Offset, likeness_of, walls_against
+from panoplan.registration.shot import COLUMNS, Shot, columns_of
 
 LEAST_ON_WALLS = 0.88
 SAME_CORNER = 0.4  # camera heights

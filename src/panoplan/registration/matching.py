@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from panoplan.geometry.arrays import Floats, Ints
-from panoplan.multiview.placing.features import ANOTHER_PLACE, DOWN, UP, Features
+from panoplan.registration.features import ANOTHER_PLACE, DOWN, UP, Features
 
 LEAST_LIKENESS = 0.86  # the cosine between two descriptors
 MOST_RATIO = 0.93  # of the distance to the nearest descriptor, to that of the nearest in another place

@@ -12,8 +12,8 @@ import shapely
 from panoplan.geometry.arrays import Floats
 from panoplan.geometry.pose import Pose, heading_of
 from panoplan.geometry.sphere import angles_of, bearing_of, column_longitudes, direction_of, row_latitudes
-from panoplan.multiview.placing.shot import COLUMNS, GLANCE_WIDTH, Shot, columns_of
 from panoplan.photo.resample import sample
+from panoplan.registration.shot import COLUMNS, GLANCE_WIDTH, Shot, columns_of
 
 NEAR, NEAR_SHARE, NEAR_TURN = 0.15, 0.2, np.radians(4)  # two readings of one offset: camera heights, and of its length
 

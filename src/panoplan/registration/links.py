@@ -9,9 +9,9 @@ import numpy as np
 from panoplan.geometry.arrays import Floats
 from panoplan.geometry.pose import heading_of
 from panoplan.geometry.rotation import about_z
-from panoplan.multiview.placing.agreement import Offset, agree, objection, stands_in_door, walls_against
-from panoplan.multiview.placing.by_walls import offset_by_walls
-from panoplan.multiview.placing.epipolar import (
+from panoplan.registration.agreement import Offset, agree, objection, stands_in_door, walls_against
+from panoplan.registration.by_walls import offset_by_walls
+from panoplan.registration.epipolar import (
     LEAST_MATCHES,
     ROUGH_TOLERANCE,
     SEEDS,
@@ -20,8 +20,8 @@ from panoplan.multiview.placing.epipolar import (
     likely_directions,
     refined,
 )
-from panoplan.multiview.placing.matching import Matches, match_features
-from panoplan.multiview.placing.shot import Shot, columns_of
+from panoplan.registration.matching import Matches, match_features
+from panoplan.registration.shot import Shot, columns_of
 
 TURN_DOUBT, LINELESS_TURN_DOUBT = np.radians(0.4), np.radians(4)
 OFF_SQUARE = np.radians(np.arange(-45, 46, 3)).tolist()

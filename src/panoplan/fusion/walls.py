@@ -6,13 +6,13 @@ from dataclasses import dataclass
 import numpy as np
 import shapely
 
+from panoplan.fusion.station import Station
 from panoplan.geometry.arrays import Flags, Floats
 from panoplan.geometry.fabric import wall_axes
 from panoplan.geometry.layout import Layout, cross
-from panoplan.inference.walls.doubt import wall_doubts
 from panoplan.inference.walls.evidence import Evidence
-from panoplan.multiview.fusing.station import Station
-from panoplan.multiview.placing.landmarks import Landmarks, surface_shift
+from panoplan.inference.walls.uncertainty import wall_doubts
+from panoplan.registration.landmarks import Landmarks, surface_shift
 
 SHARED_ERROR = 0.3  # the share of a view's variance that no number of views averages away
 FULL_VIEW = np.radians(25)  # of a wall, for a view's reading of it to count in full

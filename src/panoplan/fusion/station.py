@@ -12,8 +12,8 @@ from panoplan.geometry.rotation import about_z
 from panoplan.inference.estimate import Estimate
 from panoplan.inference.upright import LevelView
 from panoplan.inference.walls import WallFit
-from panoplan.multiview.placing.landmarks import Landmarks
 from panoplan.multiview.views import Views
+from panoplan.registration.landmarks import Landmarks
 
 
 @dataclass(frozen=True, eq=False)

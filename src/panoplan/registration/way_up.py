@@ -6,10 +6,10 @@ from dataclasses import replace
 import numpy as np
 
 from panoplan.inference.model import Model
-from panoplan.multiview.placing.links import SURE, find_links
-from panoplan.multiview.placing.retrieval import Catalogue
-from panoplan.multiview.placing.shot import Shot
-from panoplan.photo.cores import map_on_cores
+from panoplan.registration.links import SURE, find_links
+from panoplan.registration.retrieval import Catalogue
+from panoplan.registration.shot import Shot
+from panoplan.runtime.threads import map_on_cores
 
 UPRIGHT = np.cos(np.radians(45))
 WITNESSES = 3

@@ -11,10 +11,10 @@ from scipy.sparse.linalg import spsolve
 from panoplan.geometry.arrays import Floats, Ints
 from panoplan.geometry.pose import Pose, heading_of
 from panoplan.inference.walls.lines import off_square
-from panoplan.multiview.placing.epipolar import cross, rotation_by
-from panoplan.multiview.placing.landmarks import Landmarks
-from panoplan.multiview.placing.matching import Matches
-from panoplan.multiview.placing.shot import Shot
+from panoplan.registration.epipolar import cross, rotation_by
+from panoplan.registration.landmarks import Landmarks
+from panoplan.registration.matching import Matches
+from panoplan.registration.shot import Shot
 
 RAY_DOUBT, RAY_DOUBT_A_SPAN = np.radians(0.08), 0.3
 # Of a corner's distance. The floor is exactly where a camera's height puts it, while walls and ceilings are estimates.

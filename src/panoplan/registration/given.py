@@ -9,15 +9,15 @@ from panoplan.errors import FormatError
 from panoplan.geometry.arrays import Floats
 from panoplan.geometry.pose import Pose, heading_of
 from panoplan.geometry.rotation import about_z
-from panoplan.multiview.placing.bundle import ANCHOR_DOUBT, adjusted
-from panoplan.multiview.placing.groups import Group, Pair
-from panoplan.multiview.placing.landmarks import Landmarks
-from panoplan.multiview.placing.links import SURE, Link
-from panoplan.multiview.placing.matching import Matches
-from panoplan.multiview.placing.place import OFF_THE_FLOOR, OTHER_FLOOR, links_of
-from panoplan.multiview.placing.retrieval import Catalogue
-from panoplan.multiview.placing.shot import Shot
 from panoplan.multiview.registration import Sighting, register
+from panoplan.registration.bundle import ANCHOR_DOUBT, adjusted
+from panoplan.registration.groups import Group, Pair
+from panoplan.registration.landmarks import Landmarks
+from panoplan.registration.links import SURE, Link
+from panoplan.registration.matching import Matches
+from panoplan.registration.place import OFF_THE_FLOOR, OTHER_FLOOR, links_of
+from panoplan.registration.retrieval import Catalogue
+from panoplan.registration.shot import Shot
 
 MOST_LEAN, MOST_TURN = np.radians(15), np.radians(12)  # between what a pose says and what its photo does
 MOST_MISS, MISS_SHARE = 0.6, 0.3  # the same of a place: metres, and of the distance to another camera

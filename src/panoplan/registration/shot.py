@@ -12,9 +12,9 @@ from panoplan.geometry.sphere import bearing_of, column_longitudes
 from panoplan.geometry.surfaces import Surface
 from panoplan.inference.upright import LevelView
 from panoplan.inference.walls import WallFit, fit_walls
-from panoplan.multiview.placing.features import Features, find_features
 from panoplan.photo.panorama import Panorama
 from panoplan.photo.resample import rotate_panorama
+from panoplan.registration.features import Features, find_features
 
 COLUMNS = 1024  # at which the fitted walls are sampled
 GLANCE_WIDTH = 256

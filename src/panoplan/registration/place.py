@@ -7,15 +7,15 @@ import numpy as np
 
 from panoplan.geometry.arrays import Floats
 from panoplan.geometry.pose import Pose
-from panoplan.multiview.placing.agreement import agree, offset_between
-from panoplan.multiview.placing.bundle import adjusted
-from panoplan.multiview.placing.groups import CHANCE, Group, Groups, Pair
-from panoplan.multiview.placing.landmarks import Landmarks
-from panoplan.multiview.placing.links import SURE, Link, find_links
-from panoplan.multiview.placing.matching import Matches
-from panoplan.multiview.placing.retrieval import Catalogue
-from panoplan.multiview.placing.shot import Shot
-from panoplan.photo.cores import map_on_cores
+from panoplan.registration.agreement import agree, offset_between
+from panoplan.registration.bundle import adjusted
+from panoplan.registration.groups import CHANCE, Group, Groups, Pair
+from panoplan.registration.landmarks import Landmarks
+from panoplan.registration.links import SURE, Link, find_links
+from panoplan.registration.matching import Matches
+from panoplan.registration.retrieval import Catalogue
+from panoplan.registration.shot import Shot
+from panoplan.runtime.threads import map_on_cores
 
 # Each round: the comparisons for each group, those for each of its photos, and the evidence that joins two groups.
 ROUNDS = (1, 1.0, 14.0), (2, 0.3, 11.0), (3, 0.5, 8.0), (3, 1.0, 6.0), (4, 1.5, SURE), (5, 2.0, 2.5)

@@ -5,11 +5,11 @@ from collections.abc import Sequence
 import numpy as np
 import shapely
 
+from panoplan.fusion.station import Station
 from panoplan.geometry.arrays import Floats
 from panoplan.geometry.fabric import wall_axes
 from panoplan.geometry.layout import Layout, Opening
 from panoplan.inference.openings import find_openings
-from panoplan.multiview.fusing.station import Station
 
 LEAST_VOTE = 0.4  # as a share of all that could see it
 NEAR_ENOUGH = 2.0  # metres, within which a view counts by its slant alone

@@ -10,10 +10,10 @@ import numpy as np
 from panoplan.geometry.arrays import Ints
 from panoplan.geometry.pose import Pose, heading_of
 from panoplan.geometry.rotation import about_z
-from panoplan.multiview.placing.agreement import Offset, agree, nearest_pairs, objection, offset_between, standing
-from panoplan.multiview.placing.links import SURE, Link
-from panoplan.multiview.placing.passage import MOST_GAIN, passage_evidence
-from panoplan.multiview.placing.shot import Shot
+from panoplan.registration.agreement import Offset, agree, nearest_pairs, objection, offset_between, standing
+from panoplan.registration.links import SURE, Link
+from panoplan.registration.passage import MOST_GAIN, passage_evidence
+from panoplan.registration.shot import Shot
 
 Pair: TypeAlias = tuple[int, int]
 Group: TypeAlias = dict[int, Pose]  # of each photo's level frame, over a floor at z = 0

@@ -7,15 +7,15 @@ import numpy as np
 import shapely
 from shapely.geometry.base import BaseGeometry
 
+from panoplan.fusion.grouping import MARGIN, RoomViews, group_rooms
+from panoplan.fusion.neighbours import parted, with_shared_doors
+from panoplan.fusion.openings import fuse_openings
+from panoplan.fusion.outline import main_axis
+from panoplan.fusion.room import Draft, draft_room
+from panoplan.fusion.station import Station, views_of
+from panoplan.fusion.walls import read_walls
 from panoplan.geometry.arrays import Floats
 from panoplan.inference.walls import Shape, WallFit
-from panoplan.multiview.fusing.grouping import MARGIN, RoomViews, group_rooms
-from panoplan.multiview.fusing.neighbours import parted, with_shared_doors
-from panoplan.multiview.fusing.openings import fuse_openings
-from panoplan.multiview.fusing.outline import main_axis
-from panoplan.multiview.fusing.room import Draft, draft_room
-from panoplan.multiview.fusing.station import Station, views_of
-from panoplan.multiview.fusing.walls import read_walls
 
 LEAST_FLOOR = 0.9  # square metres; less is the inside of a door frame, as a camera in it may see it
 

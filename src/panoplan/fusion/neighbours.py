@@ -8,11 +8,11 @@ import numpy as np
 import shapely
 from shapely.geometry.base import BaseGeometry
 
+from panoplan.fusion.outline import corners_of
+from panoplan.fusion.walls import shifted
 from panoplan.geometry.arrays import Floats
 from panoplan.geometry.fabric import LEAST_THICKNESS, MOST_THICKNESS, polygons_in, wall_axes
 from panoplan.geometry.layout import Layout, Opening
-from panoplan.multiview.fusing.outline import corners_of
-from panoplan.multiview.fusing.walls import shifted
 
 LEAST_AREA = 0.5  # square metres, of what is left of a room
 LEAST_SHARED = 0.3  # metres of wall

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from panoplan.geometry.arrays import Floats, Ints
-from panoplan.multiview.placing.features import UP, Features
+from panoplan.registration.features import UP, Features
 
 KEPT = 700  # of each photo's corners, the least repetitive
 NEIGHBOURS = 4

@@ -13,13 +13,13 @@ from scipy import sparse
 from scipy.sparse.csgraph import breadth_first_order, maximum_flow
 from shapely.geometry.base import BaseGeometry
 
+from panoplan.fusion.grouping import floor_in_view
+from panoplan.fusion.station import Station
 from panoplan.geometry.arrays import Flags, Floats
 from panoplan.geometry.fabric import polygons_in, wall_axes
 from panoplan.geometry.layout import Layout
 from panoplan.geometry.sphere import wrap
 from panoplan.inference.walls.lines import off_square
-from panoplan.multiview.fusing.grouping import floor_in_view
-from panoplan.multiview.fusing.station import Station
 
 SQUARE, SAME_SLANT = np.radians(4), np.radians(10)
 SAME_LINE = 0.16  # metres between two readings of one wall

@@ -5,14 +5,14 @@ from itertools import count, islice
 
 import pytest
 
-from panoplan.photo import cores
-from panoplan.photo.cores import core_count, map_on_cores
 from panoplan.photo.quiet import without_pillow_warnings
+from panoplan.runtime import threads
+from panoplan.runtime.threads import core_count, map_on_cores
 
 
 @pytest.fixture
 def three_cores(monkeypatch):
-    monkeypatch.setattr(cores, "core_count", lambda: 3)
+    monkeypatch.setattr(threads, "core_count", lambda: 3)
 
 
 @pytest.mark.parametrize(
@@ -21,7 +21,7 @@ def three_cores(monkeypatch):
 )
 def test_the_cores_are_those_allowed_and_are_shared_between_ranks(monkeypatch, tmp_path, quota, ranks, expected):
     (tmp_path / "cpu.max").write_text(quota)
-    monkeypatch.setattr(cores, "_QUOTA", tmp_path / "cpu.max")
+    monkeypatch.setattr(threads, "_QUOTA", tmp_path / "cpu.max")
     monkeypatch.setattr(os, "sched_getaffinity", lambda process: set(range(8)), raising=False)
     monkeypatch.setenv("LOCAL_WORLD_SIZE", str(ranks))
     assert core_count() == expected

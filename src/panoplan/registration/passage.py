@@ -6,8 +6,8 @@ import numpy as np
 
 from panoplan.geometry.arrays import Flags, Floats
 from panoplan.geometry.pose import Pose
-from panoplan.multiview.placing.agreement import nearest_pairs, standing, walls_against
-from panoplan.multiview.placing.shot import Shot
+from panoplan.registration.agreement import nearest_pairs, standing, walls_against
+from panoplan.registration.shot import Shot
 
 SAME_DOOR = 0.35  # metres between two readings of a door's middle, or from it to a camera that stands there
 MOST_PAIRS = 24  # of photos, one from each group, whose rooms must keep clear of each other

@@ -7,20 +7,20 @@ from pathlib import Path
 import numpy as np
 
 from panoplan.errors import FormatError
+from panoplan.fusion.outline import main_axis
+from panoplan.fusion.scaling import MOST_DISCORD, choose_scale, scaled_rooms
+from panoplan.fusion.station import Station
+from panoplan.fusion.storey import fuse_storey
 from panoplan.geometry.lengths import KnownLength
 from panoplan.geometry.plan import Camera, FloorPlan, Unplaced
 from panoplan.geometry.pose import Pose
 from panoplan.geometry.rotation import about_z
 from panoplan.inference.walls import Shape
-from panoplan.multiview.fusing.outline import main_axis
-from panoplan.multiview.fusing.scaling import MOST_DISCORD, choose_scale, scaled_rooms
-from panoplan.multiview.fusing.station import Station
-from panoplan.multiview.fusing.storey import fuse_storey
-from panoplan.multiview.placing.given import place_given
-from panoplan.multiview.placing.groups import Group
-from panoplan.multiview.placing.landmarks import Landmarks
-from panoplan.multiview.placing.place import place
-from panoplan.multiview.placing.shot import Shot
+from panoplan.registration.given import place_given
+from panoplan.registration.groups import Group
+from panoplan.registration.landmarks import Landmarks
+from panoplan.registration.place import place
+from panoplan.registration.shot import Shot
 
 NO_POSE = "the file of poses has no row for it"
 

@@ -8,6 +8,10 @@ import numpy as np
 import shapely
 from shapely.geometry.base import BaseGeometry
 
+from panoplan.fusion.openings import fuse_openings
+from panoplan.fusion.outline import corners_of, fuse_outline, main_axis
+from panoplan.fusion.station import Station, landmarks_of, views_of
+from panoplan.fusion.walls import SHARED_ERROR, read_walls, shifted, shifts_by_landmarks
 from panoplan.geometry.arrays import Floats
 from panoplan.geometry.boundary import Boundary
 from panoplan.geometry.fabric import polygons_in
@@ -19,10 +23,6 @@ from panoplan.inference.scale import SIZE_DOUBT_GAIN
 from panoplan.inference.walls import Shape, fit_walls
 from panoplan.inference.walls.evidence import Evidence, weigh
 from panoplan.multiview.consensus import consensus
-from panoplan.multiview.fusing.openings import fuse_openings
-from panoplan.multiview.fusing.outline import corners_of, fuse_outline, main_axis
-from panoplan.multiview.fusing.station import Station, landmarks_of, views_of
-from panoplan.multiview.fusing.walls import SHARED_ERROR, read_walls, shifted, shifts_by_landmarks
 
 MOST_OUTLINES = 12  # of a room's views, spread over it, whose agreed walls are fitted
 RAW_TOLERANCE = 0.02  # metres

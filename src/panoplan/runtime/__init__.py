@@ -1,0 +1,1 @@
+"""What every part needs of the machine: atomic writes, threads and progress."""
