@@ -30,7 +30,7 @@ from panoplan.metrics import score
 from panoplan.photo.open import open_panorama
 
 LONGITUDES = column_longitudes(1440)
-LEAST_COLUMNS = 12  # a true opening that fills under 3° of the photo is not asked for
+MIN_COLUMNS = 12  # a true opening that fills under 3° of the photo is not asked for
 
 
 def figures_of(view: LevelView, label: Annotation) -> dict[str, float]:
@@ -66,7 +66,7 @@ def opening_counts(room: MeasuredRoom, truth: Layout, frame: np.ndarray) -> dict
     """An opening is found if one of its kind shares half of their columns of the photo."""
     turn = frame @ room.photo_to_room.T
     found, true = columns_of(replace(room.layout, floor=room.floor @ turn[:2, :2].T)), columns_of(truth)
-    true = [(kind, columns) for kind, columns in true if columns.sum() >= LEAST_COLUMNS]
+    true = [(kind, columns) for kind, columns in true if columns.sum() >= MIN_COLUMNS]
     hits = sum(
         any(kind == k and (columns & c).sum() > 0.5 * (columns | c).sum() for k, c in found) for kind, columns in true
     )

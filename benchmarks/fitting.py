@@ -37,8 +37,8 @@ def noisy(boundary: Boundary, random: np.random.Generator) -> Boundary:
         boundary,
         ceiling_latitude=boundary.ceiling_latitude + noise[0],
         floor_latitude=boundary.floor_latitude + noise[1],
-        ceiling_doubt=np.full(columns, NOISE),
-        floor_doubt=np.full(columns, NOISE),
+        ceiling_sigma=np.full(columns, NOISE),
+        floor_sigma=np.full(columns, NOISE),
         corner=(boundary.corner + random.normal(0, 0.02, columns)).clip(0, 1),
     )
 

@@ -31,7 +31,7 @@ def room_of(layout, photo=Path("kitchen.jpg"), **fields):
 def estimate_of(layout, **fields):
     """What a perfect network would say."""
     surfaces = np.eye(len(Surface))[surface_map(layout, 192)]
-    said = {"camera_height": layout.camera_height, "camera_height_doubt": 0.08, "up": np.array([0, 0, 1.0]), "room": 1}
+    said = {"camera_height": layout.camera_height, "camera_height_sigma": 0.08, "up": np.array([0, 0, 1.0]), "room": 1}
     return Estimate(**({"boundary": layout.boundary(384), "surfaces": surfaces} | said | fields))
 
 

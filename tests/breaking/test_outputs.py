@@ -9,7 +9,7 @@ from multiview.test_pseudolabel import write_mvl
 
 import panoplan
 from panoplan.api import batch
-from panoplan.runtime.atomic import write_whole
+from panoplan.runtime.atomic import write_atomic
 
 
 def failing(code):
@@ -51,7 +51,7 @@ def test_what_a_kill_left_is_cleared_but_not_what_another_process_is_writing(tmp
     for path in (old, theirs, new):
         path.touch()
         os.utime(path, None if path is new else (0, 0))
-    written = write_whole(tmp_path / "a.json", "{}")
+    written = write_atomic(tmp_path / "a.json", "{}")
     assert set(tmp_path.iterdir()) == {theirs, new, written}
 
 
@@ -66,7 +66,7 @@ def test_what_a_kill_left_is_cleared_but_not_what_another_process_is_writing(tmp
 )
 def test_a_persons_file_is_not_replaced_by_a_report(run, command, name):
     write_mvl(Path("data"))
-    theirs = write_whole(Path("out", name), "mine")
+    theirs = write_atomic(Path("out", name), "mine")
     status, _, messages = run(*command.split(), "-o", "out")
     assert (status, "would be lost" in messages, theirs.read_text()) == (2, True, "mine")
 
@@ -76,7 +76,7 @@ def test_a_picture_replaces_only_that_of_its_own_room(tmp_path):
     (tmp_path / "data/scene_list__testing_set.json").write_text(
         '{"aux": ["Demo_0_room0_0"], "?aux": ["Demo_0_room0_1"]}'
     )
-    theirs = write_whole(tmp_path / "out/pictures/_aux.png", "mine")
+    theirs = write_atomic(tmp_path / "out/pictures/_aux.png", "mine")
     for _ in range(2):
         result = panoplan.pseudolabel(
             tmp_path / "data", tmp_path / "out", estimates=tmp_path / "estimates", pictures=True

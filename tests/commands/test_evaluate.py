@@ -10,12 +10,12 @@ from panoplan.formats.label_cor import encode_label_cor
 from panoplan.formats.room_json import encode_room
 from panoplan.geometry.corners import Corners
 from panoplan.geometry.rotation import about_z
-from panoplan.runtime.atomic import write_whole
+from panoplan.runtime.atomic import write_atomic
 
 
 def label(name, layout):
     corners = Corners.of(layout, np.eye(3))
-    write_whole(Path(name), encode_label_cor(corners) if name.endswith("txt") else encode_horizonnet(corners))
+    write_atomic(Path(name), encode_label_cor(corners) if name.endswith("txt") else encode_horizonnet(corners))
 
 
 def scored(run, *arguments):
@@ -30,7 +30,7 @@ def test_every_format_scores_one_against_the_same_room_whatever_its_scale_and_fr
     label("guess/label_cor/a.txt", layout)
     label("guess/horizonnet/valid/B.json", layout)
     room = room_of(layout_of().scaled(0.7), photo_to_room=about_z(-0.4))
-    write_whole(Path("guess/valid/img/c.json"), encode_room(room, Path("c.json")))
+    write_atomic(Path("guess/valid/img/c.json"), encode_room(room, Path("c.json")))
     status, result, _ = scored(run)
     assert (status, result["count"]) == (0, 3)
     assert (result["iou_2d"], result["iou_3d"]) == pytest.approx((1, 1), abs=1e-4)
@@ -53,7 +53,7 @@ def test_a_corner_that_crosses_the_seam_costs_next_to_nothing(run):
 def test_a_missing_or_broken_prediction_scores_zero_and_is_reported(run):
     for name in ("truth/a.txt", "truth/b.txt", "truth/c.txt", "truth/d.txt", "guess/a.txt", "guess/spare.txt"):
         label(name, layout_of())
-    write_whole(Path("guess/c.json"), "{")
+    write_atomic(Path("guess/c.json"), "{")
     label("guess/d.txt", layout_of([BOX[i] for i in (0, 2, 1, 3)]))
     status, result, messages = scored(run)
     assert (status, result["count"], len(result["failed"])) == (1, 4, 3)
@@ -101,7 +101,7 @@ def room_file(name, floor=BOX, factor=1, **fields):
         "camera_height": 1.6 * factor,
         "ceiling_height": 2.8 * factor,
     }
-    write_whole(Path(name), json.dumps({"format": "panoplan.room/1"} | sizes | fields))
+    write_atomic(Path(name), json.dumps({"format": "panoplan.room/1"} | sizes | fields))
 
 
 @pytest.mark.parametrize("floor", [WING[::-1], [*WING, WING[0]], [WING[0], *WING[::-1]]])
@@ -139,7 +139,7 @@ def test_the_table_has_a_column_for_each_corner_count(run):
 def test_the_cuboid_benchmarks_follow_a_sloping_ceiling(run):
     square = [(-2, -2), (2, -2), (2, 2), (-2, 2)]
     sloped = Corners(np.column_stack([square, [1, 1, 1.8, 1.8]]), np.column_stack([square, [-1.6] * 4]))
-    write_whole(Path("truth/a.txt"), encode_label_cor(sloped))
+    write_atomic(Path("truth/a.txt"), encode_label_cor(sloped))
     label("guess/a.txt", layout_of(square, ceiling_height=3))
     assert scored(run)[1]["iou_3d"] == pytest.approx(1, abs=1e-4)
     assert scored(run, "guess", "truth", "--cuboid")[1]["iou_3d"] == pytest.approx(2.9 / 3.1, abs=1e-4)

@@ -13,7 +13,7 @@ from panoplan import FormatError
 from panoplan.formats.room_json import encode_room
 from panoplan.formats.taped import decode_taped
 from panoplan.geometry.room import Ranges
-from panoplan.runtime.atomic import write_whole
+from panoplan.runtime.atomic import write_atomic
 
 CLEAN = "photo,wall,ceiling_height,camera_height,area\nflat/hall.jpg,0=5.0,2.5,1.6,25\nflat/hall,1=5,,,\nbed.2,,,2,\n"
 RANGES = Ranges((18, 22), (17, 19), (2.7, 2.9), (1.6, 1.6), ((4.5, 5.5), (3.5, 4.5)) * 2)
@@ -26,7 +26,7 @@ def checked(run):
     rooms = {"flat/hall": room_of(layout_of(), ranges=RANGES)}
     rooms["bed.2"] = room_of(layout_of(), ranges=guessed, scale_from="estimated")
     for name, room in rooms.items():
-        write_whole(Path(f"out/{name}.json"), encode_room(room, Path("a.json")))
+        write_atomic(Path(f"out/{name}.json"), encode_room(room, Path("a.json")))
 
     def check(text, *options):
         Path("taped.csv").write_text(text, encoding="utf-8")

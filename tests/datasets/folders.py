@@ -8,7 +8,7 @@ from PIL import Image
 
 from panoplan.formats.reading import sha256_of
 from panoplan.formats.room_json import encode_room
-from panoplan.geometry.room import Origin
+from panoplan.geometry.room import Provenance
 
 
 def write(path, content):
@@ -39,7 +39,7 @@ def pair(folder, name, floor=WING, width=1024):
 
 
 def result(file, its_photo, layout=None, **fields):
-    made_by = Origin("0", sha256_of(its_photo), "", "auto", None)
+    made_by = Provenance("0", sha256_of(its_photo), "", "auto", None)
     room = room_of(layout or layout_of(WING), its_photo, **({"made_by": made_by} | fields))
     write(file, encode_room(room, file))
     return room

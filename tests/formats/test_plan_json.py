@@ -5,7 +5,7 @@ from made_up_plans import SAMPLE_PLAN
 
 import panoplan
 from panoplan.api.room import load_room
-from panoplan.runtime.atomic import write_whole
+from panoplan.runtime.atomic import write_atomic
 
 CAMERA = {"photo": "a.jpg", "position": [0, 0, 1.5], "photo_to_plan": [[1, 0, 0], [0, 1, 0], [0, 0, 1]], "room": 0}
 
@@ -33,4 +33,4 @@ def test_a_plan_saved_elsewhere_is_the_same_plan_of_the_same_photos(tmp_path):
 )
 def test_a_broken_plan_is_refused_by_name_with_the_cause(tmp_path, change, cause):
     with pytest.raises(panoplan.FormatError, match=f"plan.json: .*{cause}"):
-        panoplan.load(write_whole(tmp_path / "plan.json", json.dumps(json.loads(SAMPLE_PLAN.read_text()) | change)))
+        panoplan.load(write_atomic(tmp_path / "plan.json", json.dumps(json.loads(SAMPLE_PLAN.read_text()) | change)))

@@ -9,7 +9,7 @@ import panoplan
 from panoplan.formats.plan_json import encode_plan
 from panoplan.formats.room_json import decode_room, encode_room
 from panoplan.geometry.rotation import about
-from panoplan.runtime.atomic import write_whole
+from panoplan.runtime.atomic import write_atomic
 
 SAMPLES = Path(__file__).parents[1] / "samples"
 
@@ -63,17 +63,17 @@ def test_the_file_holds_the_documented_fields(tmp_path):
 )
 def test_a_broken_room_is_refused_by_name_with_the_cause(tmp_path, change, cause):
     least = {"format": "panoplan.room/1", "floor": BOX, "camera_height": 1.6, "ceiling_height": 2.8}
-    assert panoplan.load(write_whole(tmp_path / "room.json", json.dumps(least))).area == 20
+    assert panoplan.load(write_atomic(tmp_path / "room.json", json.dumps(least))).area == 20
     with pytest.raises(panoplan.FormatError, match=f"room.json: .*{cause}"):
-        panoplan.load(write_whole(tmp_path / "room.json", json.dumps(least | change)))
+        panoplan.load(write_atomic(tmp_path / "room.json", json.dumps(least | change)))
 
 
 def test_a_write_that_fails_leaves_the_old_file_and_nothing_else(tmp_path, monkeypatch):
     def full_disk(descriptor):
         raise OSError(28, "No space left on device")
 
-    path = write_whole(tmp_path / "room.json", "old")
+    path = write_atomic(tmp_path / "room.json", "old")
     monkeypatch.setattr("os.fsync", full_disk)
     with pytest.raises(OSError, match="No space"):
-        write_whole(path, "new")
+        write_atomic(path, "new")
     assert [(file.name, file.read_text()) for file in tmp_path.iterdir()] == [("room.json", "old")]

@@ -14,7 +14,7 @@ from panoplan.api.exporting import write_formats
 from panoplan.api.naming import name_for_measured, write_plan
 from panoplan.formats.labels import read_label
 from panoplan.formats.reading import sha256_of
-from panoplan.geometry.room import Origin
+from panoplan.geometry.room import Provenance
 
 
 def contents(folder):
@@ -29,7 +29,7 @@ def plan(tmp_path):
 @pytest.fixture
 def room(plan):
     photo = plan.cameras[0].photo
-    return as_room(layout_of(), photo, made_by=Origin("0", sha256_of(photo), "", "auto", None))
+    return as_room(layout_of(), photo, made_by=Provenance("0", sha256_of(photo), "", "auto", None))
 
 
 def measure_again(room, out, formats):

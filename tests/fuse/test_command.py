@@ -47,7 +47,7 @@ def test_a_file_of_poses_gives_the_frame_and_the_heights(run, room):
     ],
 )
 def test_bad_input_is_refused_with_its_cause(run, monkeypatch, arguments, status, words):
-    monkeypatch.setattr(fusing, "MOST_PHOTOS", 2)
+    monkeypatch.setattr(fusing, "MAX_PHOTOS", 2)
     for folder, count in {"empty": 0, "broken": 1, "many": 3}.items():
         Path(folder).mkdir()
         for index in range(count):

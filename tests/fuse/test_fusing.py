@@ -33,7 +33,7 @@ def station(layout, place, heading=0.0, height=1.5):
     """What a network that is right, but not sure of it, makes of a room on the plan."""
     seen = replace(layout, floor=layout.floor - place, camera_height=height).turned(-heading)
     doubt = np.full(384, np.radians(0.5))
-    boundary = replace(seen.boundary(384), ceiling_doubt=doubt, floor_doubt=doubt)
+    boundary = replace(seen.boundary(384), ceiling_sigma=doubt, floor_sigma=doubt)
     view = LevelView(np.eye(3), estimate_of(seen, boundary=boundary), from_lines=False)
     return Station(view, fit_walls(boundary), Pose(np.array([*place, height]), about_z(heading)))
 

@@ -47,7 +47,7 @@ def test_an_error_of_one_view_shrinks_and_shows_as_doubt(panorama):
     true = view_level(panorama, reader()[0]).estimate.boundary
     line = view_level(panorama, reader(0.08)[0], 8).estimate.boundary
     assert np.abs(line.floor_latitude - true.floor_latitude).max() == pytest.approx(0.01)
-    assert line.floor_doubt[0] > 2 * line.floor_doubt[3]
+    assert line.floor_sigma[0] > 2 * line.floor_sigma[3]
 
 
 @pytest.mark.parametrize("effort", [0, 9, 1.5])

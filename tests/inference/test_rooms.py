@@ -15,8 +15,8 @@ from panoplan.inference.upright import LevelView
 
 def measured(layout, known=None, shape="auto", doubt=0.0, **said):
     estimate = estimate_of(layout, **said)
-    doubts = np.full(384, np.radians(doubt))
-    estimate = replace(estimate, boundary=replace(estimate.boundary, floor_doubt=doubts, ceiling_doubt=doubts))
+    sigmas = np.full(384, np.radians(doubt))
+    estimate = replace(estimate, boundary=replace(estimate.boundary, floor_sigma=sigmas, ceiling_sigma=sigmas))
     return measure_view(LevelView(np.eye(3), estimate, from_lines=True), shape, known)
 
 

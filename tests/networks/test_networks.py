@@ -5,7 +5,7 @@ from safetensors.torch import save_file
 from torch.nn import functional as F
 
 import panoplan
-from panoplan.inference.estimate import FIXED_DOUBT
+from panoplan.inference.estimate import FIXED_SIGMA
 from panoplan.inference.model import boundaries_of, load_model, model_of
 from panoplan.networks.averaged import Averaged
 from panoplan.networks.catalogue import new_network
@@ -80,7 +80,7 @@ def test_boundaries_keep_to_their_side_of_the_horizon():
     assert (boundary.ceiling_latitude[0], boundary.floor_latitude[0]) == pytest.approx((0.5, -0.4))
     angles = np.array([boundary.ceiling_latitude, -boundary.floor_latitude])
     assert ((angles > 0) & (angles < np.pi / 2)).all()
-    assert (boundary.floor_doubt == FIXED_DOUBT).all() and not boundary.corner.any()
+    assert (boundary.floor_sigma == FIXED_SIGMA).all() and not boundary.corner.any()
 
 
 def test_a_live_network_gives_the_boundary_and_the_default_model_gives_the_rest():

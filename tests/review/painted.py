@@ -10,10 +10,10 @@ from PIL import Image
 from panoplan.formats.reading import sha256_of
 from panoplan.formats.room_json import encode_room
 from panoplan.geometry.pose import heading_of
-from panoplan.geometry.room import Origin, Ranges
+from panoplan.geometry.room import Provenance, Ranges
 from panoplan.geometry.rotation import about_z
 from panoplan.geometry.sphere import column_longitudes, row_latitudes
-from panoplan.runtime.atomic import write_whole
+from panoplan.runtime.atomic import write_atomic
 
 SOUTH, EAST, NORTH, WEST = COLOURS = (230, 220, 30), (20, 30, 230), (230, 20, 30), (200, 30, 200)
 TURN = about_z(0.5)
@@ -43,10 +43,10 @@ def add_room(out: Path, name: str, /, **fields) -> Path:
         "ranges": Ranges(about(20, 1.33), about(18, 1.16), about(2.8, 1.14), about(1.6, 1.12), walls),
         "scale_from": "estimated",
         "photo_to_room": TURN,
-        "made_by": Origin("0.1.0", sha256_of(photo), "0" * 64, "auto", None),
+        "made_by": Provenance("0.1.0", sha256_of(photo), "0" * 64, "auto", None),
     }
     file = out / f"{name}.json"
-    return write_whole(file, encode_room(room_of(layout, photo, **(usual | fields)), file))
+    return write_atomic(file, encode_room(room_of(layout, photo, **(usual | fields)), file))
 
 
 def rewrite(file: Path, **fields) -> None:

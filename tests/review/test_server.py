@@ -147,7 +147,7 @@ def test_a_failed_save_can_be_sent_again_and_so_can_one_that_worked(out, connect
     client, rooms = connect(out)
     opened = client.get(rooms["hall"]).json()
     with monkeypatch.context() as patch:
-        patch.setattr(results, "write_whole", full)
+        patch.setattr(results, "write_atomic", full)
         assert "No space" in change(client, rooms["hall"], opened, name="Hall").json()["error"]
     assert [change(client, rooms["hall"], opened, name="Hall").status_code for _ in range(2)] == [200, 200]
     assert panoplan.load(out / "hall.json").name == "Hall"

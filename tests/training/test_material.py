@@ -16,7 +16,7 @@ from panoplan.geometry.corners import Corners
 from panoplan.geometry.rotation import about
 from panoplan.geometry.surfaces import surface_map
 from panoplan.photo.resample import rotate_panorama
-from panoplan.runtime.atomic import write_whole
+from panoplan.runtime.atomic import write_atomic
 from panoplan.training.feed import Feed
 from panoplan.training.levelled import Leveller
 from panoplan.training.material import gather
@@ -40,7 +40,7 @@ def photo(path, photo_to_room=None):
 def corrected(root, name, photo_to_room=None, **fields):
     picture, path = photo(root / "photos" / f"{name}.jpg", photo_to_room), root / "out" / f"{name}.json"
     frame = {} if photo_to_room is None else {"photo_to_room": photo_to_room}
-    write_whole(path, encode_room(room_of(layout_of(), picture, corrected=True, **frame, **fields), path))
+    write_atomic(path, encode_room(room_of(layout_of(), picture, corrected=True, **frame, **fields), path))
 
 
 def stems(examples):
@@ -51,7 +51,7 @@ def test_test_photos_never_enter_the_pool_under_any_name(tmp_path):
     for split, names in {"train": "ab", "valid": "c", "test": "d"}.items():
         for name in names:
             photo(tmp_path / "set" / split / "img" / f"{name}.jpg")
-            write_whole(
+            write_atomic(
                 tmp_path / "set" / split / "label_cor" / f"{name}.txt",
                 encode_label_cor(Corners.of(layout_of(), np.eye(3))),
             )

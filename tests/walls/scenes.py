@@ -57,15 +57,15 @@ def estimated(room, random, columns=384, wrong_stretches=2, doorways=0):
     noise /= noise.std(1, keepdims=True)
     error = np.radians(random.uniform(0.3, 1)) * np.exp(0.3 * noise[2:])
     angles += error * (0.92 * noise[:2] + 0.38 * noise[1::-1])
-    doubts = np.maximum(error * random.uniform(0.6, 1.1), np.radians(0.3)) + np.radians(1.5) * (through > 0)
+    sigmas = np.maximum(error * random.uniform(0.6, 1.1), np.radians(0.3)) + np.radians(1.5) * (through > 0)
     for _ in range(random.integers(wrong_stretches + 1)):
         inside = np.roll(np.arange(columns) < random.uniform(10, 60) / 360 * columns, random.integers(columns))
         bump = smoothed(inside * np.radians(random.uniform(2, 8)), 1.5)
         line, sign = (0, 1) if random.random() < 0.75 else (1, random.choice([-0.6, 0.6]))
         angles[line] += sign * bump
-        doubts[line] += np.abs(bump) * (random.uniform(0.15, 0.4) if random.random() < 0.8 else 0)
+        sigmas[line] += np.abs(bump) * (random.uniform(0.15, 0.4) if random.random() < 0.8 else 0)
     angles = angles.clip(0.02, 1.5)
-    return Boundary(angles[1], -angles[0], doubts[1], doubts[0], 0.7 * smoothed(exact.corner, 1).clip(0, 1))
+    return Boundary(angles[1], -angles[0], sigmas[1], sigmas[0], 0.7 * smoothed(exact.corner, 1).clip(0, 1))
 
 
 def iou(fit, room, solid=False):

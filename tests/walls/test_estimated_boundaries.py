@@ -19,7 +19,7 @@ def cases(kind, count, **faults):
 
 def doubted(boundary, degrees):
     doubt = np.full(len(boundary.corner), np.radians(degrees))
-    return replace(boundary, floor_doubt=doubt, ceiling_doubt=doubt)
+    return replace(boundary, floor_sigma=doubt, ceiling_sigma=doubt)
 
 
 @pytest.mark.parametrize(("kind", "right_share"), [("box", 0.85), ("L", 0.7), ("cut", 0.7), ("trapezoid", 0.7)])
@@ -72,8 +72,8 @@ def test_doubts_are_about_as_large_as_the_errors():
         middles = fit.layout.floor + fit.layout.edges / 2
         nearest = truth.cast(np.arctan2(*middles.T))[1]
         errors = cross(middles - truth.floor[nearest], truth.edges[nearest]) / truth.wall_lengths[nearest]
-        walls += list(errors / fit.wall_doubt)
-        ceilings.append((fit.layout.ceiling_height - truth.ceiling_height) / fit.ceiling_doubt)
+        walls += list(errors / fit.wall_sigma)
+        ceilings.append((fit.layout.ceiling_height - truth.ceiling_height) / fit.ceiling_sigma)
     assert 0.3 < np.median(np.abs(walls)) < 1
     assert 0.15 < np.median(np.abs(ceilings)) < 1
 
@@ -91,4 +91,4 @@ def test_an_uneven_ceiling_is_reported_and_the_floor_line_decides(ceiling, doubt
     assert len(fit.layout.floor) == 4
     assert iou(fit, room) > 0.98
     assert height[ceiling].min() - 0.05 < 1.6 * fit.layout.ceiling_height < height[ceiling].max() + 0.05
-    assert fit.ceiling_doubt > 3 * fit_walls(flat).ceiling_doubt
+    assert fit.ceiling_sigma > 3 * fit_walls(flat).ceiling_sigma

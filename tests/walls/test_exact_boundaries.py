@@ -32,7 +32,7 @@ def test_a_box_is_found_at_any_heading(shape, degrees):
     assert len(fit.layout.floor) == 4 or (shape == "raw" and len(fit.layout.floor) <= 8)
     assert fit.seen.all()
     assert fit.flat_ceiling
-    assert max(fit.wall_doubt.max(), fit.ceiling_doubt) < 0.01
+    assert max(fit.wall_sigma.max(), fit.ceiling_sigma) < 0.01
 
 
 @pytest.mark.parametrize("signal", ["none", "one", "two", "flat", "tied"])
@@ -85,7 +85,7 @@ def test_a_hidden_wing_is_completed_and_marked(shape):
     middles = 1.6 * (fit.layout.floor + fit.layout.edges / 2)
     assert len(middles) == 6
     assert list(fit.seen) == [not (x < 4.9 and y > 1.1) for x, y in middles]
-    assert fit.wall_doubt[~fit.seen].min() > 20 * fit.wall_doubt[fit.seen].max()
+    assert fit.wall_sigma[~fit.seen].min() > 20 * fit.wall_sigma[fit.seen].max()
 
 
 def test_a_wall_carries_on_behind_a_pier():

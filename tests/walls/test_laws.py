@@ -33,8 +33,8 @@ def wild_boundaries(draw):
     noise = smoothed(random.normal(size=(2, 256)), draw(st.sampled_from([0, 2, 10])))
     angles = np.pi / 2 / (1 + np.exp(noise / noise.std() * draw(st.sampled_from([0.2, 1, 5]))))
     angles = angles[[0, draw(st.integers(0, 1))]]
-    doubts = random.uniform(0, draw(st.sampled_from([0, 0.01, 1])), (2, 256))
-    return Boundary(angles[0], -angles[1], *doubts, random.random(256))
+    sigmas = random.uniform(0, draw(st.sampled_from([0, 0.01, 1])), (2, 256))
+    return Boundary(angles[0], -angles[1], *sigmas, random.random(256))
 
 
 broken_boundaries = arrays(float, st.tuples(st.just(5), st.integers(1, 80))).map(lambda rows: Boundary(*rows))
@@ -71,7 +71,7 @@ def test_any_boundary_gives_a_simple_polygon_around_the_camera(shape, boundary):
     assert fit.layout.wall_lengths.min() > 0
     assert 1 < fit.layout.ceiling_height < np.inf
     assert -np.pi / 4 < fit.heading <= np.pi / 4
-    assert fit.seen.shape == fit.wall_doubt.shape == (len(fit.layout.floor),)
-    assert all(0 < doubt < np.inf for doubt in [*fit.wall_doubt, fit.ceiling_doubt])
+    assert fit.seen.shape == fit.wall_sigma.shape == (len(fit.layout.floor),)
+    assert all(0 < doubt < np.inf for doubt in [*fit.wall_sigma, fit.ceiling_sigma])
     if shape in ("box", "manhattan"):
         assert np.abs(fit.layout.turned(-fit.heading).edges).min(1).max() < 1e-5

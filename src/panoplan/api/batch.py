@@ -13,7 +13,7 @@ from typing import Self, TypeAlias
 from panoplan.api.encoders import FORMATS, Export
 from panoplan.api.exporting import check_formats, contents_of
 from panoplan.api.finished import Finished, find_finished, note_units
-from panoplan.api.measuring import Length, WallLength, check_shape, known_length, measure_photo, origin_of
+from panoplan.api.measuring import Length, WallLength, check_shape, known_length, measure_photo, provenance_of
 from panoplan.api.naming import name_for_measured
 from panoplan.api.room import Room
 from panoplan.api.scales import lengths_of
@@ -25,7 +25,7 @@ from panoplan.inference.model import Device, Model, load_model
 from panoplan.inference.tta import check_effort
 from panoplan.inference.walls import Shape
 from panoplan.photo.find import Photo, find_photos
-from panoplan.runtime.atomic import PathLike, check_writable, write_whole
+from panoplan.runtime.atomic import PathLike, check_writable, write_atomic
 from panoplan.runtime.threads import map_on_cores
 
 Job: TypeAlias = tuple[Photo, KnownLength | None]
@@ -87,7 +87,7 @@ class Batch:
         """All the slow work, which changes no file. What it gives does the writing, in the photo's turn."""
         photo, known = job
         try:
-            origin_for = partial(origin_of, model=self.model, shape=self.shape, known=known, effort=self.effort)
+            origin_for = partial(provenance_of, model=self.model, shape=self.shape, known=known, effort=self.effort)
             for finished in find_finished(photo, self.out, self.names, origin_for):
                 if write := self._prepare_finished(photo, finished):
                     return write
@@ -104,7 +104,7 @@ class Batch:
         def write() -> Outcome:
             chosen = choose()  # an earlier photo, or a person's correction, may have taken the name meanwhile
             final = contents if chosen == expected else self._contents(room, *chosen, [pixels])
-            return Outcome(photo.path, room, tuple(write_whole(*file) for file in final.items()))
+            return Outcome(photo.path, room, tuple(write_atomic(*file) for file in final.items()))
 
         return write
 
@@ -117,7 +117,7 @@ class Batch:
 
         def write() -> Outcome:
             for file in contents.items():
-                write_whole(*file)
+                write_atomic(*file)
             files = (path for format in self.formats for path in finished.files(format))
             return Outcome(photo.path, room, tuple(files), skipped=True)
 

@@ -29,7 +29,7 @@ if TYPE_CHECKING:
     from panoplan.drawing.mesh import Mesh
 
 PHOTO_WIDTH, TEXTURE_PHOTO_WIDTH = 1024, 3072
-MOST_LARGE_PHOTOS = 20  # on one page
+MAX_LARGE_PHOTOS = 20  # on one page
 
 
 @dataclass(frozen=True, eq=False)
@@ -96,7 +96,7 @@ def _html(export: Export) -> str:
     from panoplan.formats.html import encode_html
 
     cameras = as_plan(export.subject).cameras
-    width = PHOTO_WIDTH * (2 if len(cameras) <= MOST_LARGE_PHOTOS else 1)
+    width = PHOTO_WIDTH * (2 if len(cameras) <= MAX_LARGE_PHOTOS else 1)
     return encode_html(export.subject, Photos(cameras, width, enlarged=False), export.units)
 
 

@@ -12,7 +12,7 @@ from panoplan.geometry.arrays import Pixels
 from panoplan.geometry.plan import FloorPlan
 from panoplan.geometry.subject import Subject, as_plan, room_around
 from panoplan.photo.find import numbered
-from panoplan.runtime.atomic import write_whole
+from panoplan.runtime.atomic import write_atomic
 
 _BY_SUFFIX = {".jpeg": "jpg", ".txt": "label_cor", ".htm": "html"}
 
@@ -87,4 +87,4 @@ def _write(subject: Subject, contents: dict[Path, bytes]) -> tuple[Path, ...]:
         if any(path.samefile(photo) for photo in filter(os.path.exists, photos)):
             kind = "plan" if isinstance(subject, FloorPlan) else "room"
             raise UsageError(f"{path} is the {kind}'s own photo, and would be lost: export to another name")
-    return tuple(write_whole(path, content) for path, content in contents.items())
+    return tuple(write_atomic(path, content) for path, content in contents.items())

@@ -10,9 +10,9 @@ from panoplan.api.room import Room, load_room
 from panoplan.drawing.words import Units
 from panoplan.errors import FormatError
 from panoplan.formats.reading import sha256_of
-from panoplan.geometry.room import Origin
+from panoplan.geometry.room import Provenance
 from panoplan.photo.find import Photo, numbered
-from panoplan.runtime.atomic import write_whole
+from panoplan.runtime.atomic import write_atomic
 
 UNITS_NOTE = ".panoplan-units"  # the JSON is in metres whatever its drawings show, so it cannot tell
 
@@ -40,7 +40,7 @@ class Finished:
 
 
 def find_finished(
-    photo: Photo, out: Path, reserved: Container[str], origin_for: Callable[[str], Origin]
+    photo: Photo, out: Path, reserved: Container[str], origin_for: Callable[[str], Provenance]
 ) -> Iterator[Finished]:
     """The photo's rooms that a person has corrected, or that have the origin that measuring would give now.
 
@@ -65,7 +65,7 @@ def note_units(out: Path, units: Units) -> None:
     """A change of units puts every earlier drawing in the folder out of date. With no note, they are in metres."""
     note = out / UNITS_NOTE
     if units.encode() != (note.read_bytes() if note.is_file() else b"metres"):
-        write_whole(note, units)
+        write_atomic(note, units)
 
 
 def _saved_rooms(out: Path, name: Path, reserved: Container[str]) -> Iterator[tuple[Path, Room]]:

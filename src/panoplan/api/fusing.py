@@ -28,7 +28,7 @@ from panoplan.runtime.atomic import PathLike
 from panoplan.runtime.progress import Progress
 from panoplan.runtime.threads import map_on_cores
 
-MOST_PHOTOS = 1000
+MAX_PHOTOS = 1000
 
 
 def fuse(
@@ -113,9 +113,9 @@ def _photos_in(inputs: PathLike | Iterable[PathLike]) -> list[Path]:
     found = find_photos([Path(path) for path in ([inputs] if isinstance(inputs, str | os.PathLike) else inputs)])
     if not found.photos:
         raise PhotoError("no photos found: panoplan reads JPEG, PNG, TIFF and WebP")
-    if len(found.photos) > MOST_PHOTOS:
+    if len(found.photos) > MAX_PHOTOS:
         raise UsageError(
-            f"there are {len(found.photos)} photos, and a plan takes at most {MOST_PHOTOS}: fuse one storey of one "
+            f"there are {len(found.photos)} photos, and a plan takes at most {MAX_PHOTOS}: fuse one storey of one "
             "home at a time, and from a video keep a frame for every half metre"
         )
     return [photo.path.absolute() for photo in found.photos]

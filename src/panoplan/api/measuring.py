@@ -10,7 +10,7 @@ from panoplan.errors import PhotoError, UsageError
 from panoplan.formats.reading import sha256_of
 from panoplan.geometry.arrays import Pixels
 from panoplan.geometry.lengths import KnownLength, Measurable, parse_length
-from panoplan.geometry.room import Origin
+from panoplan.geometry.room import Provenance
 from panoplan.inference.measuring import measure_view
 from panoplan.inference.model import Device, Model, load_model
 from panoplan.inference.tta import check_effort
@@ -59,12 +59,12 @@ def measure_photo(
     """The room, and the photo as it was opened."""
     panorama = open_panorama(path)
     room = Room(**vars(measure_view(view_level(panorama, model, effort), shape, known)))
-    origin = origin_of(sha256_of(path), model, shape, known, effort)
+    origin = provenance_of(sha256_of(path), model, shape, known, effort)
     return replace(room, photo=path.absolute(), made_by=origin), panorama.pixels
 
 
-def origin_of(photo_sha256: str, model: Model, shape: Shape, known: KnownLength | None, effort: int) -> Origin:
-    return Origin(__version__, photo_sha256, model.sha256, shape, str(known) if known else None, effort)
+def provenance_of(photo_sha256: str, model: Model, shape: Shape, known: KnownLength | None, effort: int) -> Provenance:
+    return Provenance(__version__, photo_sha256, model.sha256, shape, str(known) if known else None, effort)
 
 
 def known_length(

@@ -25,7 +25,7 @@ from panoplan.multiview.labelling.rooms import RoomOfViews, rooms_of
 from panoplan.multiview.labelling.scoring import Truth, ViewScore, VisibleScores, score_views, truths_of
 from panoplan.multiview.views import Labels
 from panoplan.photo.find import numbered
-from panoplan.runtime.atomic import PathLike, check_writable, write_whole
+from panoplan.runtime.atomic import PathLike, check_writable, write_atomic
 from panoplan.runtime.threads import rank_and_size
 
 SUMMARY = "pseudolabels"
@@ -86,7 +86,7 @@ def pseudolabel(
                 _write_picture(room, truths, {recipe: labels}, out, result)
     result.scores = {name: VisibleScores.of(some) for name, some in scores.items() if some}
     summary = {name: value for name, value in asdict(result).items() if name not in ("files", "pictures")}
-    write_whole(summary_file, json.dumps(summary, indent=2, default=str) + "\n")
+    write_atomic(summary_file, json.dumps(summary, indent=2, default=str) + "\n")
     return result
 
 
@@ -130,7 +130,7 @@ def _write_labels(room: RoomOfViews, labels: Labels, recipe: str, out: Path, res
         source = turned_columns(seen.photo_to_level.T, len(votes))
         besides = {"sigma": sigma[:, source].astype(np.float32), "votes": votes[source].astype(np.uint16)}
         content = encode_phi_coords(shown, recipe=np.array(recipe), **besides)
-        result.files.append(write_whole(out / f"{seen.frame.name}.npz", content))
+        result.files.append(write_atomic(out / f"{seen.frame.name}.npz", content))
 
 
 def _write_picture(
@@ -151,4 +151,4 @@ def _write_picture(
     )
     paths = (out / "pictures" / f"{name}.png" for name in numbered(stem))
     path = next(path for path in paths if not path.exists() or bears(path, mark.encode()))
-    result.pictures.append(write_whole(path, content.getvalue()))
+    result.pictures.append(write_atomic(path, content.getvalue()))

@@ -22,11 +22,11 @@ from panoplan.render.homes import ROOMS
 from panoplan.render.rooms import Style
 from panoplan.render.shapes import RoomShape
 from panoplan.render.views import Station, Survey, View, home_name, room_name, survey_home, survey_room
-from panoplan.runtime.atomic import PathLike, check_writable, write_whole
+from panoplan.runtime.atomic import PathLike, check_writable, write_atomic
 from panoplan.runtime.threads import map_on_cores
 
 WIDTHS = range(128, 8193, 2)
-MOST_PHOTOS = 1_000_000
+MAX_PHOTOS = 1_000_000
 SCENE_LISTS = "scene_list__training_set.json", "scene_list__testing_set.json"
 
 Progress: TypeAlias = Callable[[int, int], None]
@@ -79,7 +79,7 @@ def render_rooms(
         lists[is_test][name] = [photo.stem for photo in photos[room * views : (room + 1) * views]]
         lists[not is_test].pop(name, None)
     for name, frames in zip(SCENE_LISTS, lists, strict=True):
-        write_whole(root / name, json.dumps(frames, indent=1))
+        write_atomic(root / name, json.dumps(frames, indent=1))
     return photos
 
 
@@ -111,8 +111,8 @@ def render_homes(
 def _check_size(width: int, things: str, count: int, views: int, rooms_in_each: int = 1) -> None:
     if width not in WIDTHS:
         raise UsageError(f"the width must be an even number from {WIDTHS[0]} to {WIDTHS[-1]}, not {width}")
-    if min(count, views) < 1 or count * rooms_in_each * views > MOST_PHOTOS:
-        raise UsageError(f"{things} and views must each be at least 1, and make at most {MOST_PHOTOS:,} photos")
+    if min(count, views) < 1 or count * rooms_in_each * views > MAX_PHOTOS:
+        raise UsageError(f"{things} and views must each be at least 1, and make at most {MAX_PHOTOS:,} photos")
 
 
 def _in_threads(render: Callable[[Survey, Station], Path], surveys: Iterator[Survey]) -> Iterator[Path]:
@@ -139,22 +139,22 @@ def _write_home(survey: Survey, folder: Path, width: int, device: str) -> None:
 
     photos = _in_threads(render, iter([survey]))
     poses = {photo.name: (at.pose, at.eye[2]) for photo, at in zip(photos, survey.stations, strict=True)}
-    write_whole(folder / "poses.csv", encode_poses(poses))
-    write_whole(folder / "plan.json", encode_plan(survey.plan(folder), folder / "plan.json"))
+    write_atomic(folder / "poses.csv", encode_poses(poses))
+    write_atomic(folder / "plan.json", encode_plan(survey.plan(folder), folder / "plan.json"))
 
 
 def _write_room(view: View, photo: Path, root: Path) -> None:
     label, layout = root / "rooms" / f"{photo.stem}.json", view.layout
     room = MeasuredRoom(layout, exact_ranges(layout), view.seen, "camera_height", photo, view.photo_to_room)
-    write_whole(label, encode_room(room, label))
+    write_atomic(label, encode_room(room, label))
 
 
 def _write_field_formats(view: View, station: Station, root: Path) -> None:
     name, in_photo = station.name, view.layout.turned(-station.heading)
-    write_whole(root / "label_cor" / f"{name}.txt", encode_label_cor(Corners.of(view.layout, view.photo_to_room)))
-    write_whole(root / "geometry_info" / f"{name}.json", mvl.encode_geometry(station.pose, station.eye[2]))
+    write_atomic(root / "label_cor" / f"{name}.txt", encode_label_cor(Corners.of(view.layout, view.photo_to_room)))
+    write_atomic(root / "geometry_info" / f"{name}.json", mvl.encode_geometry(station.pose, station.eye[2]))
     latitudes = in_photo.boundary(mvl.COLUMNS).latitudes
-    write_whole(root / "labels" / "phi_coords" / f"{name}.npz", mvl.encode_phi_coords(latitudes))
+    write_atomic(root / "labels" / "phi_coords" / f"{name}.npz", mvl.encode_phi_coords(latitudes))
 
     boundary, arrays = in_photo.boundary(view.pixels.shape[1]), io.BytesIO()
     np.savez(
@@ -164,11 +164,11 @@ def _write_field_formats(view: View, station: Station, root: Path) -> None:
         position=view.position,
         photo_to_room=view.photo_to_room,
     )
-    write_whole(root / "views" / f"{name}.npz", arrays.getvalue())
+    write_atomic(root / "views" / f"{name}.npz", arrays.getvalue())
 
 
 def _write_photo(view: View, photo: Path) -> Path:
     """To be called last, so that no photo is ever without its labels."""
     jpeg = io.BytesIO()
     Image.fromarray(view.pixels).save(jpeg, "JPEG", quality=95)
-    return write_whole(photo, jpeg.getvalue())
+    return write_atomic(photo, jpeg.getvalue())

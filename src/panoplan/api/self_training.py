@@ -9,7 +9,7 @@ from panoplan.api.training import check_run_folder, optional_path, train
 from panoplan.errors import UsageError, needs_train_extra
 from panoplan.formats.datasets.posed import read_scenes
 from panoplan.formats.model import FILE_NAME, find_model
-from panoplan.runtime.atomic import PathLike, write_whole
+from panoplan.runtime.atomic import PathLike, write_atomic
 from panoplan.runtime.progress import Progress
 
 if TYPE_CHECKING:
@@ -123,6 +123,6 @@ def _rendered(team: "Team", progress: Progress, folder: Path, *, seed: int, **wh
     if team.leads and not (done := folder / f".seed-{seed}").exists():
         shown = partial(progress, f"Rendering seed {seed}")
         render_rooms(folder, seed=seed, width=BENCHMARK_WIDTH, progress=shown, **what)  # type: ignore[arg-type]
-        write_whole(done, "")
+        write_atomic(done, "")
     team.agree(None)
     return folder

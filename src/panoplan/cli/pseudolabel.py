@@ -13,7 +13,7 @@ from panoplan.cli.options import Device, Model, Out
 if TYPE_CHECKING:
     from panoplan.multiview.labelling.scoring import VisibleScores
 
-MOST_LISTED = 20
+MAX_LISTED = 20
 
 Dataset = Annotated[Path, Argument(metavar="DATASET", show_default=False)]
 Poses = Annotated[Path | None, Option(metavar="FILE", help="TUM text or CSV, for a folder of photos.")]
@@ -69,10 +69,10 @@ def pseudolabel(
 
 
 def list_remarks(remarks: Mapping[str, str]) -> None:
-    for frame, remark in list(remarks.items())[:MOST_LISTED]:
+    for frame, remark in list(remarks.items())[:MAX_LISTED]:
         say(f"warning: {frame}: {remark}")
-    if len(remarks) > MOST_LISTED:
-        say(f"warning: {counted(len(remarks) - MOST_LISTED, 'more photo')} of this kind: the JSON file lists them all")
+    if len(remarks) > MAX_LISTED:
+        say(f"warning: {counted(len(remarks) - MAX_LISTED, 'more photo')} of this kind: the JSON file lists them all")
 
 
 def print_scores(scores: Mapping[str, "VisibleScores"]) -> None:

@@ -7,7 +7,7 @@ from panoplan.drawing.words import Units, figure, figure_with_span, room_names, 
 from panoplan.geometry.plan import FloorPlan
 from panoplan.geometry.room import MeasuredRoom
 
-MOST_WALLS_LISTED = 24
+MAX_WALLS_LISTED = 24
 
 
 def print_table(rows: Sequence[Sequence[str]]) -> None:
@@ -24,7 +24,7 @@ def print_room(room: MeasuredRoom, units: Units = "metres") -> None:
         ("Ceiling height", room.ceiling_height, ranges.ceiling_height, "m", "" if room.flat_ceiling else "not flat"),
         ("Camera height", room.camera_height, ranges.camera_height, "m", ""),
     ]
-    listed = len(room.floor) <= MOST_WALLS_LISTED
+    listed = len(room.floor) <= MAX_WALLS_LISTED
     for index, wall in enumerate(room.walls if listed else ()):
         remarks = ["unseen"] * (not wall.seen) + [opening.kind for opening in wall.openings]
         rows.append((f"Wall {index}", wall.length, wall.length_range, "m", ", ".join(remarks)))
@@ -45,7 +45,7 @@ def print_plan(plan: FloorPlan, units: Units = "metres") -> None:
         area = figure_with_span(plan, room.area, room.area_range, "m²", units)
         photos = counted(sum(camera.room == index for camera in plan.cameras), "photo")
         show(f"{name}: {area}, ceiling {figure(plan, room.ceiling_height, 'm', units)}, {photos}")
-        for number, wall in enumerate(room.walls if len(room.floor) <= MOST_WALLS_LISTED else (), first):
+        for number, wall in enumerate(room.walls if len(room.floor) <= MAX_WALLS_LISTED else (), first):
             remarks = ", ".join(["unseen"] * (not wall.seen) + [opening.kind for opening in wall.openings])
             show(f"  Wall {number:<4}{figure_with_span(plan, wall.length, wall.length_range, 'm', units):<32}{remarks}")
         first += len(room.floor)

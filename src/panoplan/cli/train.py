@@ -10,7 +10,7 @@ from panoplan.cli.messages import counted, progress, say, show
 from panoplan.cli.options import Batch, Network, Out, Recipe, Start, Steps, Subset, TrainingDevice, Width
 from panoplan.runtime.threads import rank_and_size
 
-MOST_DROPPED_LISTED = 20
+MAX_DROPPED_LISTED = 20
 
 
 def train(
@@ -61,7 +61,7 @@ def train(
         )
     if trained is None:
         return
-    for photo, cause in list(trained.dropped.items())[:MOST_DROPPED_LISTED]:
+    for photo, cause in list(trained.dropped.items())[:MAX_DROPPED_LISTED]:
         say(f"Dropped {photo}: {cause}")
     if trained.dropped:
         say(f"Dropped {counted(len(trained.dropped), 'photo')} in all; the report lists them.")

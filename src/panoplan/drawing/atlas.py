@@ -13,7 +13,7 @@ from panoplan.geometry.fabric import holes_in, polygons_in, wall_axes
 from panoplan.geometry.layout import Layout
 
 CELL = 8  # texels: charts are whole cells, with one cell to spare all round so that neighbours do not bleed in
-MOST_SIDE = 4000  # texels
+MAX_SIDE = 4000  # texels
 
 
 @dataclass(frozen=True, eq=False)
@@ -87,7 +87,7 @@ def unfold(layout: Layout, most_texels: float, most_density: float) -> list[Char
 
     beside = max(sheet(True)[:2]) <= max(sheet(False)[:2])
     width, height, rows = sheet(beside)
-    density = min(most_density, np.sqrt(most_texels / (width * height)), MOST_SIDE / max(width, height))
+    density = min(most_density, np.sqrt(most_texels / (width * height)), MAX_SIDE / max(width, height))
     floor = Chart(layout, "floor", low, high, density)
     charts = [floor, replace(floor, surface="ceiling", corner=(floor.size[0], 0) if beside else (0, floor.size[1]))]
     for row in range(rows):

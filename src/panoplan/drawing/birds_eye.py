@@ -11,7 +11,7 @@ from panoplan.geometry.arrays import Flags, Floats
 
 SIDE, HEADER, FOOTER = 520, 34, 30  # pixels
 SURE, UNSURE, PLAIN, TRUE = (20, 90, 200), (235, 70, 30), (110, 116, 126), (150, 225, 170)
-WIDEST_DOUBT = 0.25  # metres
+WIDEST_SIGMA = 0.25  # metres
 
 
 @dataclass(frozen=True, eq=False)
@@ -19,7 +19,7 @@ class Panel:
     walls: Floats  # (views, columns, 2), in metres
     cameras: Floats  # (views, 2)
     suspects: Flags  # (views,)
-    doubts: Floats | None = None  # (views, columns), in metres
+    sigmas: Floats | None = None  # (views, columns), in metres
 
 
 def draw_birds_eye(title: str, panels: Mapping[str, Panel], truth: Floats | None) -> Image.Image:
@@ -37,7 +37,7 @@ def draw_birds_eye(title: str, panels: Mapping[str, Panel], truth: Floats | None
         canvas = np.full((SIDE, SIDE, 3), 248, np.uint8)
         if truth is not None:
             _dots(canvas, pixels(truth), np.array(TRUE), 3)
-        share = None if panel.doubts is None else (panel.doubts.reshape(-1, 1) / WIDEST_DOUBT).clip(0, 1)
+        share = None if panel.sigmas is None else (panel.sigmas.reshape(-1, 1) / WIDEST_SIGMA).clip(0, 1)
         colours = np.array(PLAIN) if share is None else SURE + share * np.subtract(UNSURE, SURE)
         _dots(canvas, pixels(panel.walls), colours, int(share is not None))
         corner = np.array([number * SIDE, HEADER])
@@ -47,7 +47,7 @@ def draw_birds_eye(title: str, panels: Mapping[str, Panel], truth: Floats | None
         draw.text((number * SIDE + 10, 9), name, "black", font)
     base = HEADER + SIDE + FOOTER / 2
     draw.line([10, base, 10 + zoom, base], "black", 2)
-    key = f"1 m    {printable(title)}.  Red is a doubt of {WIDEST_DOUBT} m. Dots are cameras, red if suspect."
+    key = f"1 m    {printable(title)}.  Red is a doubt of {WIDEST_SIGMA} m. Dots are cameras, red if suspect."
     draw.text((18 + zoom, base), key + " The truth is green." * (truth is not None), PLAIN, font, "lm")
     return picture
 

@@ -14,9 +14,9 @@ from panoplan.geometry.arrays import Floats, Ints, Pixels
 from panoplan.geometry.subject import Subject, as_plan
 
 TO_Y_UP = np.array([[1, 0, 0], [0, 0, 1], [0, -1, 0]])
-MOST_BYTES = 1_900_000  # of one room
+MAX_BYTES = 1_900_000  # of one room
 SHARPEST_AT = 1.6  # metres: a texel is as large as a photo's pixel this far from the camera
-MOST_CANDIDATES = 40  # cameras of one room that are compared
+MAX_CANDIDATES = 40  # cameras of one room that are compared
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,7 +36,7 @@ def textured_meshes(subject: Subject, photos: Sequence[Pixels], texels: int = 3_
     plan, meshes = as_plan(subject), []
     for index, (name, room) in enumerate(zip(room_names(subject), plan.rooms, strict=True)):
         own = [number for number, camera in enumerate(plan.cameras) if camera.room == index]
-        own = own[:: len(own) // MOST_CANDIDATES + 1]
+        own = own[:: len(own) // MAX_CANDIDATES + 1]
         if len(own) > 1:
             own = [own[i] for i in choose_cameras(unfold(room.layout, 500_000, 100), [plan.cameras[n] for n in own])]
         cameras, opened = [plan.cameras[number] for number in own], [photos[number] for number in own]
@@ -45,7 +45,7 @@ def textured_meshes(subject: Subject, photos: Sequence[Pixels], texels: int = 3_
         sheet = paint(charts, [(cameras[i], opened[i], cells) for i, cells in choose_cameras(charts, cameras).items()])
         corners = np.vstack([_corners(chart, sheet) for chart in charts]).astype(np.float32)
         vertices, triangles = np.unique(corners, axis=0, return_inverse=True)
-        texture = _jpeg(sheet, max(MOST_BYTES - vertices.nbytes - 4 * triangles.size, 100_000))
+        texture = _jpeg(sheet, max(MAX_BYTES - vertices.nbytes - 4 * triangles.size, 100_000))
         positions, normals, uv = np.split(vertices, [3, 6], 1)
         meshes.append(Mesh(printable(name), positions, normals, uv, triangles.reshape(-1, 3), texture))
     return meshes

@@ -11,18 +11,18 @@ from panoplan.geometry.room import MeasuredRoom
 from panoplan.geometry.sphere import angles_of, column_of, row_of
 
 WALL_COLOUR = "#2bff88"
-MOST_UPRIGHTS = 24  # a room with more corners is an outline, and an upright at each would hide the photo
+MAX_UPRIGHTS = 24  # a room with more corners is an outline, and an upright at each would hide the photo
 _SUBPIXEL_BITS = 4
 
 
 def draw_overlay(room: MeasuredRoom, photo: Pixels, units: Units = "metres") -> Image.Image:
     """Lines that the camera cannot see are dotted. The picture carries none of the photo's tags."""
     canvas, top = photo.copy(), room.ceiling_height
-    per_metre = np.inf if len(room.floor) <= MOST_UPRIGHTS else 2 * photo.shape[1] / room.perimeter
+    per_metre = np.inf if len(room.floor) <= MAX_UPRIGHTS else 2 * photo.shape[1] / room.perimeter
     for index, wall in enumerate(room.walls):
         count = int(min(2 + per_metre * wall.length, 160))
         edges = [((0, 0), (wall.length, 0)), ((0, top), (wall.length, top))]
-        for start, end in edges + [((0, 0), (0, top))] * (len(room.floor) <= MOST_UPRIGHTS):
+        for start, end in edges + [((0, 0), (0, top))] * (len(room.floor) <= MAX_UPRIGHTS):
             _draw_line(canvas, room, _on_wall(room, index, np.linspace(start, end, count)), WALL_COLOUR)
         for o in wall.openings:
             ring = [(o.start, o.bottom), (o.start, o.top), (o.end, o.top), (o.end, o.bottom), (o.start, o.bottom)]
@@ -72,7 +72,7 @@ def _write_labels(picture: Image.Image, room: MeasuredRoom, units: Units) -> Non
     ceiling = f"ceiling {figure(room, room.ceiling_height, 'm', units)}{'' if room.flat_ceiling else ' (not flat)'}"
     write(f"Area {figure(room, room.area, 'sq m', units)}, {ceiling}. {scale_note(room)}", 10, 7, "la")
     lengths, margin = room.layout.wall_lengths, picture.width / 24
-    for index in np.argsort(-lengths)[:MOST_UPRIGHTS].tolist():
+    for index in np.argsort(-lengths)[:MAX_UPRIGHTS].tolist():
         if room.seen[index]:
             middle = _on_wall(room, index, np.array([[lengths[index] / 2, room.ceiling_height]]))
             x, y = _pixels(room, middle, picture.width)[0]

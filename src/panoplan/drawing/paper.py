@@ -17,7 +17,7 @@ PAPERS = {"metres": ("A4", (0.210, 0.297)), "feet": ("Letter", (0.2159, 0.2794))
 SCALES = {"metres": (10, 20, 25, 50, 75, 100, 125, 150, 200, 250, 500), "feet": (12, 24, 32, 48, 64, 96, 128, 192, 384)}
 LETTER = 0.0029  # metres of paper, as are the next two
 MARGIN, GAP = 0.015, 0.006
-MOST_FOR_NOTES = 0.3  # of the first sheet's height
+MAX_FOR_NOTES = 0.3  # of the first sheet's height
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,7 +50,7 @@ def lay_out(subject: Subject, units: Units) -> Sheets:
         drawing = draw_plan(subject, units, letter, numbered=False)
         heading, (low, high) = np.array(bounds_of(drawing.heading, letter)), bounds_of(drawing.plan, letter)
         for size in sizes:
-            notes, *rest = _paged(drawing.notes, letter, MOST_FOR_NOTES * size[1], size[1] - 2 * (margin + gap))
+            notes, *rest = _paged(drawing.notes, letter, MAX_FOR_NOTES * size[1], size[1] - 2 * (margin + gap))
             foot = np.array(bounds_of(notes, letter))
             bottom = margin + 2 * gap + np.ptp(foot[:, 1])
             top = size[1] - margin - np.ptp(heading[:, 1]) - gap

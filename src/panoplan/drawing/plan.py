@@ -14,7 +14,7 @@ from panoplan.geometry.fabric import NOMINAL_THICKNESS, fabric_of
 from panoplan.geometry.plan import FloorPlan
 from panoplan.geometry.subject import Subject, as_plan
 
-MOST_DIMENSIONS = 40  # of one room
+MAX_DIMENSIONS = 40  # of one room
 MANY_CORNERS = 20  # a room with more is an outline, whose short walls need no dimension
 
 
@@ -57,9 +57,7 @@ def _dimensions(
     waiting = [
         (length, index, wall)
         for index, room in enumerate(plan.rooms)
-        for length, wall in sorted(zip(room.layout.wall_lengths, range(len(room.floor)), strict=True))[
-            -MOST_DIMENSIONS:
-        ]
+        for length, wall in sorted(zip(room.layout.wall_lengths, range(len(room.floor)), strict=True))[-MAX_DIMENSIONS:]
         if length > 4 * letter or len(room.floor) <= MANY_CORNERS
     ]
     waiting.sort(key=lambda item: -round(item[0], 4))

@@ -8,7 +8,7 @@ import shapely
 
 from panoplan.drawing.marks import FAINT, INK, Pen, Stroke
 from panoplan.geometry.arrays import Floats
-from panoplan.geometry.fabric import LEAST_THICKNESS, Aperture, Fabric, polygons_in
+from panoplan.geometry.fabric import MIN_THICKNESS, Aperture, Fabric, polygons_in
 from panoplan.geometry.plan import Camera, FloorPlan
 
 OPENING_COLOURS = {"door": "#d9730d", "window": "#1c86c8", "opening": "#8a63d2"}
@@ -38,7 +38,7 @@ def draw_apertures(plan: FloorPlan, fabric: Fabric) -> Iterator[list[Stroke]]:
     """The strokes of each."""
     doors = Counter(room for aperture in fabric.apertures if aperture.kind != "window" for room, _ in aperture.walls)
     for aperture in fabric.apertures:
-        spare = max(LEAST_THICKNESS - aperture.depth, 0) / 2
+        spare = max(MIN_THICKNESS - aperture.depth, 0) / 2
         frame = aperture.footprint(-spare, aperture.depth + spare)
         if aperture.kind == "window":
             yield [Stroke(frame, WINDOW, True), Stroke(aperture.ends + aperture.out * aperture.depth / 2, WINDOW)]

@@ -15,8 +15,8 @@ from panoplan.photo.resample import sample
 
 PLAIN = {"floor": (188, 178, 164), "ceiling": (236, 236, 232), "wall": (208, 206, 200)}  # where no camera sees
 LIGHT = np.array([0.12, -0.05, 0])
-MOST_CAMERAS = 6  # of one room
-LEAST_GAIN = 0.04  # in sharpness, for which another camera is worth its seams
+MAX_CAMERAS = 6  # of one room
+MIN_GAIN = 0.04  # in sharpness, for which another camera is worth its seams
 RAYS = 1024
 BAND = 16  # rows of texels worked on at a time, which stay in the cache
 TRIPOD = 0.45  # the tangent of the angle from straight down within which a photo shows its stand
@@ -27,11 +27,11 @@ def choose_cameras(charts: Sequence[Chart], cameras: Sequence[Camera]) -> dict[i
     views = [_sharpness(charts, camera) for camera in cameras]
     flat = np.array([np.concatenate([cells.ravel() for cells in view]) for view in views])
     chosen, best = dict[int, list[Floats]](), np.zeros(flat.shape[-1], np.float32)
-    while len(chosen) < min(MOST_CAMERAS, len(cameras)):
+    while len(chosen) < min(MAX_CAMERAS, len(cameras)):
         gains = np.maximum(flat - best, 0).sum(1)
         reveals = ((flat > 0) & (best == 0)).mean(1)
         index = int((gains + reveals * best.sum()).argmax())
-        if gains[index] <= LEAST_GAIN * best.sum() and reveals[index] < 0.002:
+        if gains[index] <= MIN_GAIN * best.sum() and reveals[index] < 0.002:
             break
         chosen[index], best = views[index], np.maximum(best, flat[index])
     return chosen

@@ -7,7 +7,7 @@ import numpy as np
 from panoplan.errors import FormatError
 from panoplan.formats.reading import check_table
 from panoplan.geometry.arrays import Floats
-from panoplan.geometry.corners import MOST_CORNERS, Corners
+from panoplan.geometry.corners import MAX_CORNERS, Corners
 from panoplan.geometry.sphere import angles_of, column_of, direction_of, latitude_of, longitude_of, row_of
 
 WIDTH = 1024
@@ -28,7 +28,7 @@ def decode_label_cor(text: str, width: int = WIDTH) -> Corners:
             points.append([float(field) for field in fields])
         elif fields and (points or fields[0][0].isdigit()):  # words before the first corner are a title
             raise FormatError(f"line {number} is not two numbers, x and y: {line[:40]!r}")
-        if len(points) > 2 * MOST_CORNERS:
+        if len(points) > 2 * MAX_CORNERS:
             break
     return from_pixels(np.array(points), width)
 
@@ -49,8 +49,8 @@ def to_pixels(corners: Corners) -> Floats:
 
 def from_pixels(points: Floats, width: int) -> Corners:
     """Keeps the order, since columns step backwards at a hidden corner."""
-    if len(points) > 2 * MOST_CORNERS:
-        raise FormatError(f"it has more than the limit of {MOST_CORNERS} corners")
+    if len(points) > 2 * MAX_CORNERS:
+        raise FormatError(f"it has more than the limit of {MAX_CORNERS} corners")
     if len(points) < 6 or len(points) % 2:
         raise FormatError(f"it has {len(points)} points, and needs a ceiling and a floor point for 3 corners or more")
     height, (top, foot) = width // 2, (points[::2], points[1::2])

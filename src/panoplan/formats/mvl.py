@@ -24,7 +24,7 @@ from panoplan.geometry.pose import Pose
 from panoplan.geometry.rotation import about_z, from_quaternion, quaternion_of
 
 COLUMNS = 1024
-MOST_BYTES = 2**20  # of one array of angles
+MAX_BYTES = 2**20  # of one array of angles
 PHOTO_TO_OPTICAL = np.array([[1.0, 0, 0], [0, 0, -1], [0, 1, 0]])
 
 _DAMAGE = (
@@ -112,7 +112,7 @@ def read_phi_coords(path: Path) -> Floats:
         raise FormatError("it has no array named phi_coords") from None
     except _DAMAGE:
         raise FormatError(
-            f"damaged, or not a NumPy file of numbers within the limit of {MOST_BYTES // 2**20} MB"
+            f"damaged, or not a NumPy file of numbers within the limit of {MAX_BYTES // 2**20} MB"
         ) from None
     if angles.ndim != 2 or not 2 <= len(angles) <= 4 or angles.shape[1] < 16 or angles.dtype.kind != "f":
         raise FormatError(f"phi_coords must be (2, columns) angles in radians, not {angles.shape} of {angles.dtype}")
@@ -130,10 +130,10 @@ def _array_in(path: Path) -> np.ndarray:
     """Reading stops at the limit, so that a longer array fails as a cut-off one does."""
     if path.suffix.lower() == ".npy":
         with path.open("rb") as file:
-            content = file.read(MOST_BYTES)
+            content = file.read(MAX_BYTES)
     else:
         with zipfile.ZipFile(path) as archive, archive.open("phi_coords.npy") as file:
             if archive.getinfo("phi_coords.npy").compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
                 raise ValueError("zipfile unpacks the other kinds with no limit, and NumPy never writes them")
-            content = file.read(MOST_BYTES)
+            content = file.read(MAX_BYTES)
     return np.lib.format.read_array(io.BytesIO(content))

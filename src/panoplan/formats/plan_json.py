@@ -25,7 +25,7 @@ from panoplan.geometry.plan import Camera, FloorPlan, Unplaced
 from panoplan.geometry.room import MeasuredRoom, ScaleSource
 
 FORMAT = "panoplan.plan/1"
-MOST_ROOMS, MOST_CAMERAS, MOST_CORNERS_IN_ALL = 500, 2000, 100_000
+MAX_ROOMS, MAX_CAMERAS, MAX_CORNERS_IN_ALL = 500, 2000, 100_000
 
 
 class _Camera(Struct):
@@ -45,8 +45,8 @@ class _File(Struct, kw_only=True):
     format: str
     scale_from: ScaleSource = "estimated"
     area: Number | None = None  # for other programs, and not read back
-    rooms: Annotated[list[RoomRecord], Meta(min_length=1, max_length=MOST_ROOMS)]
-    cameras: Annotated[list[_Camera], Meta(max_length=MOST_CAMERAS)] = []
+    rooms: Annotated[list[RoomRecord], Meta(min_length=1, max_length=MAX_ROOMS)]
+    cameras: Annotated[list[_Camera], Meta(max_length=MAX_CAMERAS)] = []
     unplaced: list[_Unplaced] = []
     warnings: Warnings = []
 
@@ -77,8 +77,8 @@ def decode_plan(content: Any, path: Path) -> FloorPlan:
     """From the parsed JSON of the file at `path`."""
     check_format(content, "plan", FORMAT)
     record = convert(content, _File, "a valid plan")
-    if sum(len(room.floor) for room in record.rooms) > MOST_CORNERS_IN_ALL:
-        raise FormatError(f"its rooms have more than the limit of {MOST_CORNERS_IN_ALL:,} corners in all")
+    if sum(len(room.floor) for room in record.rooms) > MAX_CORNERS_IN_ALL:
+        raise FormatError(f"its rooms have more than the limit of {MAX_CORNERS_IN_ALL:,} corners in all")
     rooms = tuple(_room(index, room) for index, room in enumerate(record.rooms))
     cameras = tuple(_camera(index, camera, len(rooms), path) for index, camera in enumerate(record.cameras))
     unplaced = tuple(Unplaced(photo_path(left.photo, path), left.reason) for left in record.unplaced)

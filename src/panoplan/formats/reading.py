@@ -12,8 +12,8 @@ import msgspec
 
 from panoplan.errors import FormatError
 
-MOST_BYTES = 32 * 2**20
-MOST_LINES, LONGEST_LINE = 200_000, 10_000  # of a table
+MAX_BYTES = 32 * 2**20
+MAX_LINES, LONGEST_LINE = 200_000, 10_000  # of a table
 
 Record = TypeVar("Record")
 
@@ -22,13 +22,13 @@ def read_text(path: Path) -> str:
     try:
         with path.open("rb") as file:
             content = file.read(2**16)  # asking for the limit at once is slow over thousands of small files
-            content += file.read(MOST_BYTES) if file.peek(1) else b""
+            content += file.read(MAX_BYTES) if file.peek(1) else b""
     except OSError as error:
         raise FormatError(f"cannot be read: {error.strerror}") from None
     except ValueError:
         raise FormatError("cannot be read: no file can have that name") from None
-    if len(content) > MOST_BYTES:
-        raise FormatError(f"larger than the limit of {MOST_BYTES // 2**20} MB")
+    if len(content) > MAX_BYTES:
+        raise FormatError(f"larger than the limit of {MAX_BYTES // 2**20} MB")
     try:
         return content.decode("utf-8-sig")
     except UnicodeDecodeError:
@@ -58,7 +58,7 @@ def bears(path: Path, signature: bytes) -> bool:
     if not path.is_file():
         return False
     with path.open("rb") as file:
-        return signature in file.read(MOST_BYTES)
+        return signature in file.read(MAX_BYTES)
 
 
 def sha256_of(path: Path) -> str:
@@ -69,8 +69,8 @@ def sha256_of(path: Path) -> str:
 def check_table(text: str) -> None:
     """Within the limit on bytes, short lines or cells could still take minutes and gigabytes."""
     for number, line in enumerate(io.StringIO(text, newline=None), 1):
-        if number > MOST_LINES:
-            raise FormatError(f"it has more than the limit of {MOST_LINES:,} lines")
+        if number > MAX_LINES:
+            raise FormatError(f"it has more than the limit of {MAX_LINES:,} lines")
         if len(line) > LONGEST_LINE:
             raise FormatError(f"line {number} is longer than the limit of {LONGEST_LINE:,} characters")
 

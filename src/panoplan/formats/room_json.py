@@ -15,16 +15,16 @@ from msgspec import Meta, Struct
 from panoplan.errors import FormatError
 from panoplan.formats.reading import convert
 from panoplan.geometry.arrays import Floats
-from panoplan.geometry.corners import MOST_CORNERS
+from panoplan.geometry.corners import MAX_CORNERS
 from panoplan.geometry.layout import Layout, Opening, OpeningKind, signed_area
-from panoplan.geometry.room import MeasuredRoom, Origin, Range, Ranges, ScaleSource, exact_ranges
+from panoplan.geometry.room import MeasuredRoom, Provenance, Range, Ranges, ScaleSource, exact_ranges
 
 FORMAT = "panoplan.room/1"
-MOST_OPENINGS, MOST_WARNINGS = 500, 5000  # of one room
+MAX_OPENINGS, MAX_WARNINGS = 500, 5000  # of one room
 
 Number: TypeAlias = Annotated[float, Meta(ge=-1e9, le=1e9)]  # which also keeps out NaN
 Height: TypeAlias = Annotated[float, Meta(ge=1e-6, le=1e9)]
-Warnings: TypeAlias = Annotated[list[str], Meta(max_length=MOST_WARNINGS)]
+Warnings: TypeAlias = Annotated[list[str], Meta(max_length=MAX_WARNINGS)]
 Pair: TypeAlias = tuple[Number, Number]
 Row: TypeAlias = tuple[Number, Number, Number]
 
@@ -48,7 +48,7 @@ class RoomRecord(Struct, kw_only=True):
     """Lengths and the area follow from `floor`: they are written for other programs, and not read back."""
 
     name: str = ""
-    floor: Annotated[list[Pair], Meta(min_length=3, max_length=MOST_CORNERS)]
+    floor: Annotated[list[Pair], Meta(min_length=3, max_length=MAX_CORNERS)]
     camera_height: Height
     camera_height_range: Pair | None = None
     ceiling_height: Height
@@ -62,7 +62,7 @@ class RoomRecord(Struct, kw_only=True):
     walls: list[_Wall] = []
     doubt: Annotated[float, Meta(ge=0, le=1)] | None = None
     warnings: Warnings = []
-    made_by: Origin | None = None
+    made_by: Provenance | None = None
     corrected: bool = False
     draft: bool = False
 
@@ -159,8 +159,8 @@ def room_from(record: RoomRecord) -> MeasuredRoom:
     layout = Layout(np.array(record.floor), record.camera_height, record.ceiling_height, tuple(openings))
     if len(walls) != len(layout.floor):
         raise FormatError(f"it has {len(layout.floor)} corners but {len(walls)} walls")
-    if len(layout.openings) > MOST_OPENINGS:
-        raise FormatError(f"it has more than the limit of {MOST_OPENINGS} doors, windows and openings")
+    if len(layout.openings) > MAX_OPENINGS:
+        raise FormatError(f"it has more than the limit of {MAX_OPENINGS} doors, windows and openings")
     _check(layout)
     exact = exact_ranges(layout)
     ranges = Ranges(

@@ -11,7 +11,7 @@ from panoplan.geometry.lengths import METRES, KnownLength, Measurable, parse_len
 
 Tapeable: TypeAlias = Measurable | Literal["area"]
 
-LEAST_AREA, MOST_AREA = 0.1, 10_000
+MIN_AREA, MAX_AREA = 0.1, 10_000
 _HEADINGS: dict[str, Tapeable] = {**LENGTH_HEADINGS, "area": "area", "floorarea": "area"}
 _AREA = re.compile(rf"\+?([\d.,]+(?:e[-+]\d+)?)\s*(?:{SQUARE}\s*)?(?:([a-z]+)(?:\^?2|²)?)?")
 
@@ -55,6 +55,6 @@ def _area(text: str, unit: str) -> float:
     if match is None or (unit := match[2] or unit) not in METRES:
         raise UsageError(f"{text!r} is not an area: write one such as 12.5, 12.5 m2 or 135 sq ft")
     area = parse_length(match[1], unit) * METRES[unit]
-    if not LEAST_AREA <= area <= MOST_AREA:
-        raise UsageError(f"an area of {area:g} m² is outside {LEAST_AREA:g} to {MOST_AREA:g} m²: check its unit")
+    if not MIN_AREA <= area <= MAX_AREA:
+        raise UsageError(f"an area of {area:g} m² is outside {MIN_AREA:g} to {MAX_AREA:g} m²: check its unit")
     return area

@@ -21,9 +21,9 @@ from panoplan.multiview.views import Views
 
 STEP = 0.15  # metres along a wall, between the points at which it is put to the vote
 MARGIN = 0.22  # a wall's thickness and an estimate's error: two rooms' floors may overlap by twice this
-MOST_VOTERS = 12  # the nearest of the views that reach a wall
-LEAST_SHARED, LEAST_SHARE = 0.3, 0.1  # of floor that joins two views: square metres, and of the smaller floor
-LEAST_ROOM = 0.15  # square metres, inside the margins
+MAX_VOTERS = 12  # the nearest of the views that reach a wall
+MIN_SHARED, MIN_SHARE = 0.3, 0.1  # of floor that joins two views: square metres, and of the smaller floor
+MIN_ROOM = 0.15  # square metres, inside the margins
 IN_DOORWAY = 0.2  # metres outside a room, within which a camera counts as standing in it too
 MOSTLY = 0.8  # of a view's floor, for its lines to be taken as those of one room
 
@@ -38,9 +38,9 @@ class RoomViews:
 
 def group_views(views: Views) -> list[RoomViews]:
     """For views with no fitted walls yet. The room with the most floor comes first."""
-    doubts = np.full_like(views.latitudes, np.radians(0.5)) if views.doubts is None else views.doubts
+    sigmas = np.full_like(views.latitudes, np.radians(0.5)) if views.sigmas is None else views.sigmas
     no_corners = np.zeros(views.columns)
-    lines = (Boundary(a[0], a[1], b[0], b[1], no_corners) for a, b in zip(views.latitudes, doubts, strict=True))
+    lines = (Boundary(a[0], a[1], b[0], b[1], no_corners) for a, b in zip(views.latitudes, sigmas, strict=True))
     return group_rooms(views, [fit_walls(line) for line in lines])
 
 
@@ -59,7 +59,7 @@ def group_rooms(views: Views, fits: Sequence[WallFit]) -> list[RoomViews]:
     owners, pieces = [], []
     for view, camera in enumerate(cameras):
         cut = shapely.union_all(barriers.geometries[barriers.query(inner[view], "intersects")])
-        parts = [part for part in polygons_in(inner[view] - cut) if part.area > LEAST_ROOM]
+        parts = [part for part in polygons_in(inner[view] - cut) if part.area > MIN_ROOM]
         near = [part for part in parts if part.distance(camera) < IN_DOORWAY + MARGIN]
         for part in (
             near or sorted(parts, key=camera.distance)[:1] or [floors[view].buffer(-MARGIN / 4) | camera.buffer(0.1)]
@@ -106,7 +106,7 @@ def _firm_walls(positions: Floats, inner: np.ndarray, walls: Sequence[BaseGeomet
                 continue
             voters = np.union1d(reaching.query(line, "intersects"), [view])
             voters = voters[np.argsort(np.linalg.norm(positions[voters] - points.mean(0), axis=1))]
-            voters = voters[:: len(voters) // MOST_VOTERS + 1, None]
+            voters = voters[:: len(voters) // MAX_VOTERS + 1, None]
             through = shapely.contains_xy(inner[voters], *points.T)
             firm = (shapely.contains_xy(bands[voters], *points.T) & ~through).sum(0) > through.sum(0)
             disputed = np.convolve(through.any(0), np.ones(5))[2:-2] > 0
@@ -122,7 +122,7 @@ def _overlapping(pieces: np.ndarray) -> np.ndarray:
     for one, other in tree.query(pieces).T.tolist():
         if labels[one] != labels[other] and one < other:
             smaller, shared = min(areas[one], areas[other]), (pieces[one] & pieces[other]).area
-            if shared > max(LEAST_SHARE * smaller, min(LEAST_SHARED, smaller / 2)):
+            if shared > max(MIN_SHARE * smaller, min(MIN_SHARED, smaller / 2)):
                 labels[labels == labels[other]] = labels[one]
     return labels
 

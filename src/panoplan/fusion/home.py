@@ -8,7 +8,7 @@ import numpy as np
 
 from panoplan.errors import FormatError
 from panoplan.fusion.outline import main_axis
-from panoplan.fusion.scaling import MOST_DISCORD, choose_scale, scaled_rooms
+from panoplan.fusion.scaling import MAX_DISCORD, choose_scale, scaled_rooms
 from panoplan.fusion.station import Station
 from panoplan.fusion.storey import fuse_storey
 from panoplan.geometry.lengths import KnownLength
@@ -68,7 +68,7 @@ def placed_as_given(shots: Sequence[Shot], poses: Mapping[int, Pose]) -> Placed:
         warnings.append("No two photos share enough from different places to confirm the unit of the poses.")
     elif given.unit and not given.metric:
         warnings.append(f"The poses are not in metres: by the pictures, their unit is about {given.unit:.3g} m.")
-    elif given.unit and abs(np.log(given.unit)) > np.log(MOST_DISCORD):
+    elif given.unit and abs(np.log(given.unit)) > np.log(MAX_DISCORD):
         warnings.append(f"The poses were taken to be in metres, but the pictures suggest a unit of {given.unit:.2f} m.")
     landmarks = {names[index]: marks for index, marks in given.landmarks.items()}
     placed = {names[index]: pose for index, pose in given.poses.items()}

@@ -11,11 +11,11 @@ from shapely.geometry.base import BaseGeometry
 from panoplan.fusion.outline import corners_of
 from panoplan.fusion.walls import shifted
 from panoplan.geometry.arrays import Floats
-from panoplan.geometry.fabric import LEAST_THICKNESS, MOST_THICKNESS, polygons_in, wall_axes
+from panoplan.geometry.fabric import MAX_THICKNESS, MIN_THICKNESS, polygons_in, wall_axes
 from panoplan.geometry.layout import Layout, Opening
 
-LEAST_AREA = 0.5  # square metres, of what is left of a room
-LEAST_SHARED = 0.3  # metres of wall
+MIN_AREA = 0.5  # square metres, of what is left of a room
+MIN_SHARED = 0.3  # metres of wall
 
 
 @dataclass(frozen=True)
@@ -38,31 +38,31 @@ def _party_walls(layouts: Sequence[Layout]) -> Iterator[_Party]:
             places = ends @ along[wall]
             start, end = places.clip(0, ours.wall_lengths[wall]).tolist()
             gap = float(np.interp([start, end], places, ends @ out[wall]).min())
-            if end - start > LEAST_SHARED and abs(gap) < MOST_THICKNESS:
+            if end - start > MIN_SHARED and abs(gap) < MAX_THICKNESS:
                 yield _Party((one, other), (wall, back), gap, float(places[1]), (start, end))
 
 
-def parted(floors: Sequence[Floats], doubts: Sequence[Floats]) -> list[Floats | None]:
+def parted(floors: Sequence[Floats], sigmas: Sequence[Floats]) -> list[Floats | None]:
     """With no overlaps. The less certain face of a wall gives way, and then the later room, which may vanish."""
     shifts = [np.zeros(len(floor)) for floor in floors]
     for party in _party_walls([Layout(floor, 1, 2) for floor in floors]):
         faces = list(zip(party.rooms, party.walls, strict=True))
-        variances = np.array([doubts[room][wall] ** 2 for room, wall in faces])
+        variances = np.array([sigmas[room][wall] ** 2 for room, wall in faces])
         for (room, wall), share in zip(faces, variances / variances.sum(), strict=True):
-            shifts[room][wall] = min(shifts[room][wall], (party.gap - LEAST_THICKNESS) * share)
+            shifts[room][wall] = min(shifts[room][wall], (party.gap - MIN_THICKNESS) * share)
 
     kept: list[Floats | None] = []
     taken: BaseGeometry = shapely.Polygon()
     for floor in map(shifted, floors, shifts):
         drawn = shapely.Polygon(floor)
         if (drawn & taken).area > 1e-6:
-            left = drawn - taken.buffer(LEAST_THICKNESS, join_style="mitre")
-            left = left.buffer(-LEAST_THICKNESS, join_style="mitre").buffer(LEAST_THICKNESS, join_style="mitre")
-            parts = [part for part in polygons_in(left) if part.area > LEAST_AREA and not part.interiors]
+            left = drawn - taken.buffer(MIN_THICKNESS, join_style="mitre")
+            left = left.buffer(-MIN_THICKNESS, join_style="mitre").buffer(MIN_THICKNESS, join_style="mitre")
+            parts = [part for part in polygons_in(left) if part.area > MIN_AREA and not part.interiors]
             if not parts:
                 kept.append(None)
                 continue
-            floor = corners_of(max(parts, key=lambda part: part.area), LEAST_THICKNESS / 2)
+            floor = corners_of(max(parts, key=lambda part: part.area), MIN_THICKNESS / 2)
         kept.append(floor)
         taken |= shapely.Polygon(floor)
     return kept

@@ -11,7 +11,7 @@ from panoplan.geometry.fabric import wall_axes
 from panoplan.geometry.layout import Layout, Opening
 from panoplan.inference.openings import find_openings
 
-LEAST_VOTE = 0.4  # as a share of all that could see it
+MIN_VOTE = 0.4  # as a share of all that could see it
 NEAR_ENOUGH = 2.0  # metres, within which a view counts by its slant alone
 
 
@@ -32,7 +32,7 @@ def fuse_openings(layout: Layout, stations: Sequence[Station]) -> tuple[Opening,
         same = [each for each in found if _shared(first, each[1]) > 0.5]
         found = [each for each in found if each not in same]
         weights = np.array([says[opening][view] + 1e-9 for view, opening in same])
-        if says[first][list({view for view, _ in same})].sum() < LEAST_VOTE * says[first].sum():
+        if says[first][list({view for view, _ in same})].sum() < MIN_VOTE * says[first].sum():
             continue
         kinds = [opening.kind for _, opening in same]
         kind = max(kinds, key=lambda kind: weights @ (np.array(kinds) == kind))

@@ -25,7 +25,7 @@ SQUARE, SAME_SLANT = np.radians(4), np.radians(10)
 SAME_LINE = 0.16  # metres between two readings of one wall
 UNSEEN_WEIGHT = 0.05  # of a wall that was completed behind a corner, in where its line lies
 SLANT_REACH = 1.0  # metres past its ends that a slanted wall's line is drawn
-GRID, MOST_POINTS = 0.05, 40_000
+GRID, MAX_POINTS = 0.05, 40_000
 BEHIND = 0.25  # metres behind a wall that a view vouches is no floor
 UNSEEN_FLOOR = 0.25  # what floor that no view saw counts, for the room if views completed it and otherwise against
 EDGE_PRICE, SEEN_DISCOUNT = 0.22, 0.85  # square metres for each metre of edge, and the share waived along a seen wall
@@ -126,7 +126,7 @@ def _lines(walls: _Walls, axis: float, reach: float) -> list[shapely.LineString]
 def _gains(cells: np.ndarray, stations: Sequence[Station], within: BaseGeometry) -> Floats:
     """For each cell, its area times how surely it is floor, from -1 to 1."""
     left, bottom, right, top = shapely.total_bounds(cells)
-    step = max(GRID, np.sqrt((right - left) * (top - bottom) / MOST_POINTS))
+    step = max(GRID, np.sqrt((right - left) * (top - bottom) / MAX_POINTS))
     grid = np.stack(np.meshgrid(np.arange(left, right, step), np.arange(bottom, top, step)), -1).reshape(-1, 2)
     x, y = np.vstack([shapely.get_coordinates(shapely.point_on_surface(cells)), grid + step / 2]).T
     floor, wall, completed = np.zeros((3, len(x)))
@@ -137,13 +137,13 @@ def _gains(cells: np.ndarray, stations: Sequence[Station], within: BaseGeometry)
         wall += shapely.contains_xy(grown, x, y)
         completed += shapely.contains_xy(whole, x, y)
     unseen = UNSEEN_FLOOR * np.where(completed > 0, 1, -2)
-    sureness = np.where(floor + wall > 0, (floor - 0.9 * wall) / np.maximum(floor + wall, 1), unseen)
+    precision = np.where(floor + wall > 0, (floor - 0.9 * wall) / np.maximum(floor + wall, 1), unseen)
     shapely.prepare([within, *cells])
-    sureness[~shapely.contains_xy(within, x, y)] = -1
+    precision[~shapely.contains_xy(within, x, y)] = -1
     means = []
     for cell, (x0, y0, x1, y1) in zip(cells, shapely.bounds(cells), strict=True):
         near = np.flatnonzero((x >= x0) & (x <= x1) & (y >= y0) & (y <= y1))
-        means.append(sureness[near[shapely.intersects_xy(cell, x[near], y[near])]].mean())
+        means.append(precision[near[shapely.intersects_xy(cell, x[near], y[near])]].mean())
     return np.array(means) * shapely.area(cells)
 
 

@@ -18,22 +18,22 @@ from panoplan.geometry.fabric import polygons_in
 from panoplan.geometry.layout import Layout
 from panoplan.geometry.rotation import about_z
 from panoplan.geometry.spread import spread_out
-from panoplan.inference.confidence import floor_line_doubt
-from panoplan.inference.scale import SIZE_DOUBT_GAIN
+from panoplan.inference.confidence import floor_line_sigma
+from panoplan.inference.scale import SIZE_SIGMA_GAIN
 from panoplan.inference.walls import Shape, fit_walls
 from panoplan.inference.walls.evidence import Evidence, weigh
 from panoplan.multiview.consensus import consensus
 
-MOST_OUTLINES = 12  # of a room's views, spread over it, whose agreed walls are fitted
+MAX_OUTLINES = 12  # of a room's views, spread over it, whose agreed walls are fitted
 RAW_TOLERANCE = 0.02  # metres
-LEAST_DOUBT, MOST_DOUBT = np.radians(0.3), np.radians(3)
+MIN_SIGMA, MAX_SIGMA = np.radians(0.3), np.radians(3)
 
 
 @dataclass(frozen=True, eq=False)
 class Draft:
     layout: Layout  # on the plan, with no openings yet
-    wall_doubts: Floats
-    ceiling_doubt: float
+    wall_sigmas: Floats
+    ceiling_sigma: float
     witnesses: tuple[tuple[Station, Evidence], ...]  # with refined poses, and each one's own lines at the agreed size
 
     @property
@@ -48,7 +48,7 @@ def draft_room(stations: Sequence[Station], shape: Shape, axis: float, within: B
     lines = [station.estimate.boundary for station in stations]
     if agree and len(stations) > 1:
         witnesses, lines = _agreed(witnesses)
-    chosen = spread_out(np.array([station.place for station, _ in witnesses]), MOST_OUTLINES)
+    chosen = spread_out(np.array([station.place for station, _ in witnesses]), MAX_OUTLINES)
     outlines = [replace(witnesses[i][0], fit=fit_walls(lines[i], "raw" if shape == "raw" else fitted)) for i in chosen]
     if shape == "raw":
         seen = shapely.union_all([shapely.Polygon(station.floor).buffer(0) for station in outlines]) & within
@@ -83,10 +83,10 @@ def _agreed(witnesses: Sequence[tuple[Station, Evidence]]) -> tuple[list[tuple[S
         )
         resized = replace(evidence, tangents=evidence.tangents / np.array([[size], [1]]), rise=evidence.rise * size)
         moved.append((station.moved(views.positions[view], views.headings[view]), resized))
-        doubts = (labels.sigma[view, 1] * height / (height**2 + ranges**2)).clip(LEAST_DOUBT, MOST_DOUBT)
-        doubts = np.maximum(doubts, np.minimum(own.ceiling_doubt, own.floor_doubt))
+        sigmas = (labels.sigma[view, 1] * height / (height**2 + ranges**2)).clip(MIN_SIGMA, MAX_SIGMA)
+        sigmas = np.maximum(sigmas, np.minimum(own.ceiling_sigma, own.floor_sigma))
         latitudes = np.arctan(np.tan(views.latitudes[view]) * usual)
-        lines.append(Boundary(latitudes[0], latitudes[1], doubts, doubts, own.corner))
+        lines.append(Boundary(latitudes[0], latitudes[1], sigmas, sigmas, own.corner))
     return moved, lines
 
 
@@ -94,21 +94,21 @@ def _settled(floor: Floats, witnesses: Sequence[tuple[Station, Evidence]], stati
     """With each wall where the views put it, and then where the landmarks of `stations` do."""
     readings, moved = read_walls(floor, witnesses), [station for station, _ in witnesses]
     ceilings = np.array([station.height * (1 + evidence.rise) for station, evidence in witnesses])
-    doubts = np.array([station.height * station.fit.ceiling_doubt + 1e-3 for station in moved])
-    ceiling = float(np.quantile(ceilings, 0.5, weights=doubts**-2, method="inverted_cdf"))
-    variance = max(np.median(doubts) ** 2, np.average((ceilings - ceiling) ** 2, weights=doubts**-2))
-    ceiling_doubt = float(np.sqrt(variance * (SHARED_ERROR + (1 - SHARED_ERROR) / len(moved))))
+    sigmas = np.array([station.height * station.fit.ceiling_sigma + 1e-3 for station in moved])
+    ceiling = float(np.quantile(ceilings, 0.5, weights=sigmas**-2, method="inverted_cdf"))
+    variance = max(np.median(sigmas) ** 2, np.average((ceilings - ceiling) ** 2, weights=sigmas**-2))
+    ceiling_sigma = float(np.sqrt(variance * (SHARED_ERROR + (1 - SHARED_ERROR) / len(moved))))
 
     layout = Layout(shifted(floor, readings.shifts), float(np.median([each.height for each in moved])), ceiling)
     layout = replace(layout, openings=fuse_openings(layout, moved))
-    size_doubt = SIZE_DOUBT_GAIN * float(np.median([floor_line_doubt(each.estimate.boundary) for each in moved]))
+    size_sigma = SIZE_SIGMA_GAIN * float(np.median([floor_line_sigma(each.estimate.boundary) for each in moved]))
     shifts, rise = shifts_by_landmarks(
-        layout, np.r_[readings.doubts, ceiling_doubt], size_doubt, landmarks_of(stations)
+        layout, np.r_[readings.sigmas, ceiling_sigma], size_sigma, landmarks_of(stations)
     )
     settled = Layout(
         shifted(layout.floor, shifts), layout.camera_height, max(ceiling + rise, 1.05 * layout.camera_height)
     )
-    return Draft(settled, readings.doubts, ceiling_doubt, tuple(witnesses))
+    return Draft(settled, readings.sigmas, ceiling_sigma, tuple(witnesses))
 
 
 def _nearest_box(floor: Floats, axis: float) -> Floats:

@@ -11,10 +11,10 @@ from panoplan.geometry.lengths import KnownLength
 from panoplan.geometry.room import MeasuredRoom, Range, Ranges, ScaleSource
 from panoplan.inference.estimate import Estimate
 from panoplan.inference.measuring import SURPRISING, measure_view
-from panoplan.inference.scale import LEAST_SIZE_DOUBT, NINE_IN_TEN, estimated_scale_doubt, ranges_of
+from panoplan.inference.scale import MIN_SIZE_SIGMA, NINE_IN_TEN, estimated_scale_sigma, ranges_of
 from panoplan.inference.walls import Shape
 
-MOST_DISCORD = 1.1  # between the scales that two known lengths give, before it is worth a warning
+MAX_DISCORD = 1.1  # between the scales that two known lengths give, before it is worth a warning
 ONE_TRIPOD = 1.12  # the factor between the highest camera and the lowest, within which they have one height
 
 _BY_CAMERA = KnownLength("camera_height", 1)
@@ -37,7 +37,7 @@ def choose_scale(
     if known and (rest := [station for station in range(len(storey.stations)) if station not in own]):
         clues += [_by_plan(storey, known, rest)] * len(rest)
     if not clues:
-        return Scale(1.0, "poses", spread=np.exp(NINE_IN_TEN * LEAST_SIZE_DOUBT)) if metric else Scale(
+        return Scale(1.0, "poses", spread=np.exp(NINE_IN_TEN * MIN_SIZE_SIGMA)) if metric else Scale(
             1.0, "estimated"
         ), []
     clues.sort(key=lambda clue: clue.factor)
@@ -79,7 +79,7 @@ def _spread(limits: Range) -> float:
 
 def _warnings(storey: Storey, scale: Scale, discord: float, metric: bool, one_length: bool) -> Iterator[str]:
     heights = np.array([station.height for station in storey.stations]) * scale.factor
-    if discord > MOST_DISCORD:
+    if discord > MAX_DISCORD:
         yield f"The known lengths disagree about the scale by {discord - 1:.0%}: the middle one was used."
     if scale.source == "camera_height" and one_length and heights.max() > ONE_TRIPOD * heights.min():
         yield (
@@ -87,7 +87,7 @@ def _warnings(storey: Storey, scale: Scale, discord: float, metric: bool, one_le
             "their median. A ceiling's height or a wall's length would be safer."
         )
     if abs(np.log(scale.factor)) > (
-        np.log(MOST_DISCORD) if metric else SURPRISING * estimated_scale_doubt(_typical(storey))
+        np.log(MAX_DISCORD) if metric else SURPRISING * estimated_scale_sigma(_typical(storey))
     ):
         yield (
             f"The given length makes the plan {scale.factor:.2f} times the size that the "
@@ -115,20 +115,20 @@ def scaled_rooms(storey: Storey, scale: Scale) -> Iterator[MeasuredRoom]:
 
 
 def _typical(storey: Storey, room: int | None = None) -> Estimate:
-    """The estimate of middling doubt among a room's, or among all. The doubt of the scale is the whole plan's."""
+    """The estimate of middling uncertainty among a room's, or among all. The scale's sigma is the whole plan's."""
     inside = [station for station, index in zip(storey.stations, storey.room_of, strict=True) if index == room]
     estimates = [station.estimate for station in inside or storey.stations]
-    estimates.sort(key=lambda each: float(np.median(each.boundary.floor_doubt)))
-    doubt = float(np.median([station.estimate.camera_height_doubt for station in storey.stations]))
-    return replace(estimates[(len(estimates) - 1) // 2], camera_height_doubt=doubt)
+    estimates.sort(key=lambda each: float(np.median(each.boundary.floor_sigma)))
+    sigma = float(np.median([station.estimate.camera_height_sigma for station in storey.stations]))
+    return replace(estimates[(len(estimates) - 1) // 2], camera_height_sigma=sigma)
 
 
 def _ranges(storey: Storey, room: int, factor: float, known: KnownLength | None) -> Ranges:
-    """As for one photo from the middle of the room, with the doubts that all its views leave."""
+    """As for one photo from the middle of the room, with the uncertainties that all its views leave."""
     fit = storey.rooms[room]
     height, floor = fit.layout.camera_height, fit.layout.floor
     layout = replace(fit.layout, floor=floor - floor.mean(0)).scaled(1 / height)
-    central = replace(fit, layout=layout, wall_doubt=fit.wall_doubt / height, ceiling_doubt=fit.ceiling_doubt / height)
+    central = replace(fit, layout=layout, wall_sigma=fit.wall_sigma / height, ceiling_sigma=fit.ceiling_sigma / height)
     return ranges_of(central, height * factor, _typical(storey, room), known)
 
 

@@ -69,6 +69,6 @@ def views_of(stations: Sequence[Station]) -> Views:
         np.array([station.heading for station in stations]),
         np.array([station.height for station in stations]),
         np.array([line.latitudes for line in lines]),
-        np.array([(line.ceiling_doubt, line.floor_doubt) for line in lines]),
+        np.array([(line.ceiling_sigma, line.floor_sigma) for line in lines]),
         heights_known=True,
     )

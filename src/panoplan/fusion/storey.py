@@ -17,7 +17,7 @@ from panoplan.fusion.walls import read_walls
 from panoplan.geometry.arrays import Floats
 from panoplan.inference.walls import Shape, WallFit
 
-LEAST_FLOOR = 0.9  # square metres; less is the inside of a door frame, as a camera in it may see it
+MIN_FLOOR = 0.9  # square metres; less is the inside of a door frame, as a camera in it may see it
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,7 +30,7 @@ class Storey:
 @np.errstate(divide="ignore", invalid="ignore")  # raised inside GEOS by mitres that it then leaves out
 def fuse_storey(stations: Sequence[Station], shape: Shape = "auto") -> Storey:
     groups = group_rooms(views_of(stations), [station.fit for station in stations])
-    groups = groups[:1] + [group for group in groups[1:] if group.floor.area > LEAST_FLOOR]
+    groups = groups[:1] + [group for group in groups[1:] if group.floor.area > MIN_FLOOR]
     refined, drafts, axis = list(stations), [], main_axis(stations)
     for group in groups:
         views = group.whole or group.glimpses
@@ -40,7 +40,7 @@ def fuse_storey(stations: Sequence[Station], shape: Shape = "auto") -> Storey:
         for view, station in zip(group.whole, draft.stations, strict=False):
             refined[view] = station
 
-    floors = parted([draft.layout.floor for draft in drafts], [draft.wall_doubts for draft in drafts])
+    floors = parted([draft.layout.floor for draft in drafts], [draft.wall_sigmas for draft in drafts])
     fits = [_finished(floor, draft) for floor, draft in zip(floors, drafts, strict=True) if floor is not None]
     fits.sort(key=lambda fit: -fit.layout.area)
     layouts = with_shared_doors([fit.layout for fit in fits])
@@ -65,7 +65,7 @@ def _finished(floor: Floats, draft: Draft) -> WallFit:
         layout=replace(layout, openings=fuse_openings(layout, stations)),
         heading=0.0,
         seen=readings.seen,
-        wall_doubt=readings.doubts,
-        ceiling_doubt=draft.ceiling_doubt,
+        wall_sigma=readings.sigmas,
+        ceiling_sigma=draft.ceiling_sigma,
         flat_ceiling=bool(np.mean([station.fit.flat_ceiling for station in stations]) >= 0.5),
     )

@@ -15,13 +15,13 @@ class Boundary:
 
     ceiling_latitude: Floats  # radians, above zero
     floor_latitude: Floats  # radians, below zero
-    ceiling_doubt: Floats  # standard deviation in radians; zero for an exact label
-    floor_doubt: Floats
+    ceiling_sigma: Floats  # standard deviation in radians; zero for an exact label
+    floor_sigma: Floats
     corner: Floats  # 0 to 1: how sure it is that one wall ends and another starts in this column
 
     @classmethod
     def exact(cls, latitudes: Floats) -> Self:
-        """From (2, columns), with no doubt and no corners."""
+        """From (2, columns), with no uncertainty and no corners."""
         return cls(latitudes[0], latitudes[1], *np.zeros((3, latitudes.shape[1])))
 
     @property

@@ -9,7 +9,7 @@ from panoplan.errors import FormatError
 from panoplan.geometry.arrays import Floats
 from panoplan.geometry.layout import Layout, signed_area
 
-MOST_CORNERS = 4096
+MAX_CORNERS = 4096
 
 
 @dataclass(frozen=True, eq=False)

@@ -13,8 +13,8 @@ from panoplan.geometry.layout import Layout, OpeningKind, cross
 from panoplan.geometry.room import MeasuredRoom
 
 NOMINAL_THICKNESS = 0.12  # metres, of a wall whose other face is unknown
-MOST_THICKNESS = 0.5  # two faces that are further apart belong to two walls
-LEAST_THICKNESS = 0.05  # where rooms touch, the wall takes this much from their floors
+MAX_THICKNESS = 0.5  # two faces that are further apart belong to two walls
+MIN_THICKNESS = 0.05  # where rooms touch, the wall takes this much from their floors
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,7 +49,7 @@ class Aperture:
     @property
     def cut(self) -> shapely.Polygon:
         """Enough to go right through a wall whose faces are not quite parallel."""
-        return shapely.Polygon(self.footprint(-LEAST_THICKNESS, self.depth + LEAST_THICKNESS))
+        return shapely.Polygon(self.footprint(-MIN_THICKNESS, self.depth + MIN_THICKNESS))
 
 
 @dataclass(frozen=True, eq=False)
@@ -86,15 +86,15 @@ def fabric_of(rooms: Sequence[MeasuredRoom]) -> Fabric:
     tree, slabs = shapely.STRtree(floors), list[Slab]()
     apertures: list[Aperture] = []
     for index, room in enumerate(rooms):
-        near = [i for i in tree.query(floors[index], "dwithin", MOST_THICKNESS).tolist() if i != index]
+        near = [i for i in tree.query(floors[index], "dwithin", MAX_THICKNESS).tolist() if i != index]
         layouts, (along, out) = [rooms[i].layout for i in near], wall_axes(room.layout)
         faces = np.stack([room.floor, np.roll(room.floor, -1, 0)], 1)
         gaps = [_gap(face, normal, layouts) or 0 for face, normal in zip(faces, out, strict=True)]
         footprints = _mitred(room.floor, out, np.maximum(gaps, NOMINAL_THICKNESS))
         if near:
             others = shapely.union_all(floors[near])
-            touching = shapely.intersection(*shapely.buffer([floors[index], others], LEAST_THICKNESS / 2, quad_segs=1))
-            inner = _mitred(room.floor, out, np.full(len(out), -LEAST_THICKNESS / 2))
+            touching = shapely.intersection(*shapely.buffer([floors[index], others], MIN_THICKNESS / 2, quad_segs=1))
+            inner = _mitred(room.floor, out, np.full(len(out), -MIN_THICKNESS / 2))
             footprints = shapely.union(shapely.difference(footprints, others), shapely.intersection(inner, touching))
         slabs += [Slab(index, wall, footprint) for wall, footprint in enumerate(footprints)]
         for wall in sorted({opening.wall for opening in room.layout.openings}):
@@ -114,7 +114,7 @@ def _gap(face: Floats, out: Floats, others: Sequence[Layout]) -> float | None:
         ends = np.stack([np.roll(other.floor, -1, 0), other.floor], 1) - face[0]
         overlap, gap = np.diff(np.clip(ends @ along, 0, length))[:, 0], (ends @ out).mean(1)
         backs = (wall_axes(other)[1] @ out < -0.98) & (overlap > min(0.2, length / 2))
-        gaps += gap[backs & (gap > -NOMINAL_THICKNESS) & (gap < MOST_THICKNESS)].tolist()
+        gaps += gap[backs & (gap > -NOMINAL_THICKNESS) & (gap < MAX_THICKNESS)].tolist()
     return max(gaps, default=None)
 
 
@@ -137,7 +137,7 @@ def _add(apertures: list[Aperture], new: Aperture) -> None:
         if len(old.walls) > 1 or old.walls[0][0] == new.walls[0][0] or old.out @ new.out > -0.9:
             continue
         apart = new.ends.mean(0) - old.ends.mean(0)
-        facing = abs(apart @ old.out) < MOST_THICKNESS and abs(cross(old.out, apart)) < max(old.width, new.width) / 2
+        facing = abs(apart @ old.out) < MAX_THICKNESS and abs(cross(old.out, apart)) < max(old.width, new.width) / 2
         if facing and min(old.top, new.top) > max(old.bottom, new.bottom):
             kind = new.kind if old.kind == "opening" else old.kind
             apertures[index] = replace(old, kind=kind, walls=old.walls + new.walls)

@@ -102,7 +102,7 @@ class Layout:
         return Boundary(
             ceiling_latitude=np.arctan2(self.ceiling_height - self.camera_height, distance),
             floor_latitude=np.arctan2(-self.camera_height, distance),
-            ceiling_doubt=np.zeros(columns),
-            floor_doubt=np.zeros(columns),
+            ceiling_sigma=np.zeros(columns),
+            floor_sigma=np.zeros(columns),
             corner=np.exp(-0.5 * (self.angle_to_corner(longitudes) / CORNER_WIDTH) ** 2),
         )

@@ -29,7 +29,7 @@ class Wall:
 
 
 @dataclass(frozen=True)
-class Origin:
+class Provenance:
     """What made a room."""
 
     version: str  # of panoplan
@@ -50,7 +50,7 @@ class MeasuredRoom:
     photo_to_room: Floats
     flat_ceiling: bool = True
     warnings: tuple[str, ...] = ()
-    made_by: Origin | None = None
+    made_by: Provenance | None = None
     corrected: bool = False  # by a person
     name: str = ""  # that a person gave it
     doubt: float | None = None  # how far its shape is expected to be wrong: 1 less the IoU with the true room

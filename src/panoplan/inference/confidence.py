@@ -10,17 +10,17 @@ from panoplan.inference.walls.evidence import weigh
 WALL_GAIN, FLOOR_GAIN, CEILING_GAIN = 1.25, 0.7, 0.6
 
 
-def floor_line_doubt(boundary: Boundary) -> float:
-    """The mean doubt of the floor line, as a share of the distance to the wall. This line alone sizes the plan."""
-    return float(np.minimum(2 * boundary.floor_doubt / np.sin(-2 * boundary.floor_latitude), 1).mean())
+def floor_line_sigma(boundary: Boundary) -> float:
+    """The mean sigma of the floor line, as a share of the distance to the wall. This line alone sizes the plan."""
+    return float(np.minimum(2 * boundary.floor_sigma / np.sin(-2 * boundary.floor_latitude), 1).mean())
 
 
-def shape_doubt(fit: WallFit, boundary: Boundary) -> float:
+def expected_iou_loss(fit: WallFit, boundary: Boundary) -> float:
     """The expected value of 1 less the 3D IoU with the true room, both having one camera height."""
     layout = fit.layout
-    swept = fit.wall_doubt @ layout.wall_lengths / layout.area
-    ceiling = fit.ceiling_doubt / layout.ceiling_height
-    misplaced = WALL_GAIN * swept + FLOOR_GAIN * floor_line_doubt(boundary) + CEILING_GAIN * ceiling
+    swept = fit.wall_sigma @ layout.wall_lengths / layout.area
+    ceiling = fit.ceiling_sigma / layout.ceiling_height
+    misplaced = WALL_GAIN * swept + FLOOR_GAIN * floor_line_sigma(boundary) + CEILING_GAIN * ceiling
     return max(float(misplaced / (1 + misplaced)), _misfit(fit, boundary))
 
 

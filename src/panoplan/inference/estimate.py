@@ -11,8 +11,8 @@ from panoplan.geometry.boundary import Boundary
 
 Outputs: TypeAlias = Mapping[str, Floats]  # a network's outputs by name, each with the batch first
 
-FIXED_DOUBT = np.radians(0.5)  # for a network that states none: a pixel and a half of a photo 1024 wide
-LEAST_LATITUDE, MOST_LATITUDE = np.radians(0.25), np.radians(89.75)
+FIXED_SIGMA = np.radians(0.5)  # for a network that states none: a pixel and a half of a photo 1024 wide
+MIN_LATITUDE, MAX_LATITUDE = np.radians(0.25), np.radians(89.75)
 SIDES = np.array([[1], [-1]])  # of the horizon: the ceiling's line, then the floor's
 
 
@@ -23,17 +23,17 @@ class Estimate:
     boundary: Boundary
     surfaces: Floats  # (rows, columns, len(Surface)): the chance of each, as if the room were empty
     camera_height: float  # metres
-    camera_height_doubt: float  # standard deviation of its logarithm
+    camera_height_sigma: float  # standard deviation of its logarithm
     up: Floats  # in the photo's frame; near unit length where the network is sure
     room: float  # the chance that the photo shows a room
 
 
 def boundary_from(outputs: Outputs, index: int) -> Boundary:
     """Of photo `index` of the batch. Only the latitudes must be there, and each is kept to its side of the horizon."""
-    latitudes = SIDES * (SIDES * outputs["latitudes"][index].astype(float)).clip(LEAST_LATITUDE, MOST_LATITUDE)
-    doubts = outputs["doubts"][index].astype(float) if "doubts" in outputs else np.full_like(latitudes, FIXED_DOUBT)
+    latitudes = SIDES * (SIDES * outputs["latitudes"][index].astype(float)).clip(MIN_LATITUDE, MAX_LATITUDE)
+    sigmas = outputs["doubts"][index].astype(float) if "doubts" in outputs else np.full_like(latitudes, FIXED_SIGMA)
     corner = _sigmoid(outputs["corner"][index]) if "corner" in outputs else np.zeros_like(latitudes[0])
-    return Boundary(latitudes[0], latitudes[1], doubts[0], doubts[1], corner)
+    return Boundary(latitudes[0], latitudes[1], sigmas[0], sigmas[1], corner)
 
 
 def estimate_from(outputs: Outputs, index: int) -> Estimate:
@@ -44,7 +44,7 @@ def estimate_from(outputs: Outputs, index: int) -> Estimate:
         boundary=boundary_from(outputs, index),
         surfaces=chances / chances.sum(-1, keepdims=True),
         camera_height=float(np.exp(height[0])),
-        camera_height_doubt=float(np.sqrt(2) * height[1]),
+        camera_height_sigma=float(np.sqrt(2) * height[1]),
         up=up,
         room=float(_sigmoid(outputs["room"][index])),
     )

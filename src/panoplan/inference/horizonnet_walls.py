@@ -23,9 +23,9 @@ from panoplan.geometry.sphere import bearing_of
 
 PIXEL = 2 * np.pi / WIDTH
 PEAK_WINDOW = 0.025  # as a share of the columns
-LEAST_PEAK = 0.05
+MIN_PEAK = 0.05
 TOLERANCE = 0.1  # the spread of the points that vote together, in camera heights
-LEAST_VOTE = 0.4  # as a share of a wall's columns
+MIN_VOTE = 0.4  # as a share of a wall's columns
 CANVAS_CENTRE = 511.5, 255.5  # where HorizonNet puts the camera on its plan
 
 
@@ -83,7 +83,7 @@ def _middle_mean(values: Floats) -> float:
 def _peaks(corner: Floats, cuboid: bool) -> Ints:
     window = max(round(PEAK_WINDOW * len(corner)), 3)
     highest = sliding_window_view(np.pad(corner, (window // 2, (window - 1) // 2), "wrap"), window).max(1)
-    peaks = np.flatnonzero((corner == highest) & (corner > (0 if cuboid else LEAST_PEAK)))
+    peaks = np.flatnonzero((corner == highest) & (corner > (0 if cuboid else MIN_PEAK)))
     if len(peaks) < (least := 4 if cuboid else 3):
         raise NoRoomError(f"no room found: HorizonNet's wall fitting needs {least} corners, and found {len(peaks)}")
     return np.sort(peaks[np.argsort(-corner[peaks], kind="stable")[:4]]) if cuboid else peaks
@@ -107,7 +107,7 @@ def _vote(values: Floats, tolerance: float, too_few: bool) -> tuple[float, float
     values = np.sort(values)
     sizes = values.searchsorted(values + tolerance, "right") - np.arange(len(values))
     first, size = sizes.argmax(), sizes.max()
-    if too_few or size < LEAST_VOTE * len(values):
+    if too_few or size < MIN_VOTE * len(values):
         share, position = 0.0, np.median(values)
     else:
         share, position = size / len(values), values[first : first + size].mean()

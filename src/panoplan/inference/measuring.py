@@ -8,9 +8,9 @@ import numpy as np
 from panoplan.geometry.lengths import KnownLength
 from panoplan.geometry.room import MeasuredRoom
 from panoplan.geometry.rotation import about_z
-from panoplan.inference.confidence import shape_doubt
+from panoplan.inference.confidence import expected_iou_loss
 from panoplan.inference.openings import find_openings
-from panoplan.inference.scale import estimated_scale_doubt, metres_per_camera_height, ranges_of
+from panoplan.inference.scale import estimated_scale_sigma, metres_per_camera_height, ranges_of
 from panoplan.inference.upright import LevelView
 from panoplan.inference.walls import Shape, WallFit, fit_walls
 
@@ -31,7 +31,7 @@ def measure_view(view: LevelView, shape: Shape, known: KnownLength | None) -> Me
         photo_to_room=about_z(-fit.heading) @ view.photo_to_level,
         flat_ceiling=bool(fit.flat_ceiling),
         warnings=tuple(_warnings(view, fit, metres)),
-        doubt=shape_doubt(fit, estimate.boundary),
+        doubt=expected_iou_loss(fit, estimate.boundary),
     )
 
 
@@ -40,7 +40,7 @@ def _from_lower_left(fit: WallFit) -> WallFit:
     first = int(fit.layout.turned(-fit.heading).floor.sum(1).argmin())
     order = np.roll(np.arange(len(fit.seen)), -first)
     layout = replace(fit.layout, floor=fit.layout.floor[order])
-    return replace(fit, layout=layout, seen=fit.seen[order], wall_doubt=fit.wall_doubt[order])
+    return replace(fit, layout=layout, seen=fit.seen[order], wall_sigma=fit.wall_sigma[order])
 
 
 def _warnings(view: LevelView, fit: WallFit, metres: float) -> Iterator[str]:
@@ -49,7 +49,7 @@ def _warnings(view: LevelView, fit: WallFit, metres: float) -> Iterator[str]:
     if not view.from_lines:
         yield "The photo has too few straight edges to be levelled exactly: check the walls on its picture."
     estimated = view.estimate.camera_height
-    if abs(np.log(metres / estimated)) > SURPRISING * estimated_scale_doubt(view.estimate):
+    if abs(np.log(metres / estimated)) > SURPRISING * estimated_scale_sigma(view.estimate):
         yield (
             f"The given length puts the camera at {metres:.2f} m, but the picture suggests about {estimated:.1f} m: "
             "check the length and its unit."

@@ -14,11 +14,11 @@ from panoplan.inference.estimate import Estimate
 
 CELL = 0.02  # along a wall, in camera heights
 LEVELS = 48  # up it
-LEAST_WIDTH, LEAST_HEIGHT = 0.22, 0.22  # in camera heights
-LEAST_DOORWAY = 0.45  # metres, at the estimated scale; a narrower one is a door in the distance, or a panel
-LEAST_CHANCE = 0.56  # the mean over a rectangle, for it to be reported
-MOST_UNDER_SILL = 0.15  # the chance of a hole at the floor
-MOST_OFF_WALL = 1.35  # how many times nearer or farther than the fitted wall the network may see an opening
+MIN_WIDTH, MIN_HEIGHT = 0.22, 0.22  # in camera heights
+MIN_DOORWAY = 0.45  # metres, at the estimated scale; a narrower one is a door in the distance, or a panel
+MIN_CHANCE = 0.56  # the mean over a rectangle, for it to be reported
+MAX_UNDER_SILL = 0.15  # the chance of a hole at the floor
+MAX_OFF_WALL = 1.35  # how many times nearer or farther than the fitted wall the network may see an opening
 
 
 def find_openings(layout: Layout, estimate: Estimate) -> tuple[Opening, ...]:
@@ -26,9 +26,9 @@ def find_openings(layout: Layout, estimate: Estimate) -> tuple[Opening, ...]:
     chances = estimate.surfaces[..., [Surface[kind.upper()] for kind in OPENING_KINDS]].astype(np.float32)
     return tuple(
         opening
-        for wall in np.flatnonzero(layout.wall_lengths > LEAST_WIDTH).tolist()
+        for wall in np.flatnonzero(layout.wall_lengths > MIN_WIDTH).tolist()
         for opening in _rectangles(_elevation(layout, wall, chances, estimate), layout, wall)
-        if opening.kind == "window" or (opening.end - opening.start) * estimate.camera_height > LEAST_DOORWAY
+        if opening.kind == "window" or (opening.end - opening.start) * estimate.camera_height > MIN_DOORWAY
     )
 
 
@@ -45,20 +45,20 @@ def _elevation(layout: Layout, wall: int, chances: Floats, estimate: Estimate) -
     x, y = np.broadcast_arrays(column_of(longitude, chances.shape[1]), row_of(latitude, len(chances)))
     elevation = cv2.remap(chances, x.astype(np.float32), y.astype(np.float32), cv2.INTER_LINEAR, None, cv2.BORDER_WRAP)
     in_view = layout.cast(longitude)[1] == wall
-    on_wall = np.abs(np.log((top - foot) * distance / layout.ceiling_height)) < np.log(MOST_OFF_WALL)
+    on_wall = np.abs(np.log((top - foot) * distance / layout.ceiling_height)) < np.log(MAX_OFF_WALL)
     return elevation * (in_view & on_wall)[:, None]
 
 
 def _runs(elevation: Floats, level: float) -> Iterator[list[int]]:
     """The columns of each hole in a wall. A window may adjoin a door, but with no sill it is that door's glass."""
     any_kind = elevation.sum(-1)
-    pierced = (any_kind > 0.5).sum(0) * level > LEAST_HEIGHT
+    pierced = (any_kind > 0.5).sum(0) * level > MIN_HEIGHT
     glazed = elevation.sum(0).argmax(-1) == OPENING_KINDS.index("window")
     at_floor = any_kind[: LEVELS // 8].mean(0)
     for is_pierced, run in groupby(range(len(pierced)), pierced.__getitem__):
         columns = list(run)
         glass = at_floor[columns][glazed[columns]]
-        if is_pierced and glass.size and glass.mean() < MOST_UNDER_SILL:
+        if is_pierced and glass.size and glass.mean() < MAX_UNDER_SILL:
             yield from (list(part) for _, part in groupby(columns, glazed.__getitem__))
         elif is_pierced:
             yield columns
@@ -73,7 +73,7 @@ def _rectangles(elevation: Floats, layout: Layout, wall: int) -> Iterator[Openin
         across = any_kind[rows][:, columns].mean(0)
         columns = [column for column, chance in zip(columns, across, strict=True) if chance > across.max() / 2]
         inside = elevation[rows[0] : rows[-1] + 1, columns[0] : columns[-1] + 1]
-        if inside.shape[1] * cell < LEAST_WIDTH or inside.sum(-1).mean() < LEAST_CHANCE:
+        if inside.shape[1] * cell < MIN_WIDTH or inside.sum(-1).mean() < MIN_CHANCE:
             continue
         kind = OPENING_KINDS[inside.sum((0, 1)).argmax()]
         start, end = columns[0] * cell, (columns[-1] + 1) * cell

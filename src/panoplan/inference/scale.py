@@ -1,4 +1,4 @@
-"""From camera heights to metres, and from the fit's doubts to ranges.
+"""From camera heights to metres, and from the fit's uncertainties to ranges.
 
 Each figure's logarithm is taken as linear in a few errors: one in each wall's place, one in the ceiling's height and
 one in the size of the whole plan. Scaling by a known length subtracts that length's errors from every figure's.
@@ -12,19 +12,19 @@ from panoplan.geometry.layout import Layout, cross
 from panoplan.geometry.lengths import KnownLength
 from panoplan.geometry.room import Range, Ranges
 from panoplan.geometry.sphere import wrap
-from panoplan.inference.confidence import floor_line_doubt
+from panoplan.inference.confidence import floor_line_sigma
 from panoplan.inference.estimate import Estimate
 from panoplan.inference.walls import WallFit
 
 NINE_IN_TEN = 1.645  # standard deviations
 # These gains make ranges hold on real photos, which surprise the network more than the renders that taught it.
-WALL_DOUBT_GAIN = 1.7
-CEILING_DOUBT_GAIN = 1.7
-SIZE_DOUBT_GAIN = 0.8  # from the floor line's doubt to the whole room's against the camera's height
-LEAST_SIZE_DOUBT = 0.015
+WALL_SIGMA_GAIN = 1.7
+CEILING_SIGMA_GAIN = 1.7
+SIZE_SIGMA_GAIN = 0.8  # from the floor line's uncertainty to the whole room's against the camera's height
+MIN_SIZE_SIGMA = 0.015
 UNEVEN_CEILING_GAIN = 1.5  # on that, where the ceiling line cannot back the floor line up
-HEIGHT_DOUBT_GAIN = 1.5  # a margin only: no real photos with known heights were at hand
-LEAST_HEIGHT_DOUBT = 0.06  # of an estimated camera height
+HEIGHT_SIGMA_GAIN = 1.5  # a margin only: no real photos with known heights were at hand
+MIN_HEIGHT_SIGMA = 0.06  # of an estimated camera height
 ALIKE_WITHIN = np.radians(20)  # walls this close in the photo tend to err together
 
 
@@ -36,8 +36,8 @@ def metres_per_camera_height(layout: Layout, estimate: Estimate, known: KnownLen
     return known.metres / float(figures_of(layout)[_index(known)])
 
 
-def estimated_scale_doubt(estimate: Estimate) -> float:
-    return max(HEIGHT_DOUBT_GAIN * estimate.camera_height_doubt, LEAST_HEIGHT_DOUBT)
+def estimated_scale_sigma(estimate: Estimate) -> float:
+    return max(HEIGHT_SIGMA_GAIN * estimate.camera_height_sigma, MIN_HEIGHT_SIGMA)
 
 
 def ranges_of(fit: WallFit, metres: float, estimate: Estimate, known: KnownLength | None) -> Ranges:
@@ -48,7 +48,7 @@ def ranges_of(fit: WallFit, metres: float, estimate: Estimate, known: KnownLengt
         response -= np.outer(power, response[_index(known)])
     variance = ((response @ _covariance(fit, estimate)) * response).sum(1)
     if not known:
-        variance += (power * estimated_scale_doubt(estimate)) ** 2
+        variance += (power * estimated_scale_sigma(estimate)) ** 2
     widths = np.exp(np.minimum(NINE_IN_TEN * np.sqrt(np.maximum(variance, 0)), np.log(10)))
     figures = figures_of(fit.layout) * metres**power
     ranges: list[Range] = list(zip((figures / widths).tolist(), (figures * widths).tolist(), strict=True))
@@ -88,7 +88,7 @@ def _covariance(fit: WallFit, estimate: Estimate) -> Floats:
     longitude = np.arctan2(*(layout.floor + layout.edges / 2).T)
     alike = np.eye(count + 2)
     alike[:count, :count] = np.exp(-np.abs(wrap(longitude[:, None] - longitude)) / ALIKE_WITHIN)
-    size = max(SIZE_DOUBT_GAIN * floor_line_doubt(estimate.boundary), LEAST_SIZE_DOUBT)
+    size = max(SIZE_SIGMA_GAIN * floor_line_sigma(estimate.boundary), MIN_SIZE_SIGMA)
     size *= 1 if fit.flat_ceiling else UNEVEN_CEILING_GAIN
-    doubts = np.r_[WALL_DOUBT_GAIN * fit.wall_doubt, CEILING_DOUBT_GAIN * fit.ceiling_doubt, size]
-    return alike * np.outer(doubts, doubts)
+    sigmas = np.r_[WALL_SIGMA_GAIN * fit.wall_sigma, CEILING_SIGMA_GAIN * fit.ceiling_sigma, size]
+    return alike * np.outer(sigmas, sigmas)

@@ -13,12 +13,12 @@ from panoplan.inference.model import Model
 
 # Quarter turns, and whether mirrored. Each is as unlike those before it as can be.
 VIEWS = (0, False), (2, True), (1, False), (3, True), (2, False), (0, True), (3, False), (1, True)
-MOST_EFFORT = len(VIEWS)
+MAX_EFFORT = len(VIEWS)
 
 
 def check_effort(effort: int) -> None:
-    if effort not in range(1, MOST_EFFORT + 1):
-        raise UsageError(f"the effort must be a whole number from 1 to {MOST_EFFORT}, not {effort!r}")
+    if effort not in range(1, MAX_EFFORT + 1):
+        raise UsageError(f"the effort must be a whole number from 1 to {MAX_EFFORT}, not {effort!r}")
 
 
 def with_more_views(first: Estimate, photo: Pixels, model: Model, effort: int) -> Estimate:
@@ -40,17 +40,17 @@ def _through(photo: Pixels, model: Model, quarters: int, mirrored: bool) -> Esti
 
 
 def _averaged(estimates: Sequence[Estimate]) -> Estimate:
-    """A line leans to the views that are sure of it, and its doubt takes in how far they differ."""
+    """A line leans to the views that are sure of it, and its uncertainty takes in how far they differ."""
     lines = [estimate.boundary for estimate in estimates]
     latitudes = np.array([line.latitudes for line in lines])
-    doubts = np.array([(line.ceiling_doubt, line.floor_doubt) for line in lines])
-    weights = 1 / np.maximum(doubts, 1e-6)
+    sigmas = np.array([(line.ceiling_sigma, line.floor_sigma) for line in lines])
+    weights = 1 / np.maximum(sigmas, 1e-6)
     mean = np.average(latitudes, 0, weights)
-    doubt = np.sqrt(np.average(doubts**2 + (latitudes - mean) ** 2, 0, weights))
+    sigma = np.sqrt(np.average(sigmas**2 + (latitudes - mean) ** 2, 0, weights))
     return replace(
         estimates[0],
-        boundary=Boundary(mean[0], mean[1], doubt[0], doubt[1], np.mean([line.corner for line in lines], 0)),
+        boundary=Boundary(mean[0], mean[1], sigma[0], sigma[1], np.mean([line.corner for line in lines], 0)),
         surfaces=np.mean([estimate.surfaces for estimate in estimates], 0),
         camera_height=float(np.exp(np.mean([np.log(estimate.camera_height) for estimate in estimates]))),
-        camera_height_doubt=float(np.mean([estimate.camera_height_doubt for estimate in estimates])),
+        camera_height_sigma=float(np.mean([estimate.camera_height_sigma for estimate in estimates])),
     )

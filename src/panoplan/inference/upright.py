@@ -18,11 +18,11 @@ ZENITH = np.array([0.0, 0.0, 1.0])
 UPRIGHT = 0.55  # the z of the network's `up` is near 1 in an upright photo, and near 0 in one on its side
 UPRIGHT_AS_TAKEN = 0.4
 AS_TAKEN = 0.25  # by how much of that z another way up must win, since nearly every photo is upright
-LEAST_ROOM_CHANCE = 0.7
+MIN_ROOM_CHANCE = 0.7
 
 # With no straight edges there is only the network's own `up`, which is rough.
-MOST_GUESSES = 3
-LEAST_GUESSED_TILT = np.radians(12)
+MAX_GUESSES = 3
+MIN_GUESSED_TILT = np.radians(12)
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,7 +44,7 @@ def view_level(panorama: Panorama, model: Model, effort: int = 1) -> LevelView:
     while up is not None:
         photo_to_level = axes.photo_to_level(up)
         estimate = model.estimate(rotate_panorama(panorama.pixels, photo_to_level, model.width))
-        if estimate.room < LEAST_ROOM_CHANCE and not views:
+        if estimate.room < MIN_ROOM_CHANCE and not views:
             raise NoRoomError("no room found: the picture does not show walls under a ceiling")
         views.append(LevelView(photo_to_level, estimate, axes.found))
         up = _next_up(views)
@@ -59,7 +59,7 @@ def _next_up(views: list[LevelView]) -> Floats | None:
     """What to try as up next, in the photo frame, or None once that is settled."""
     vote = np.sum([view.estimate.up @ view.photo_to_level for view in views], 0)
     if not views[0].from_lines:
-        settled = len(views) == MOST_GUESSES or angle_between(views[-1].estimate.up, ZENITH) < LEAST_GUESSED_TILT
+        settled = len(views) == MAX_GUESSES or angle_between(views[-1].estimate.up, ZENITH) < MIN_GUESSED_TILT
         return None if settled else views[-1].estimate.up @ views[-1].photo_to_level
     if views[-1].estimate.up[2] > (UPRIGHT if views[1:] else UPRIGHT_AS_TAKEN) or len(views) == 6:
         return None

@@ -8,7 +8,7 @@ from panoplan.geometry.arrays import Floats
 from panoplan.geometry.sphere import wrap
 from panoplan.metrics.solid import CAMERA_HEIGHT, Solid
 
-MOST_MATCHED = 64  # a room with more corners is a raw outline, whose points are not corners of walls
+MAX_MATCHED = 64  # a room with more corners is a raw outline, whose points are not corners of walls
 DIAGONAL = float(np.hypot(2 * np.pi, np.pi))  # of a panorama, in radians
 WORST_CORNER_ERROR = 0.5  # half way round, and from the horizon to the pole
 
@@ -26,7 +26,7 @@ def match_corners(prediction: Solid, truth: Solid) -> Match | None:
     averaged, so that spare and missing corners both cost. None for a raw outline.
     """
     count = len(truth.ceiling)
-    if max(len(prediction.ceiling), count) > MOST_MATCHED:
+    if max(len(prediction.ceiling), count) > MAX_MATCHED:
         return None
     across, up = _angles(prediction)[..., None] - _angles(truth)[..., None, :]
     apart = np.hypot(wrap(across), up).sum(0) / (2 * DIAGONAL)  # (predicted, true)

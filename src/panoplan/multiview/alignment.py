@@ -10,17 +10,17 @@ import numpy as np
 
 from panoplan.geometry.arrays import Flags, Floats
 from panoplan.geometry.layout import cross
-from panoplan.multiview.survey import LEAST_DOUBT, Survey
+from panoplan.multiview.survey import MIN_SIGMA, Survey
 
 RAYS, ROUNDS = 64, 12
 INDEPENDENT = 12  # errors round the horizon of one view
 LOOSE = np.array([0.4, 0.4, 0.1, 0.3])  # how far x and y (metres), the heading and the log of the size may well be off
-LEAST_NOISE, MOST_NOISE = 0.001, 0.04
+MIN_NOISE, MAX_NOISE = 0.001, 0.04
 ALL_OFF, ONE_OFF = 2.0, 16.0  # how many times the noise's variance shows that all the poses are off, or that one is
 SIZE_OFF = 9.0  # the same for the size of all the estimates together
 # How many times closer the walls must come, for new sizes to be kept, for new poses, and for one view's changes alone.
 SIZES_BETTER, POSES_BETTER, ONE_BETTER = 1.5, 3.0, 3.0
-AGREEING = 2.5  # doubts
+AGREEING = 2.5  # uncertainties
 
 
 @dataclass(frozen=True, eq=False)
@@ -86,10 +86,10 @@ def _compare(survey: Survey, changes: Floats) -> Comparison:
     heights, nearer = rays.views.heights[:, None], np.minimum(rays.ranges, walls.ranges)
     leverage = (heights + nearer**2 / heights) * rays.roughness * np.maximum(slant, 0.5)  # from an angle to a miss
     own_noise = _quantile(np.abs(misses) / leverage, seen, 0.3) / 0.385  # a normal deviation, if most rays are wrong
-    noise = float(np.clip(np.median(own_noise[seen.any(1)]) if seen.any() else 0.01, LEAST_NOISE, MOST_NOISE))
+    noise = float(np.clip(np.median(own_noise[seen.any(1)]) if seen.any() else 0.01, MIN_NOISE, MAX_NOISE))
 
-    doubts = np.maximum(own_noise, noise)[:, None] * leverage + LEAST_DOUBT * heights / 4
-    weights = seen / doubts**2 / (1 + (misses / doubts / 3) ** 2) ** 2 * INDEPENDENT / seen.shape[1]
+    sigmas = np.maximum(own_noise, noise)[:, None] * leverage + MIN_SIGMA * heights / 4
+    weights = seen / sigmas**2 / (1 + (misses / sigmas / 3) ** 2) ** 2 * INDEPENDENT / seen.shape[1]
     response = np.dstack([normals, cross(sight, normals), (normals * sight).sum(2)])
     covariance = np.linalg.inv(np.einsum("vr,vri,vrj->vij", weights, response, response) + np.diag(LOOSE**-2))
     pull = np.einsum("vr,vri->vi", weights * misses, response) + changes / LOOSE**2
@@ -100,8 +100,8 @@ def _compare(survey: Survey, changes: Floats) -> Comparison:
     resized = (np.abs(size) > np.maximum(2 * (high - low), 0.2)) & (seen.mean(1) > 0.5) & (others[:, 0] > 2)
     step[resized] = np.outer(size[resized], [0, 0, 0, 1])
 
-    misfit = _quantile(np.abs(misses) / leverage, seen, 0.7) + LEAST_NOISE
-    agrees = seen & (np.abs(misses) < AGREEING * (noise * leverage + LEAST_DOUBT * heights))
+    misfit = _quantile(np.abs(misses) / leverage, seen, 0.7) + MIN_NOISE
+    agrees = seen & (np.abs(misses) < AGREEING * (noise * leverage + MIN_SIGMA * heights))
     agreement = agrees.sum(1) / np.maximum(seen.sum(1), 1)
     return Comparison(
         step,

@@ -11,9 +11,9 @@ from panoplan.multiview.suspects import fits_elsewhere
 from panoplan.multiview.views import Labels, Views
 
 FIRST_NOISE = 0.02  # radians, until it has been measured
-LEAST_JUDGED = 0.1  # of a view's rays
-LEAST_AGREEMENT, SHARE_OF_USUAL = 0.2, 0.6
-ADDED_DOUBT = np.radians(0.3)  # to what a network states
+MIN_JUDGED = 0.1  # of a view's rays
+MIN_AGREEMENT, SHARE_OF_USUAL = 0.2, 0.6
+ADDED_SIGMA = np.radians(0.3)  # to what a network states
 WRONG_SIZE = 1.4
 
 ALONE = "no other view sees its walls, so its label is its own estimate"
@@ -23,7 +23,7 @@ WRONG_ESTIMATE = "its estimate contradicts the others', so its label is theirs a
 
 
 def consensus(views: Views) -> Labels:
-    """`sigma` is in the unit of the ranges: the doubt of the wall that was chosen, not of all that a ray meets."""
+    """`sigma` is in the unit of the ranges: that of the wall that was chosen, not of all that a ray meets."""
     survey = Survey(views, *readings_of(views), FIRST_NOISE, np.ones(len(views)))
     aligned, found = align(survey)
     if (doubted := _doubted(found)).any():  # a wrong view can cast doubt on a sound neighbour, until it has no vote
@@ -41,9 +41,9 @@ def consensus(views: Views) -> Labels:
 
     agreed = replace(aligned, views=poses, trust=trust)
     walls = agreed.walls()
-    ranges, alone = np.where(own[:, None], survey.ranges, walls.ranges), survey.doubts(survey.ranges) * survey.roughness
-    sigma = np.hypot(walls.spread, np.maximum(walls.sureness, 1e-2) ** -0.5)
-    labelled = poses.seeing(ranges, _ceiling_height(views, ranges, agreed.doubts(ranges), trust > 0))
+    ranges, alone = np.where(own[:, None], survey.ranges, walls.ranges), survey.sigmas(survey.ranges) * survey.roughness
+    sigma = np.hypot(walls.spread, np.maximum(walls.precision, 1e-2) ** -0.5)
+    labelled = poses.seeing(ranges, _ceiling_height(views, ranges, agreed.sigmas(ranges), trust > 0))
     labelled.latitudes[own] = views.latitudes[own]
     sizes = survey.ranges[:, 0] / aligned.ranges[:, 0]
     resized = {view: RESIZED.format(size) for view, size in enumerate(sizes) if abs(np.log(size)) > np.log(WRONG_SIZE)}
@@ -52,11 +52,11 @@ def consensus(views: Views) -> Labels:
 
 
 def readings_of(views: Views) -> tuple[Floats, Floats]:
-    """Each column's range, and its doubt as a multiple of the usual one. With stated doubts, both lines have a say."""
-    if views.doubts is None:
+    """Each column's range, and its sigma as a multiple of the usual one. With stated sigmas, both lines have a say."""
+    if views.sigmas is None:
         return views.ranges, np.ones_like(views.ranges)
     angles = np.abs(views.latitudes)
-    errors = np.hypot(views.doubts, ADDED_DOUBT) * 2 / np.sin(2 * angles)  # of each line's logarithm of the range
+    errors = np.hypot(views.sigmas, ADDED_SIGMA) * 2 / np.sin(2 * angles)  # of each line's logarithm of the range
     rises = np.quantile(views.rises, 0.5, axis=1, weights=1 / np.hypot(*errors.swapaxes(0, 1)), method="inverted_cdf")
     readings = np.log(np.column_stack([rises, views.heights])[..., None] / np.tan(angles))
     blend = np.average(readings, axis=1, weights=errors**-2)
@@ -65,13 +65,13 @@ def readings_of(views: Views) -> tuple[Floats, Floats]:
 
 
 def _doubted(found: Comparison) -> Flags:
-    judged = found.judged >= LEAST_JUDGED
+    judged = found.judged >= MIN_JUDGED
     usual = np.median(found.agreement[judged]) if judged.any() else 1
-    return judged & (found.agreement < max(LEAST_AGREEMENT, SHARE_OF_USUAL * usual))
+    return judged & (found.agreement < max(MIN_AGREEMENT, SHARE_OF_USUAL * usual))
 
 
 def _remarks(found: Comparison, ranges: Floats) -> dict[int, str]:
-    judged, doubted = found.judged >= LEAST_JUDGED, _doubted(found)
+    judged, doubted = found.judged >= MIN_JUDGED, _doubted(found)
     sound = judged & ~doubted
     walls = found.walls[sound].reshape(-1, 2)
     remarks = dict.fromkeys(np.flatnonzero(~judged).tolist(), ALONE)
@@ -80,8 +80,8 @@ def _remarks(found: Comparison, ranges: Floats) -> dict[int, str]:
     return remarks
 
 
-def _ceiling_height(views: Views, ranges: Floats, doubts: Floats, sound: Flags) -> float:
+def _ceiling_height(views: Views, ranges: Floats, sigmas: Floats, sound: Flags) -> float:
     """The weighted median over the columns, favouring those whose floor line was right."""
     heights = views.heights[:, None] + ranges * np.tan(views.latitudes[:, 0])
-    weights = ranges**2 / (doubts**2 + (ranges - views.ranges) ** 2) * (sound[:, None] + 1e-9)
+    weights = ranges**2 / (sigmas**2 + (ranges - views.ranges) ** 2) * (sound[:, None] + 1e-9)
     return float(np.quantile(heights, 0.5, weights=weights, method="inverted_cdf"))

@@ -14,7 +14,9 @@ from numba import njit
 
 from panoplan.geometry.arrays import Floats, Ints
 
-X, Y, SIGMA, SOLID = range(4)  # an outline's point, the doubt of its range, and how surely a wall runs to the next
+X, Y, SIGMA, SOLID = range(
+    4
+)  # an outline's point, the uncertainty of its range, and how surely a wall runs to the next
 AT, TOLERANCE, WEIGHT, NORMAL_X, NORMAL_Y = range(5)  # a crossing
 RANGE, SPREAD, VOTES, SURENESS = range(4)  # a ray's result, before the wall's normal
 
@@ -24,17 +26,17 @@ ENOUGH = -math.log(
 MEMORY = 4.0  # in tolerances, of a vote
 REACH = 2.5  # in tolerances: votes this near the wall have a say in where it is
 BACK_MARGIN = 2.5  # in tolerances: a view behind a wall starts to count only this far past it
-LEAST_SLANT = 0.25  # the cosine at which a glancing ray's tolerance stops growing
+MIN_SLANT = 0.25  # the cosine at which a glancing ray's tolerance stops growing
 
 
 @njit(cache=True, nogil=True, fastmath=True, error_model="numpy")
 def cast_through(
-    camera: Floats, own: Floats, own_trust: float, outlines: Floats, voters: Floats, doubt_at: Floats
+    camera: Floats, own: Floats, own_trust: float, outlines: Floats, voters: Floats, sigma_at: Floats
 ) -> Floats:
     """For each of the camera's rays: RANGE, SPREAD, VOTES, SURENESS and the two parts of the wall's normal.
 
-    `camera` is x, y and heading. `own` is (rays, 2): the range that it sees itself, and its doubt. `outlines` is
-    (voters, points, 4), clockwise, and `voters` is (3, voters): x, y and trust. The doubt of a range r is
+    `camera` is x, y and heading. `own` is (rays, 2): the range that it sees itself, and its uncertainty. `outlines` is
+    (voters, points, 4), clockwise, and `voters` is (3, voters): x, y and trust. The uncertainty of a range r is
     `doubt_at[0] + doubt_at[1] * r**2`.
     """
     rays, count = len(own), len(outlines)
@@ -60,7 +62,7 @@ def cast_through(
                 places[slot], order[slot] = places[slot - 1], order[slot - 1]
                 slot -= 1
             places[slot], order[slot] = mine[index, AT], index
-        first = _first_wall(mine, whose[ray], order[: last + 1], inside, offsets, voters[2], own_trust, x, y, doubt_at)
+        first = _first_wall(mine, whose[ray], order[: last + 1], inside, offsets, voters[2], own_trust, x, y, sigma_at)
         _settle(mine[: last + 1], first, result[ray])
     return result
 
@@ -95,7 +97,7 @@ def _crossings(
                 if used[ray] == room:
                     continue
                 slant = abs(nx * sines[ray] + ny * cosines[ray]) + 1e-12
-                at, tolerance = abs(nx * ax + ny * ay) / slant, sigma / max(slant, LEAST_SLANT)
+                at, tolerance = abs(nx * ax + ny * ay) / slant, sigma / max(slant, MIN_SLANT)
                 crossing = crossings[ray, used[ray]]
                 crossing[AT] = at if leaving else at + BACK_MARGIN * tolerance * solid
                 crossing[TOLERANCE], crossing[NORMAL_X], crossing[NORMAL_Y] = tolerance, nx, ny
@@ -116,7 +118,7 @@ def _first_wall(
     own_trust: float,
     x: float,
     y: float,
-    doubt_at: Floats,
+    sigma_at: Floats,
 ) -> float:
     """How far the ray gets. `inside` starts as 1 for each view whose outline holds the camera, its own being last."""
     hazard, before, count = 0.0, 0.0, len(trust)
@@ -125,10 +127,10 @@ def _first_wall(
         inside[view] += 1 if whose[index] < 0 else -1
         if whose[index] < 0 or inside[view] < 0:
             continue
-        through = own_trust * inside[count] / (doubt_at[0] + doubt_at[1] * at * at) ** 2
+        through = own_trust * inside[count] / (sigma_at[0] + sigma_at[1] * at * at) ** 2
         for other in range(count):
             squared = (offsets[0, other] + at * x) ** 2 + (offsets[1, other] + at * y) ** 2
-            through += trust[other] * max(inside[other], 0.0) / (doubt_at[0] + doubt_at[1] * squared) ** 2
+            through += trust[other] * max(inside[other], 0.0) / (sigma_at[0] + sigma_at[1] * squared) ** 2
         if through == 0:
             return at
         if weight:

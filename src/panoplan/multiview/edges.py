@@ -14,7 +14,7 @@ from panoplan.multiview.views import Labels, Views
 
 JUMP = np.log(1.3)  # between neighbouring columns' ranges
 EDGE_WIDTH = 24  # columns of 1,024, over which a network may smear an edge
-MOST_SHIFT = 0.5  # metres, by which a wall's end may move
+MAX_SHIFT = 0.5  # metres, by which a wall's end may move
 
 
 def own_labels(views: Views) -> Labels:
@@ -33,7 +33,7 @@ def _sources(agreed: Floats, own: Floats) -> Ints:
     sources = np.arange(columns)
     for way in (1, -1):
         for end in np.flatnonzero(np.roll(said, -way) - said > JUMP):
-            reach = min(int(MOST_SHIFT / agreed[end] * columns / (2 * np.pi)), columns // 8)
+            reach = min(int(MAX_SHIFT / agreed[end] * columns / (2 * np.pi)), columns // 8)
             beyond = (end + way * np.arange(1, 2 * reach + 1)) % columns
             nearer = (seen[beyond] < (said[end] + said[beyond]) / 2) & (said[beyond] > said[end] + JUMP)
             run = beyond[np.logical_and.accumulate(nearer)]

@@ -24,7 +24,7 @@ def mlc(views: Views) -> Labels:
         return np.array([_mode_and_spread(_hits(views, clouds, line, view), line) for line in (0, 1)])
 
     latitudes, sigma = np.array(list(map_on_cores(label, range(len(views))))).transpose(2, 0, 1, 3)
-    return Labels(replace(views, latitudes=latitudes, doubts=None), sigma, np.full(sigma[:, 0].shape, len(views)))
+    return Labels(replace(views, latitudes=latitudes, sigmas=None), sigma, np.full(sigma[:, 0].shape, len(views)))
 
 
 def mlc_lines(views: Views) -> Views:

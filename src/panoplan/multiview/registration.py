@@ -13,10 +13,10 @@ from panoplan.multiview.views import Views
 
 USUAL_HEIGHT = 1.5  # metres
 METRIC_HEIGHTS = 0.5, 3.0  # a camera whose height is outside these was not measured in metres
-MOST_BIAS = 1.3  # between the heights that were given and those that the lines suggest, if they share the poses' unit
+MAX_BIAS = 1.3  # between the heights that were given and those that the lines suggest, if they share the poses' unit
 
 SPREADS = np.geomspace(0.02, 30, 150)  # that are tried for the cameras, in camera heights
-CELL, MOST_POINTS = 0.1, 8000
+CELL, MAX_POINTS = 0.1, 8000
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,7 +26,7 @@ class Sighting:
     pose: Pose
     photo_to_level: Floats
     latitudes: Floats  # (2, columns), in its level frame: the ceiling's line and the floor's
-    doubts: Floats | None = None
+    sigmas: Floats | None = None
     camera_height: float | None = None
 
 
@@ -50,13 +50,13 @@ def register(sightings: Sequence[Sighting], one_unit: bool = False) -> Registere
     poses = [seen.pose.turned(world_to_plan) for seen in sightings]
     positions = np.array([pose.position for pose in poses])
     headings = [heading_of(pose.photo_to_world @ s.photo_to_level.T) for pose, s in zip(poses, sightings, strict=True)]
-    doubts = [seen.doubts for seen in sightings if seen.doubts is not None]
+    sigmas = [seen.sigmas for seen in sightings if seen.sigmas is not None]
     views = Views(
         positions[:, :2],
         np.array(headings),
         np.ones(len(poses)),
         np.array([seen.latitudes for seen in sightings]),
-        np.array(doubts) if len(doubts) == len(poses) else None,
+        np.array(sigmas) if len(sigmas) == len(poses) else None,
     )
     heights = np.array([seen.camera_height or np.nan for seen in sightings])
     views, scale = _scaled(views, positions[:, 2], heights, one_unit)
@@ -69,7 +69,7 @@ def _scaled(views: Views, elevations: Floats, given: Floats, one_unit: bool) -> 
     usual = float(np.median(given[known])) if known.any() else USUAL_HEIGHT
     shares = np.where(known, given / usual, np.nan)  # of the usual height
     found = None if one_unit and known.any() else camera_height_in_poses(views, elevations, shares)
-    agreed = bool(known.any()) and (found is None or abs(np.log(found / usual)) < np.log(MOST_BIAS))
+    agreed = bool(known.any()) and (found is None or abs(np.log(found / usual)) < np.log(MAX_BIAS))
     height = usual if agreed or found is None else found
     metres = usual if METRIC_HEIGHTS[0] < usual < METRIC_HEIGHTS[1] else USUAL_HEIGHT
     scale = 1.0 if not known.any() and METRIC_HEIGHTS[0] < height < METRIC_HEIGHTS[1] else metres / height
@@ -94,7 +94,7 @@ def camera_height_in_poses(views: Views, elevations: Floats, shares: Floats) -> 
     if (spread := np.median(distances) or distances.max()) < 1e-9:
         return None
     sight = replace(views, heights=np.ones(len(views))).points() - views.positions[:, None]
-    sight = sight[:, :: max(views.columns // 256, sight.size // 2 // MOST_POINTS, 1)]
+    sight = sight[:, :: max(views.columns // 256, sight.size // 2 // MAX_POINTS, 1)]
 
     def blur(height: float) -> float:
         cloud = offsets[:, None] / height + sight * _heights(elevations / height, shares)[:, None, None]

@@ -12,11 +12,11 @@ from panoplan.multiview.crossings import cast_through
 from panoplan.multiview.views import Views
 from panoplan.runtime.threads import map_on_cores
 
-MOST_VOTERS = 40  # spread over the room; every view is labelled all the same
-OUTLINE_DETAIL, MOST_OUTLINE_POINTS = 2, 512  # points of an outline for each ray that is cast
+MAX_VOTERS = 40  # spread over the room; every view is labelled all the same
+OUTLINE_DETAIL, MAX_OUTLINE_POINTS = 2, 512  # points of an outline for each ray that is cast
 SAME_PLACE = 0.2  # camera heights: views this close make the same mistakes, and share one vote
 SHADOW, WALL = 0.07, 0.22  # cosines between a view's ray and a piece of its outline's normal
-LEAST_DOUBT = 0.005  # camera heights
+MIN_SIGMA = 0.005  # camera heights
 
 
 class Walls(NamedTuple):
@@ -25,7 +25,7 @@ class Walls(NamedTuple):
     ranges: Floats
     spread: Floats  # of the votes around the wall
     votes: Ints
-    sureness: Floats  # the sum of their weights, each of which is one over a variance
+    precision: Floats  # the sum of their weights, each of which is one over a variance
     normals: Floats  # (views, rays, 2), away from the camera; zero where only its own view saw the wall
 
 
@@ -33,18 +33,18 @@ class Walls(NamedTuple):
 class Survey:
     views: Views
     ranges: Floats  # (views, columns)
-    roughness: Floats  # (views, columns): how many times the usual doubt each range has
-    noise: float  # the usual doubt, as an angle of the floor line
+    roughness: Floats  # (views, columns): how many times the usual uncertainty each range has
+    noise: float  # the usual uncertainty, as an angle of the floor line
     trust: Floats  # (views,), 0 for a view that has no vote
 
     @property
-    def doubt_at(self) -> Floats:
+    def sigma_at(self) -> Floats:
         """A range r is in doubt by the first of these, plus the second times r squared."""
         height = float(np.median(self.views.heights))
-        return np.array([(self.noise + LEAST_DOUBT) * height, self.noise / height])
+        return np.array([(self.noise + MIN_SIGMA) * height, self.noise / height])
 
-    def doubts(self, ranges: Floats) -> Floats:
-        near, growth = self.doubt_at
+    def sigmas(self, ranges: Floats) -> Floats:
+        near, growth = self.sigma_at
         return near + growth * ranges**2
 
     def thinned(self, columns: int) -> Self:
@@ -62,21 +62,21 @@ class Survey:
         rays, voters, positions = rays or self, self._voters(), self.views.positions
         crowd = np.linalg.norm(positions[:, None] - positions[voters], axis=2) < SAME_PLACE * self.views.heights[voters]
         trust = self.trust / np.maximum(crowd.sum(1), 1)
-        outlines = self.thinned(min(OUTLINE_DETAIL * rays.ranges.shape[1], MOST_OUTLINE_POINTS))._outlines(voters)
-        doubt_at = self.doubt_at
-        own = np.stack([rays.ranges, self.doubts(rays.ranges) * rays.roughness], -1)
+        outlines = self.thinned(min(OUTLINE_DETAIL * rays.ranges.shape[1], MAX_OUTLINE_POINTS))._outlines(voters)
+        sigma_at = self.sigma_at
+        own = np.stack([rays.ranges, self.sigmas(rays.ranges) * rays.roughness], -1)
 
         def cast(view: int) -> Floats:
             others = np.array([*positions[voters].T, trust[voters] * (voters != view)])
             camera = np.array([*positions[view], rays.views.headings[view]])
-            return cast_through(camera, own[view], max(own_share * trust[view], 1e-9), outlines, others, doubt_at)
+            return cast_through(camera, own[view], max(own_share * trust[view], 1e-9), outlines, others, sigma_at)
 
         found = np.array(list(map_on_cores(cast, range(len(positions)))))
         return Walls(found[..., 0], found[..., 1], found[..., 2].astype(int), found[..., 3], found[..., 4:])
 
     def _voters(self) -> Ints:
         trusted = np.flatnonzero(self.trust > 0)
-        return trusted[sorted(spread_out(self.views.positions[trusted], MOST_VOTERS))]
+        return trusted[sorted(spread_out(self.views.positions[trusted], MAX_VOTERS))]
 
     def _outlines(self, voters: Ints) -> Floats:
         points = self.views[voters].points(self.ranges[voters])
@@ -84,4 +84,4 @@ class Survey:
         sight = points + edges / 2 - self.views.positions[voters, None]
         slant = np.abs(cross(sight, edges)) / (np.linalg.norm(sight, axis=2) * np.linalg.norm(edges, axis=2))
         solid = ((slant - SHADOW) / (WALL - SHADOW)).clip(0, 1)
-        return np.dstack([points, self.doubts(self.ranges[voters]) * self.roughness[voters], solid])
+        return np.dstack([points, self.sigmas(self.ranges[voters]) * self.roughness[voters], solid])

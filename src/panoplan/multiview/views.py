@@ -18,7 +18,7 @@ class Views:
     headings: Floats  # (views,): the counter-clockwise turn from each view's level frame to the plan's
     heights: Floats  # (views,), of each camera above the floor
     latitudes: Floats  # (views, 2, columns): the ceiling's line, above zero, and the floor's, below it
-    doubts: Floats | None = None  # (views, 2, columns), of the latitudes, where the network states them
+    sigmas: Floats | None = None  # (views, 2, columns), of the latitudes, where the network states them
     heights_known: bool = False  # they were measured in the positions' unit, and not recovered from the lines
     ceiling_height: float | None = None  # where a dataset gives it; only the published methods take it
 
@@ -53,12 +53,12 @@ class Views:
         """With the lines of walls at `ranges` under a flat ceiling."""
         rises = np.maximum(ceiling_height - self.heights, 0.02 * self.heights)
         lines = np.arctan2(np.column_stack([rises, -self.heights])[..., None], ranges[:, None])
-        return replace(self, latitudes=lines, doubts=None)
+        return replace(self, latitudes=lines, sigmas=None)
 
 
 @dataclass(frozen=True, eq=False)
 class Labels:
     views: Views  # their lines are the labels, and their poses those that the labels hold for
-    sigma: Floats  # (views, 2, columns): the method's own measure of doubt in each line
+    sigma: Floats  # (views, 2, columns): the method's own measure of uncertainty in each line
     votes: Ints  # (views, columns): how many views the label rests on, its own included
     remarks: Mapping[int, str] = field(default_factory=dict)  # what was wrong with a view, by its index

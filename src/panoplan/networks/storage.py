@@ -15,14 +15,14 @@ from panoplan.networks.averaged import Averaged
 from panoplan.networks.checkpoints import read_checkpoint
 from panoplan.networks.export import to_onnx
 from panoplan.networks.network import Network
-from panoplan.runtime.atomic import write_whole
+from panoplan.runtime.atomic import write_atomic
 
 
 def save_network(network: Network, file: Path, recipe: str) -> Path:
     model = to_onnx(network)
     marks = {"format": FORMAT, "network": network.name, "width": str(network.width), "recipe": recipe}
     onnx.helper.set_model_props(model, marks | {"averaged": str(isinstance(network, Averaged)).lower()})
-    return write_whole(file, model.SerializeToString())
+    return write_atomic(file, model.SerializeToString())
 
 
 def load_network(path: Path | None = None) -> Network:

@@ -8,7 +8,7 @@ from panoplan.geometry.rotation import about, about_z, upright
 from panoplan.photo.segments import Segments
 
 _BEND = np.radians(0.4)  # how far even a long edge points astray, through lens, stitching and building
-_END_DOUBT = np.radians(0.1)  # how far an edge's ends are misplaced
+_END_SIGMA = np.radians(0.1)  # how far an edge's ends are misplaced
 _REACH = 3.0  # in standard deviations: an edge that misses an axis by more does not run along it
 
 _PAIRED = 48  # the longest segments, whose crossings are tried as vanishing points
@@ -83,8 +83,8 @@ def _slopes(segments: Segments, axes: Floats) -> Floats:
 
 def _variance(segments: Segments, axes: Floats) -> Floats:
     """Of the sine by which a segment's circle misses an axis. It grows with the way from the segment to the axis."""
-    pointing = _BEND**2 + (2 * _END_DOUBT / segments.lengths) ** 2
-    return pointing * (1 - (axes @ segments.middles.T) ** 2) + _END_DOUBT**2
+    pointing = _BEND**2 + (2 * _END_SIGMA / segments.lengths) ** 2
+    return pointing * (1 - (axes @ segments.middles.T) ** 2) + _END_SIGMA**2
 
 
 def _agreement(misses: Floats, variance: Floats) -> Floats:

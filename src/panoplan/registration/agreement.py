@@ -25,8 +25,8 @@ WELL_INSIDE = 1.2  # times as far as a camera that the wall behind it is
 
 CELL = 8  # pixels of a glance
 ROWS = slice(16, 104)  # without the poles
-LEAST_CONTRAST = 0.012  # of a cell's log brightness, once its slope is taken out
-MOST_GAMMA = 1.7  # between two photos' tone curves
+MIN_CONTRAST = 0.012  # of a cell's log brightness, once its slope is taken out
+MAX_GAMMA = 1.7  # between two photos' tone curves
 OTHER_COLOUR = 0.16  # the difference between logarithms, beyond that of the exposures
 
 # In nats: for all the walls being seen through, for each cell that differs, and for all the patterned ones matching.
@@ -127,7 +127,7 @@ def likeness_of(shot: Shot, other: Shot, offset: Offset) -> Likeness:
     cells = np.log(np.array([_cells(ours)[shared], _cells(theirs)[shared]], np.float32) + 20)
     colours = cells.mean(2) - np.median(cells.mean(2), 1, keepdims=True)
     contrasts = np.abs(colours).mean((1, 2)) + 0.02
-    gamma = np.sqrt(np.clip(contrasts[0] / contrasts[1], 1 / MOST_GAMMA, MOST_GAMMA))
+    gamma = np.sqrt(np.clip(contrasts[0] / contrasts[1], 1 / MAX_GAMMA, MAX_GAMMA))
     difference = colours[0] / gamma - colours[1] * gamma
     difference -= np.median(difference, 0)
     brightness = difference.mean(1, keepdims=True)
@@ -135,8 +135,8 @@ def likeness_of(shot: Shot, other: Shot, offset: Offset) -> Likeness:
 
     detail = cells.mean(-1) @ _without_slope()
     contrast = np.sqrt((detail**2).mean(-1))
-    patterned = contrast.max(0) > 2 * LEAST_CONTRAST
-    correlation = (detail[0] * detail[1]).mean(-1) / np.maximum(contrast, LEAST_CONTRAST).prod(0)
+    patterned = contrast.max(0) > 2 * MIN_CONTRAST
+    correlation = (detail[0] * detail[1]).mean(-1) / np.maximum(contrast, MIN_CONTRAST).prod(0)
     return Likeness(*(int(flags.sum()) for flags in (shared, other_colour, patterned, patterned & (correlation > 0.6))))
 
 

@@ -16,14 +16,14 @@ from panoplan.registration.landmarks import Landmarks
 from panoplan.registration.matching import Matches
 from panoplan.registration.shot import Shot
 
-RAY_DOUBT, RAY_DOUBT_A_SPAN = np.radians(0.08), 0.3
+RAY_SIGMA, RAY_SIGMA_A_SPAN = np.radians(0.08), 0.3
 # Of a corner's distance. The floor is exactly where a camera's height puts it, while walls and ceilings are estimates.
-FLOOR_DOUBT, SURFACE_DOUBT = 0.01, 0.04
+FLOOR_SIGMA, SURFACE_SIGMA = 0.01, 0.04
 SURFACE_SHARE = 0.03  # of an independent reading that a corner on a wall is: the wall's error is shared by all on it
-TILT_DOUBT, LINELESS_TILT_DOUBT = np.radians(0.15), np.radians(5)
-SQUARE_DOUBT = np.radians(0.2)
-ANCHOR_DOUBT = 0.02  # metres
-WIDENING = (12, 8, 6, 4, 3, 2, 1.5, 1, 1, 1)  # of the rays' doubt in each round, until the cameras are close
+TILT_SIGMA, LINELESS_TILT_SIGMA = np.radians(0.15), np.radians(5)
+SQUARE_SIGMA = np.radians(0.2)
+ANCHOR_SIGMA = 0.02  # metres
+WIDENING = (12, 8, 6, 4, 3, 2, 1.5, 1, 1, 1)  # of the rays' uncertainty in each round, until the cameras are close
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,7 +33,7 @@ class _Sightings:
     cameras: Ints
     points: Ints
     rays: Floats  # in the camera's level frame
-    doubts: Floats
+    sigmas: Floats
     reaches: Floats  # to the surface of the empty room, in camera heights
 
 
@@ -56,15 +56,15 @@ def adjusted(
         slopes, misses = _linearised(seen, centres, rotations, points, widening)
         precision, wanted = _priors(rotations, lined, widening)
         if anchored:
-            precision[:, :3], wanted[:, :3] = ANCHOR_DOUBT**-2, start - centres
+            precision[:, :3], wanted[:, :3] = ANCHOR_SIGMA**-2, start - centres
         moves, point_moves = _step(seen, slopes, misses, precision, wanted)
         centres = centres + moves[:, :3]
         rotations = np.array([rotation_by(move[3:]) for move in moves]) @ rotations
         points = points + point_moves
 
     by_rays = slopes[:, :3, 6:]
-    sureness = _summed(by_rays.swapaxes(1, 2) @ by_rays, seen.points, len(points)) + np.eye(3)
-    marks, landmarks = Landmarks(points, np.linalg.inv(sureness)), {}
+    precision = _summed(by_rays.swapaxes(1, 2) @ by_rays, seen.points, len(points)) + np.eye(3)
+    marks, landmarks = Landmarks(points, np.linalg.inv(precision)), {}
     for camera, name in enumerate(names):
         to_level = rotations[camera].T / centres[camera, 2]
         landmarks[name] = marks[seen.points[seen.cameras == camera]].mapped(to_level, -to_level @ centres[camera])
@@ -85,7 +85,7 @@ def _sightings(shots: Mapping[int, Shot], matched: Mapping[tuple[int, int], Matc
     spans = np.concatenate([shot.features.spans for shot in shots.values()])[used]
     reaches = np.concatenate([shot.reach(shot.features.rays) for shot in shots.values()])[used]
     cameras, points = np.repeat(np.arange(len(shots)), counts)[used], connected_components(graph, directed=False)[1]
-    return _Sightings(cameras, points, rays, np.hypot(RAY_DOUBT, RAY_DOUBT_A_SPAN * spans), reaches)
+    return _Sightings(cameras, points, rays, np.hypot(RAY_SIGMA, RAY_SIGMA_A_SPAN * spans), reaches)
 
 
 def _summed(values: Floats, into: Ints, count: int) -> Floats:
@@ -122,12 +122,12 @@ def _linearised(
     slopes[:, 3, 2] -= 1 / heights
     slopes[:, :3, 3:6] = cross(np.eye(3), rays[:, None])
 
-    doubts = seen.doubts * widening
-    by_ray = 1 / doubts / (1 + (misses[:, :3] ** 2).sum(1) / (3 * doubts) ** 2)
+    sigmas = seen.sigmas * widening
+    by_ray = 1 / sigmas / (1 + (misses[:, :3] ** 2).sum(1) / (3 * sigmas) ** 2)
     on_floor = seen.reaches * seen.rays[:, 2] < -0.999
-    doubts = np.where(on_floor, FLOOR_DOUBT * widening**0.7, SURFACE_DOUBT)
-    reach = np.where(misses[:, 3] < 0, 1, 2) * doubts  # much stands in front of a surface, and little behind it
-    by_surface = np.where(on_floor, 1, SURFACE_SHARE**0.5) / doubts / (1 + (misses[:, 3] / reach) ** 2)
+    sigmas = np.where(on_floor, FLOOR_SIGMA * widening**0.7, SURFACE_SIGMA)
+    reach = np.where(misses[:, 3] < 0, 1, 2) * sigmas  # much stands in front of a surface, and little behind it
+    by_surface = np.where(on_floor, 1, SURFACE_SHARE**0.5) / sigmas / (1 + (misses[:, 3] / reach) ** 2)
     weights = np.column_stack([by_ray, by_ray, by_ray, by_surface])
     return slopes * weights[..., None], misses * weights
 
@@ -136,10 +136,10 @@ def _priors(rotations: Floats, lined: np.ndarray, widening: float) -> tuple[Floa
     """The precision (cameras, 6) and the wanted step of each move and turn: to stay, be level and be square."""
     headings = np.array([heading_of(rotation) for rotation in rotations])
     apart = off_square(headings[:, None] - headings)
-    askew = apart[:, (np.abs(apart) < 5 * SQUARE_DOUBT).sum(0).argmax()]
-    askew -= np.median(askew[np.abs(askew) < 5 * SQUARE_DOUBT])
-    square = lined / (SQUARE_DOUBT * widening) ** 2 / (1 + (askew / (2 * SQUARE_DOUBT)) ** 2) ** 2
-    level = np.where(lined, TILT_DOUBT**-2, LINELESS_TILT_DOUBT**-2)
+    askew = apart[:, (np.abs(apart) < 5 * SQUARE_SIGMA).sum(0).argmax()]
+    askew -= np.median(askew[np.abs(askew) < 5 * SQUARE_SIGMA])
+    square = lined / (SQUARE_SIGMA * widening) ** 2 / (1 + (askew / (2 * SQUARE_SIGMA)) ** 2) ** 2
+    level = np.where(lined, TILT_SIGMA**-2, LINELESS_TILT_SIGMA**-2)
     precision = np.column_stack([np.ones((len(lined), 3)), level, level, square + 1])
     return precision, np.column_stack(
         [np.zeros((len(lined), 3)), rotations[:, 1, 2], -rotations[:, 0, 2], -askew * square / (square + 1)]

@@ -9,23 +9,23 @@ from panoplan.geometry.sphere import bearing_of, column_longitudes
 from panoplan.registration.agreement import Offset, likeness_of, walls_against
 from panoplan.registration.shot import COLUMNS, Shot, columns_of
 
-LEAST_ON_WALLS = 0.88
+MIN_ON_WALLS = 0.88
 SAME_CORNER = 0.4  # camera heights
-MOST_CORNERS = 12
+MAX_CORNERS = 12
 
 # Two rooms of one shape agree in this share of their patterned cells, by their edges alone.
 CHANCE_ALIKE, BY_ALIKE, BY_DOORS = 0.33, 25.0, 6.0
-MOST_EVIDENCE = 5.0  # a room and its own mirror image both reach this where little tells them apart, and cancel
+MAX_EVIDENCE = 5.0  # a room and its own mirror image both reach this where little tells them apart, and cancel
 
 
 def offset_by_walls(first: Shot, second: Shot, heading: float) -> Iterator[tuple[Offset, float]]:
     """At most one, with its evidence: that which lays the second's corners on the first's under one ceiling."""
     turn, size = about_z(heading), first.fit.layout.ceiling_height / second.fit.layout.ceiling_height
-    ours, theirs = (shot.fit.layout.floor[:MOST_CORNERS] for shot in (first, second))
+    ours, theirs = (shot.fit.layout.floor[:MAX_CORNERS] for shot in (first, second))
     places = (ours[:, None] - size * theirs @ turn[:2, :2].T).reshape(-1, 2)
     offsets = Offset(np.column_stack([places, np.full(len(places), size - 1)]), turn)
     on_walls = (walls_against(first, second, offsets)[0] + walls_against(second, first, offsets.reversed)[0]) / 2
-    if on_walls.max() < LEAST_ON_WALLS:
+    if on_walls.max() < MIN_ON_WALLS:
         return
     near = np.linalg.norm(places - places[on_walls.argmax()], axis=1) < SAME_CORNER
     offset = Offset(np.average(offsets.position[near], 0, on_walls[near] ** 4), turn)
@@ -33,7 +33,7 @@ def offset_by_walls(first: Shot, second: Shot, heading: float) -> Iterator[tuple
     evidence = BY_ALIKE * (likeness.alike_share - CHANCE_ALIKE) + BY_DOORS * (
         _doors_shared(first, second, offset) - 0.5
     )
-    yield offset, min(evidence, MOST_EVIDENCE)
+    yield offset, min(evidence, MAX_EVIDENCE)
 
 
 def _doors_shared(first: Shot, second: Shot, offset: Offset) -> float:

@@ -14,7 +14,7 @@ ROUGH_TOLERANCE = np.radians(1.3)  # while the rotation is still that of the lev
 SIZE_TOLERANCE = 1.6  # the factor by which a corner's size may miss what its two distances imply
 NO_PARALLAX = np.radians(1.5)
 SEEDS = 28  # of the best matches, every two of which give a direction
-LEAST_MATCHES = 5
+MIN_MATCHES = 5
 
 
 @dataclass(frozen=True, eq=False)
@@ -69,7 +69,7 @@ def cross(a: Floats, b: Floats) -> Floats:
 
 def likely_directions(pairs: RayPairs, weights: Floats, count: int) -> Iterator[tuple[float, Floats]]:
     """The best directions with their support, each judged by the matches that better ones leave."""
-    if len(pairs) < LEAST_MATCHES:
+    if len(pairs) < MIN_MATCHES:
         return
     one, other = np.triu_indices(min(len(pairs), SEEDS), 1)
     normals = pairs.normals
@@ -87,20 +87,20 @@ def likely_directions(pairs: RayPairs, weights: Floats, count: int) -> Iterator[
         weights = weights * (fits[best] == 0)
 
 
-def refined(pairs: RayPairs, direction: Floats, turn_doubt: float) -> tuple[Floats, Floats]:
+def refined(pairs: RayPairs, direction: Floats, turn_sigma: float) -> tuple[Floats, Floats]:
     """The direction, and the small rotation of the second camera, that suit the matches best."""
     turn = np.zeros(3)
     rotation = rotation_by(turn)
-    for tolerance in (ROUGH_TOLERANCE + turn_doubt, ROUGH_TOLERANCE, TOLERANCE, TOLERANCE):
+    for tolerance in (ROUGH_TOLERANCE + turn_sigma, ROUGH_TOLERANCE, TOLERANCE, TOLERANCE):
         now = pairs.turned(rotation)
         fit = now.fit(direction, tolerance)
         now, normals = now[fit > 0], now.normals[fit > 0]
         spread = 2.02 - (now.first @ direction) ** 2 - (now.second @ direction) ** 2
         slopes = np.hstack([normals, cross(now.second, cross(direction, now.first))])
         weighted = slopes.T * fit[fit > 0] ** 2 / spread / (TOLERANCE / 2) ** 2
-        normal = weighted @ slopes + np.diag([1, 1, 1, *[turn_doubt**-2] * 3])
+        normal = weighted @ slopes + np.diag([1, 1, 1, *[turn_sigma**-2] * 3])
         normal[:3, :3] += 1e8 * np.outer(direction, direction)
-        step = np.linalg.solve(normal, -weighted @ (normals @ direction) - np.r_[0, 0, 0, turn / turn_doubt**2])
+        step = np.linalg.solve(normal, -weighted @ (normals @ direction) - np.r_[0, 0, 0, turn / turn_sigma**2])
         direction, turn = (direction + step[:3]) / np.linalg.norm(direction + step[:3]), turn + step[3:]
         rotation = rotation_by(turn)
     return direction, rotation

@@ -25,8 +25,8 @@ _REACH = ((1.7, 1.15),) * 4 + ((1.7, 1.7),) * 2  # tangents, across and down
 
 LEVELS, LEVEL_STEP = 6, np.sqrt(2)
 CORNERS_A_PIXEL = 1 / 1150
-LEAST_STRENGTH = 4e-6  # of a corner; the noise of a JPEG stays under it
-TILE, MOST_A_TILE = 40, 5  # so that one patterned rug does not take every corner
+MIN_STRENGTH = 4e-6  # of a corner; the noise of a JPEG stays under it
+TILE, MAX_A_TILE = 40, 5  # so that one patterned rug does not take every corner
 LOWEST = np.sin(np.radians(-58))  # below this are the tripod and the photographer, who move with the camera
 
 SAMPLES, SPACING = 16, 1.9  # a patch, in pixels of its level
@@ -112,11 +112,11 @@ def _face_angles(face: int, face_to_photo: Floats) -> tuple[Floats, Floats]:
 def _corners(picture: Floats) -> Floats:
     """Shi and Tomasi's, as (n, 2) of x and y to a fraction of a pixel."""
     strength = cv2.GaussianBlur(cv2.cornerMinEigenVal(picture, 3), (5, 5), 1.0)
-    peaks = (strength >= cv2.dilate(strength, np.ones((5, 5), np.uint8))) & (strength > LEAST_STRENGTH)
+    peaks = (strength >= cv2.dilate(strength, np.ones((5, 5), np.uint8))) & (strength > MIN_STRENGTH)
     y, x = np.array(np.divmod(np.flatnonzero(peaks[4:-4, 4:-4]), picture.shape[1] - 8)) + 4
     tile = y // TILE * 1000 + x // TILE
     order = np.lexsort((-strength[y, x], tile))
-    order = order[np.arange(len(order)) - np.searchsorted(tile[order], tile[order]) < MOST_A_TILE]
+    order = order[np.arange(len(order)) - np.searchsorted(tile[order], tile[order]) < MAX_A_TILE]
     order = order[np.argsort(-strength[y, x][order])][: round(picture.size * CORNERS_A_PIXEL) + 6]
     y, x = y[order], x[order]
     before, after = strength[[y, y - 1], [x - 1, x]], strength[[y, y + 1], [x + 1, x]]

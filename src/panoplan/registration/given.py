@@ -10,7 +10,7 @@ from panoplan.geometry.arrays import Floats
 from panoplan.geometry.pose import Pose, heading_of
 from panoplan.geometry.rotation import about_z
 from panoplan.multiview.registration import Sighting, register
-from panoplan.registration.bundle import ANCHOR_DOUBT, adjusted
+from panoplan.registration.bundle import ANCHOR_SIGMA, adjusted
 from panoplan.registration.groups import Group, Pair
 from panoplan.registration.landmarks import Landmarks
 from panoplan.registration.links import SURE, Link
@@ -19,9 +19,9 @@ from panoplan.registration.place import OFF_THE_FLOOR, OTHER_FLOOR, links_of
 from panoplan.registration.retrieval import Catalogue
 from panoplan.registration.shot import Shot
 
-MOST_LEAN, MOST_TURN = np.radians(15), np.radians(12)  # between what a pose says and what its photo does
-MOST_MISS, MISS_SHARE = 0.6, 0.3  # the same of a place: metres, and of the distance to another camera
-LEAST_BASELINE = 0.15  # camera heights
+MAX_LEAN, MAX_TURN = np.radians(15), np.radians(12)  # between what a pose says and what its photo does
+MAX_MISS, MISS_SHARE = 0.6, 0.3  # the same of a place: metres, and of the distance to another camera
+MIN_BASELINE = 0.15  # camera heights
 METRIC = 1.2  # poses are in metres if the pictures' own scale is within this factor of that
 NEAR_FLOOR = 1.3  # the factor by which a height from a pose may miss the picture's own, and still be taken
 STOREY = 1.2  # metres between floors
@@ -48,7 +48,7 @@ def place_given(shots: Sequence[Shot], poses: Sequence[Pose]) -> Given:
 
     baselines = {pair: float(np.linalg.norm(link.offset.position)) for pair, link in links.items()}
     spans = [(baselines[i, j] * estimates[i], np.linalg.norm(places[i] - places[j])) for i, j in links]
-    spans = [span for span, baseline in zip(spans, baselines.values(), strict=True) if baseline > LEAST_BASELINE]
+    spans = [span for span, baseline in zip(spans, baselines.values(), strict=True) if baseline > MIN_BASELINE]
     metres, given = np.reshape(spans, (-1, 2)).T
     ratios = metres / np.maximum(given, 1e-12)
     unit = float(np.quantile(ratios, 0.5, weights=metres, method="inverted_cdf")) if spans else None
@@ -61,7 +61,7 @@ def place_given(shots: Sequence[Shot], poses: Sequence[Pose]) -> Given:
     against = np.zeros(len(shots))
     for pair, link in links.items():
         against[list(pair)] += -np.inf if pair in fitting else link.evidence
-    wrong = (against > 2 * SURE) | (registered.leans > MOST_LEAN)
+    wrong = (against > 2 * SURE) | (registered.leans > MAX_LEAN)
     if wrong.mean() > 0.5:
         raise FormatError(
             "the poses do not fit the photos: each must be from the camera to the world, for a camera with x right, "
@@ -83,11 +83,11 @@ def place_given(shots: Sequence[Shot], poses: Sequence[Pose]) -> Given:
 
 def _unless_needless(given: Group, refined: Group) -> Group:
     """Places stay as they were given unless the photos show them to be off."""
-    if np.median([np.linalg.norm((refined[n].position - given[n].position)[:2]) for n in given]) > ANCHOR_DOUBT:
+    if np.median([np.linalg.norm((refined[n].position - given[n].position)[:2]) for n in given]) > ANCHOR_SIGMA:
         return refined
     return {
         name: Pose(np.array([*given[name].position[:2], pose.position[2]]), pose.photo_to_world)
-        if np.linalg.norm((pose.position - given[name].position)[:2]) < 3 * ANCHOR_DOUBT
+        if np.linalg.norm((pose.position - given[name].position)[:2]) < 3 * ANCHOR_SIGMA
         else pose
         for name, pose in refined.items()
     }
@@ -111,8 +111,8 @@ def _sure_links(shots: Sequence[Shot]) -> dict[Pair, Link]:
 def _fits(link: Link, pair: Pair, places: Floats, turns: Sequence[Floats], heights: Floats) -> bool:
     one, other = pair
     shift = turns[one] @ link.offset.position * heights[one]
-    near = np.linalg.norm(places[other] - places[one] - shift) < MOST_MISS + MISS_SHARE * np.linalg.norm(shift)
-    return bool(near and abs(heading_of(turns[other].T @ turns[one] @ link.offset.rotation)) < MOST_TURN)
+    near = np.linalg.norm(places[other] - places[one] - shift) < MAX_MISS + MISS_SHARE * np.linalg.norm(shift)
+    return bool(near and abs(heading_of(turns[other].T @ turns[one] @ link.offset.rotation)) < MAX_TURN)
 
 
 def _largest_storey(floors: Floats, sound: np.ndarray) -> np.ndarray:
@@ -122,7 +122,7 @@ def _largest_storey(floors: Floats, sound: np.ndarray) -> np.ndarray:
 
 def _over_the_floor(shots: Sequence[Shot], poses: Group, matched: Mapping[Pair, Matches]) -> Group:
     """Raised or lowered together, to where the corners on the floor put it at the cameras' given spacing."""
-    found, rises, weights = adjusted(shots, poses, matched)[0], [0.0], [LEAST_BASELINE**2]
+    found, rises, weights = adjusted(shots, poses, matched)[0], [0.0], [MIN_BASELINE**2]
     for one, other in matched:
         given, seen = (np.linalg.norm(each[one].position - each[other].position) for each in (poses, found))
         rises.append(found[one].position[2] * given / max(seen, 1e-6) - poses[one].position[2])

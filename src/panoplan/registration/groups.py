@@ -12,17 +12,17 @@ from panoplan.geometry.pose import Pose, heading_of
 from panoplan.geometry.rotation import about_z
 from panoplan.registration.agreement import Offset, agree, nearest_pairs, objection, offset_between, standing
 from panoplan.registration.links import SURE, Link
-from panoplan.registration.passage import MOST_GAIN, passage_evidence
+from panoplan.registration.passage import MAX_GAIN, passage_evidence
 from panoplan.registration.shot import Shot
 
 Pair: TypeAlias = tuple[int, int]
 Group: TypeAlias = dict[int, Pose]  # of each photo's level frame, over a floor at z = 0
 
 CHANCE = -2.0  # the evidence of a link that says nothing, even where others bear it out
-MOST_BACKING = 2.5  # that other links add to the best: a repeated pattern deceives every photo that shows it
+MAX_BACKING = 2.5  # that other links add to the best: a repeated pattern deceives every photo that shows it
 CLEAR_LEAD = 2.5  # nats, over any other way to join two groups
-MOST_WITNESSES = 8  # pairs of photos that are asked whether they object
-MOST_OBJECTION = 10.0, 5.0  # nats, where one of two photos would stand in the other's room, and where both would
+MAX_WITNESSES = 8  # pairs of photos that are asked whether they object
+MAX_OBJECTION = 10.0, 5.0  # nats, where one of two photos would stand in the other's room, and where both would
 FIRMLY = 3.5
 
 AMBIGUOUS = "it fits the other photos in more than one way"
@@ -66,7 +66,7 @@ class Groups:
             name: {name: Pose(np.array([0, 0, shot.view.estimate.camera_height]), np.eye(3))}
             for name, shot in enumerate(shots)
         }
-        self.doubts: dict[int, str] = {}  # why a photo's links were last turned down
+        self.rejections: dict[int, str] = {}  # why a photo's links were last turned down
         self._objected: set[tuple[Link, int, int]] = set()
 
     def join(self, links: Mapping[Pair, Sequence[Link]], least: float) -> None:
@@ -85,7 +85,7 @@ class Groups:
         between = [(ends, each) for ends, each in listed if {self.labels[end] for end in ends} == set(labels)]
         joining = self._joining(pair, link)
         evidence = _together(each for ends, each in between if joining.bears_out(ends, each))
-        if evidence + MOST_GAIN < least or (key := (link, len(joining.kept), len(joining.moved))) in self._objected:
+        if evidence + MAX_GAIN < least or (key := (link, len(joining.kept), len(joining.moved))) in self._objected:
             return
         evidence += passage_evidence(self._shots, joining.kept, joining.moved)
         if evidence < least:
@@ -95,11 +95,11 @@ class Groups:
             against = _together(each for ends, each in rivals if rival.bears_out(ends, each))
             against += passage_evidence(self._shots, rival.kept, rival.moved)
             if against + CLEAR_LEAD > evidence and not self._is_contradicted(rival, against):
-                self.doubts |= dict.fromkeys(joining.moved, AMBIGUOUS)
+                self.rejections |= dict.fromkeys(joining.moved, AMBIGUOUS)
                 return
         if self._is_contradicted(joining, evidence):
             self._objected.add(key)
-            self.doubts |= dict.fromkeys(joining.moved, CONTRADICTED)
+            self.rejections |= dict.fromkeys(joining.moved, CONTRADICTED)
             return
         kept, moved = (int(self.labels[next(iter(group))]) for group in (joining.kept, joining.moved))
         self.poses[kept] = joining.kept | joining.moved
@@ -113,19 +113,19 @@ class Groups:
 
     def _is_contradicted(self, joining: _Joining, evidence: float) -> bool:
         """By most of the witnesses, or firmly by two. One alone may have a bad estimate of its room."""
-        witnesses = islice(self._witnesses(joining), MOST_WITNESSES)
+        witnesses = islice(self._witnesses(joining), MAX_WITNESSES)
         objections = [objection(one, other, offset)[0] - most for one, other, offset, most in witnesses]
         excesses = np.array(objections) - max(evidence - 2 * SURE, 0) / 2
         return bool(objections) and bool(np.median(excesses) > 0 or (excesses > FIRMLY).sum() > 1)
 
     def _witnesses(self, joining: _Joining) -> Iterator[tuple[Shot, Shot, Offset, float]]:
         """The nearest pairs of photos, one from each group, of which one would stand well inside the other's room."""
-        for one, other, offset in nearest_pairs(joining.kept, joining.moved, 10 * MOST_WITNESSES):
+        for one, other, offset in nearest_pairs(joining.kept, joining.moved, 10 * MAX_WITNESSES):
             if any(inside := standing(self._shots[one], self._shots[other], offset)):
-                yield self._shots[one], self._shots[other], offset, MOST_OBJECTION[all(inside)]
+                yield self._shots[one], self._shots[other], offset, MAX_OBJECTION[all(inside)]
 
 
 def _together(links: Iterable[Link]) -> float:
     """Links between the same groups rest partly on the same corners, so each counts half as much as the one before."""
     gains = sorted((link.evidence - CHANCE for link in links), reverse=True)
-    return CHANCE + sum(gains[:1]) + min(sum(gain / 2**rank for rank, gain in enumerate(gains[1:], 1)), MOST_BACKING)
+    return CHANCE + sum(gains[:1]) + min(sum(gain / 2**rank for rank, gain in enumerate(gains[1:], 1)), MAX_BACKING)

@@ -10,7 +10,7 @@ from panoplan.geometry.arrays import Flags, Floats, Ints
 RELIEF = 0.015  # metres that frames, switches and mouldings stand off their surface
 ONE_THING = 0.3  # metres, within which corners belong to one thing and share one say
 ON, IN_FRONT, BEHIND = 0.3, 2.5, 0.4  # the share of corners near a surface that are on it, and a metre for the rest
-MOST_SAYS = 6  # however many things lie in one plane, it may be a wardrobe's front
+MAX_SAYS = 6  # however many things lie in one plane, it may be a wardrobe's front
 STEPS = 81
 
 
@@ -26,20 +26,20 @@ class Landmarks:
         return type(self)(self.points @ linear.T + origin, linear @ self.covariances @ linear.T)
 
 
-def surface_shift(marks: Landmarks, out: Floats, offset: float, doubt: float) -> float:
-    """How far out the corners put a plane `point @ out == offset` that is in some doubt.
+def surface_shift(marks: Landmarks, out: Floats, offset: float, sigma: float) -> float:
+    """How far out the corners put a plane `point @ out == offset` that is in some uncertainty.
 
     Things stand in front of a wall but seldom behind it, so of two layers of corners the farther is the wall.
     """
     beyond, spreads = marks.points @ out - offset, np.sqrt(marks.covariances @ out @ out + RELIEF**2)
-    near = np.flatnonzero((np.abs(beyond) < 4 * doubt) & (spreads < 2 * doubt))
+    near = np.flatnonzero((np.abs(beyond) < 4 * sigma) & (spreads < 2 * sigma))
     near = near[:: len(near) // 400 + 1]
     if not len(near):
         return 0.0
     says = 1 / (np.linalg.norm(marks.points[near, None] - marks.points[near], axis=2) < ONE_THING).sum(1)
-    says *= min(1, MOST_SAYS / says.sum())
-    shifts = np.linspace(-4, 4, STEPS) * doubt
+    says *= min(1, MAX_SAYS / says.sum())
+    shifts = np.linspace(-4, 4, STEPS) * sigma
     misses = (beyond[near] - shifts[:, None]) / spreads[near]
     on = ON * np.exp(-(misses**2) / 2) / np.sqrt(2 * np.pi) / spreads[near]
-    odds = np.log(on + np.where(misses < 0, IN_FRONT, BEHIND)) @ says - (shifts / doubt) ** 2 / 2
+    odds = np.log(on + np.where(misses < 0, IN_FRONT, BEHIND)) @ says - (shifts / sigma) ** 2 / 2
     return float(np.average(shifts, weights=np.exp(odds - odds.max())))

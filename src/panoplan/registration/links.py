@@ -12,7 +12,7 @@ from panoplan.geometry.rotation import about_z
 from panoplan.registration.agreement import Offset, agree, objection, stands_in_door, walls_against
 from panoplan.registration.by_walls import offset_by_walls
 from panoplan.registration.epipolar import (
-    LEAST_MATCHES,
+    MIN_MATCHES,
     ROUGH_TOLERANCE,
     SEEDS,
     TOLERANCE,
@@ -23,14 +23,14 @@ from panoplan.registration.epipolar import (
 from panoplan.registration.matching import Matches, match_features
 from panoplan.registration.shot import Shot, columns_of
 
-TURN_DOUBT, LINELESS_TURN_DOUBT = np.radians(0.4), np.radians(4)
+TURN_SIGMA, LINELESS_TURN_SIGMA = np.radians(0.4), np.radians(4)
 OFF_SQUARE = np.radians(np.arange(-45, 46, 3)).tolist()
 CLEAR_MATCHES = 12  # that must be left unexplained for other headings to be tried
 READINGS = 3  # of a pair of photos, that are followed up
-LEAST_SUPPORT = 2.0
+MIN_SUPPORT = 2.0
 BASELINES = np.r_[0, np.geomspace(0.04, 8, 110)]  # in camera heights
 ON_SURFACE = 0.06  # how far off the empty room a corner on it may seem, as a share of its distance
-RAY_DOUBT = np.radians(0.3)
+RAY_SIGMA = np.radians(0.3)
 
 
 FLOOR_SAY = 2.0  # of a corner on the floor, against one on an estimated wall
@@ -41,7 +41,7 @@ BY_MATCH = 0.07  # on top, so that a great many matches outweigh a room that was
 ONE_THING = np.cos(np.radians(12))
 MIRRORS = 15  # matches, with more than which those beyond a wall are likelier in a mirror than wrong
 DOOR_GAIN = 1.5
-BY_ALIKE, USUAL_ALIKE, MOST_ALIKE = 12.0, 0.12, 0.3  # of patterned cells; two rooms of one shape reach the last
+BY_ALIKE, USUAL_ALIKE, MAX_ALIKE = 12.0, 0.12, 0.3  # of patterned cells; two rooms of one shape reach the last
 # By the distance in camera heights. Two places that look alike pass for one, while photos from one place match richly.
 NEAR_PRICE = (0.4, 0.8), (4.0, 0.0)
 FEWEST_MATCHES = 2
@@ -82,7 +82,7 @@ def find_links(first: Shot, second: Shot) -> list[Link]:
         )
 
     readings = sorted(readings, key=_support, reverse=True)[:READINGS]
-    likely = (reading for reading in readings if reading.support > max(LEAST_SUPPORT, readings[0].support / 2.5))
+    likely = (reading for reading in readings if reading.support > max(MIN_SUPPORT, readings[0].support / 2.5))
     links: list[Link] = []
     for link in filter(None, (_link(first, second, reading) for reading in likely)):
         if not any(agree(link.offset, other.offset) for other in links):
@@ -119,12 +119,12 @@ def _readings(first: Shot, second: Shot, matches: Matches, heading: float, count
 def _link(first: Shot, second: Shot, reading: _Reading) -> Link | None:
     _, matches, turn, direction, _ = reading
     pairs = _pairs(first, second, matches, turn)
-    turn_doubt = TURN_DOUBT if first.on_axes and second.on_axes else LINELESS_TURN_DOUBT
-    direction, nudge = refined(pairs, direction, turn_doubt)
+    turn_sigma = TURN_SIGMA if first.on_axes and second.on_axes else LINELESS_TURN_SIGMA
+    direction, nudge = refined(pairs, direction, turn_sigma)
     pairs = pairs.turned(nudge)
     agreeing = pairs.fit(direction, TOLERANCE) > 0
     pairs, matches = pairs[agreeing], matches[np.flatnonzero(agreeing)]
-    if len(matches) < LEAST_MATCHES:
+    if len(matches) < MIN_MATCHES:
         return None
     places = min(matches.weights @ (1 / (rays @ rays.T > ONE_THING).sum(1)) for rays in (pairs.first, pairs.second))
     support = matches.weights.sum()
@@ -137,7 +137,7 @@ def _link(first: Shot, second: Shot, reading: _Reading) -> Link | None:
     for offset, price in _offsets(first, second, pairs, matches.weights, direction, nudge @ turn):
         in_door = stands_in_door(first, offset) or stands_in_door(second, offset.reversed)
         against, likeness = objection(first, second, offset, in_door)
-        by_pictures = BY_ALIKE * (min(likeness.alike_share, MOST_ALIKE) - USUAL_ALIKE)
+        by_pictures = BY_ALIKE * (min(likeness.alike_share, MAX_ALIKE) - USUAL_ALIKE)
         links.append(Link(offset, matches, by_corners + by_pictures + DOOR_GAIN * in_door - price - against))
         if links[-1].evidence > 2 * SURE:
             break
@@ -153,7 +153,7 @@ def _offsets(
     Either photo's room may be wrong, as it often is from a doorway, so each alone has a say as well as both together.
     """
     offsets = Offset(BASELINES[:, None] * direction, rotation)
-    spread = np.hypot(ON_SURFACE, RAY_DOUBT / np.sqrt(np.maximum(1 - pairs.cosines**2, 1e-9)))
+    spread = np.hypot(ON_SURFACE, RAY_SIGMA / np.sqrt(np.maximum(1 - pairs.cosines**2, 1e-9)))
     on, beyond = np.zeros((2, 2, len(BASELINES), len(pairs)))
     sides = (first, pairs.first, BASELINES), (second, pairs.second @ rotation, BASELINES / offsets.height)
     for side, ((shot, rays, baselines), distances) in enumerate(zip(sides, pairs.distances(direction), strict=True)):

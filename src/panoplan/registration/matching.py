@@ -7,10 +7,10 @@ import numpy as np
 from panoplan.geometry.arrays import Floats, Ints
 from panoplan.registration.features import ANOTHER_PLACE, DOWN, UP, Features
 
-LEAST_LIKENESS = 0.86  # the cosine between two descriptors
-MOST_RATIO = 0.93  # of the distance to the nearest descriptor, to that of the nearest in another place
+MIN_LIKENESS = 0.86  # the cosine between two descriptors
+MAX_RATIO = 0.93  # of the distance to the nearest descriptor, to that of the nearest in another place
 SAME_PLACE = np.cos(np.radians(1.2))
-MOST_MATCHES = 160
+MAX_MATCHES = 160
 WEIGHTS = (0.7, 1.0, 1.5), (1.0, 0.25, 0.03)  # that ratio to the nearest in a corner's own photo, and a match's weight
 
 
@@ -46,7 +46,7 @@ def match_features(first: Features, second: Features) -> list[Matches]:
         rows, columns, best = map(np.concatenate, zip((_NONE, _NONE, np.zeros(0)), *found, strict=True))
         ratios = _ratio(best, np.maximum(first.twins[rows], second.twins[columns]))
         matches = Matches(rows, columns, np.interp(ratios, *WEIGHTS))
-        sets.append(_one_a_place(matches[np.argsort(ratios)[: 2 * MOST_MATCHES]], first, second))
+        sets.append(_one_a_place(matches[np.argsort(ratios)[: 2 * MAX_MATCHES]], first, second))
     return sets
 
 
@@ -56,9 +56,9 @@ _NONE = np.zeros(0, int)
 def _mutual(likeness: Floats, elsewhere: np.ndarray) -> tuple[Ints, Ints, Floats]:
     columns = likeness.argmax(1)
     best = likeness[np.arange(len(columns)), columns]
-    rows = np.flatnonzero((best >= likeness.max(0)[columns]) & (best > LEAST_LIKENESS))
+    rows = np.flatnonzero((best >= likeness.max(0)[columns]) & (best > MIN_LIKENESS))
     runner_up = (likeness[rows] * elsewhere[columns[rows]]).max(1)
-    rows = rows[_ratio(best[rows], runner_up) < MOST_RATIO]
+    rows = rows[_ratio(best[rows], runner_up) < MAX_RATIO]
     return rows, columns[rows], best[rows]
 
 
@@ -72,4 +72,4 @@ def _one_a_place(matches: Matches, first: Features, second: Features) -> Matches
     same = (ours @ ours.T > SAME_PLACE) | (theirs @ theirs.T > SAME_PLACE)
     if not len(matches):
         return matches
-    return matches[np.flatnonzero(same.argmax(1) == np.arange(len(matches)))[:MOST_MATCHES]]
+    return matches[np.flatnonzero(same.argmax(1) == np.arange(len(matches)))[:MAX_MATCHES]]

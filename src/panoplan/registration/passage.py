@@ -10,10 +10,10 @@ from panoplan.registration.agreement import nearest_pairs, standing, walls_again
 from panoplan.registration.shot import Shot
 
 SAME_DOOR = 0.35  # metres between two readings of a door's middle, or from it to a camera that stands there
-MOST_PAIRS = 24  # of photos, one from each group, whose rooms must keep clear of each other
+MAX_PAIRS = 24  # of photos, one from each group, whose rooms must keep clear of each other
 CLASH = 0.05  # the share of two photos' walls that the other sees through
 DOOR_GAIN = 1.5  # nats, for a door on a door, and again for a camera in one
-MOST_GAIN = 2 * DOOR_GAIN
+MAX_GAIN = 2 * DOOR_GAIN
 
 
 def passage_evidence(shots: Sequence[Shot], one: Mapping[int, Pose], other: Mapping[int, Pose]) -> float:
@@ -38,7 +38,7 @@ def passage_evidence(shots: Sequence[Shot], one: Mapping[int, Pose], other: Mapp
         }
         for group, at in zip((one, other), places, strict=True)
     )
-    for a, b, offset in nearest_pairs(next(in_rooms), next(in_rooms), MOST_PAIRS):
+    for a, b, offset in nearest_pairs(next(in_rooms), next(in_rooms), MAX_PAIRS):
         through = walls_against(shots[a], shots[b], offset)[1] + walls_against(shots[b], shots[a], offset.reversed)[1]
         if through / 2 > CLASH or all(standing(shots[a], shots[b], offset)):
             return 0.0

@@ -47,7 +47,7 @@ def place(shots: Sequence[Shot], show: Callable[[str, int, int], None] | None = 
         if show:
             show("Placing", done, len(ROUNDS))
 
-    placed, reasons = [], {name: groups.doubts.get(name, NO_OVERLAP) for name in range(len(shots))}
+    placed, reasons = [], {name: groups.rejections.get(name, NO_OVERLAP) for name in range(len(shots))}
     landmarks: dict[int, Landmarks] = {}
     for poses in (poses for poses in groups.poses.values() if len(poses) > 1):
         links |= links_of(shots, _near_pairs(poses) - links.keys())

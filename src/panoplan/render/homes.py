@@ -144,7 +144,7 @@ def _join(sites: list[Site], party: _Party, shut: bool) -> Doorway:
 def _cover(site: Site, up: Span, material: Material) -> None:
     """A floor or ceiling for this room alone, out to the middle of its walls."""
     outline = site.floor.buffer((site.thickness + SKIN) / 2, join_style="mitre")
-    for x in pairwise(sorted({round(x, 6) for x, _ in outline.exterior.coords})):
+    for x in pairwise(sorted({round(x, 6) for x, _ in shapely.get_coordinates(outline).tolist()})):
         _, bottom, _, top = outline.intersection(shapely.LineString([(sum(x) / 2, -99), (sum(x) / 2, 99)])).bounds
         Place(site.scene).add(x, (bottom, top), up, material)
 

@@ -15,7 +15,7 @@ from panoplan.formats.reading import read_text
 from panoplan.geometry.room import MeasuredRoom
 from panoplan.review.photos import Photos
 from panoplan.review.results import Results, Stored
-from panoplan.runtime.atomic import write_whole
+from panoplan.runtime.atomic import write_atomic
 
 OUTDATED = ".outdated"  # ends the name of an export that could not be made again
 
@@ -59,7 +59,7 @@ class Exports:
             if results.read(id).version != now.version:
                 return
             for path, content in contents.items():
-                write_whole(path, content)
+                write_atomic(path, content)
             for path, cause in failures.items():
                 path.replace(f"{path}{OUTDATED}")
                 problem = f"{path.name} could not be made again, and is now {path.name}{OUTDATED}: {cause}."

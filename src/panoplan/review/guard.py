@@ -7,7 +7,7 @@ from starlette.responses import JSONResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 HOST = "127.0.0.1"
-MOST_BYTES = 4 * 2**20  # of a request
+MAX_BYTES = 4 * 2**20  # of a request
 
 _POLICY = (
     "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; "
@@ -50,6 +50,6 @@ class Guard:
         if not is_open and not secrets.compare_digest(headers.get("authorization", "").encode(), self._secret):
             return 401, "open the whole link that panoplan review printed, which changes with each run"
         length = headers.get("content-length", "0")
-        if "transfer-encoding" in headers or not length.isdecimal() or int(length) > MOST_BYTES:
-            return 413, f"a request must state its length, of at most {MOST_BYTES // 2**20} MB"
+        if "transfer-encoding" in headers or not length.isdecimal() or int(length) > MAX_BYTES:
+            return 413, f"a request must state its length, of at most {MAX_BYTES // 2**20} MB"
         return None

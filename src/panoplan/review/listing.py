@@ -79,7 +79,7 @@ def list_rooms(root: Path, earlier: Listing | None = None) -> Listing:
             listing.notes.append(printable(f"{within} was passed over, as it is a plan: {cure}"))
         elif glance.format.startswith("panoplan.room/"):
             status = status_of(glance.corrected, glance.draft)
-            entry = Entry(id_of(within), printable(within[: -len(".json")]), glance.name, _doubt(glance), status)
+            entry = Entry(id_of(within), printable(within[: -len(".json")]), glance.name, _sigma(glance), status)
             listing.entries.append(entry)
             listing.files[entry.id] = found.path
             listing.photos.extend([f"{folder}{os.sep}{glance.photo}"] if glance.photo else [])
@@ -87,7 +87,7 @@ def list_rooms(root: Path, earlier: Listing | None = None) -> Listing:
     return listing
 
 
-def _doubt(glance: _Glance) -> float:
+def _sigma(glance: _Glance) -> float:
     """A file that states none is judged by the width of its area's range."""
     if glance.doubt is not None:
         return glance.doubt

@@ -15,9 +15,9 @@ from panoplan.geometry.lengths import KnownLength
 from panoplan.geometry.room import MeasuredRoom, Range, Ranges
 from panoplan.inference.scale import NINE_IN_TEN, figures_of
 
-PLACING_DOUBT = np.radians(1.0)  # of a point in the photo
-HIDDEN_DOUBT = 0.15  # of a corner that is out of view, as a share of its distance
-SIZE_DOUBT = 0.025  # of the whole room, from placing every corner too high or too low alike
+PLACING_SIGMA = np.radians(1.0)  # of a point in the photo
+HIDDEN_SIGMA = 0.15  # of a corner that is out of view, as a share of its distance
+SIZE_SIGMA = 0.025  # of the whole room, from placing every corner too high or too low alike
 
 _AREA, _CEILING, _CAMERA, _FIRST_WALL = 0, 2, 3, 4  # in the order of the fields of Ranges
 
@@ -25,9 +25,9 @@ _AREA, _CEILING, _CAMERA, _FIRST_WALL = 0, 2, 3, 4  # in the order of the fields
 def ranges_after_edit(
     before: MeasuredRoom, known_before: KnownLength | None, after: MeasuredRoom, known: KnownLength | None
 ) -> Ranges:
-    """Editing proves nothing: where the room's shape was in more doubt than placing explains, it stays so.
+    """Editing proves nothing: where the room's shape was in more uncertainty than placing explains, it stays so.
 
-    Without a known length, the scale keeps the doubt that the camera's height had.
+    Without a known length, the scale keeps the uncertainty that the camera's height had.
     """
     scale = _stated_variance(before.ranges.camera_height)
     earlier = _gains(before, known_before, 0 if known_before else scale)
@@ -87,11 +87,11 @@ def _errors(layout: Layout) -> Iterator[tuple[Floats, float]]:
     """One standard deviation of each error, as what it adds to the corners and to the ceiling's height."""
     height, rise = layout.camera_height, layout.ceiling_height - layout.camera_height
     reach = np.maximum(np.hypot(*layout.floor.T), 1e-3)
-    yield SIZE_DOUBT * layout.floor, SIZE_DOUBT * rise
+    yield SIZE_SIGMA * layout.floor, SIZE_SIGMA * rise
     typical = float(np.median(reach))
-    yield np.zeros_like(layout.floor), PLACING_DOUBT * (typical + rise**2 / typical)
+    yield np.zeros_like(layout.floor), PLACING_SIGMA * (typical + rise**2 / typical)
     for index, in_view in enumerate(layout.corners_in_view()):
         corner, only = layout.floor[index], np.arange(len(reach))[:, None] == index
-        outward = PLACING_DOUBT * (height / reach[index] + reach[index] / height)
-        yield only * corner * (outward if in_view else max(outward, HIDDEN_DOUBT)), 0
-        yield only * corner[::-1] * (1, -1) * (PLACING_DOUBT if in_view else HIDDEN_DOUBT), 0
+        outward = PLACING_SIGMA * (height / reach[index] + reach[index] / height)
+        yield only * corner * (outward if in_view else max(outward, HIDDEN_SIGMA)), 0
+        yield only * corner[::-1] * (1, -1) * (PLACING_SIGMA if in_view else HIDDEN_SIGMA), 0

@@ -17,7 +17,7 @@ from panoplan.formats.room_json import decode_room, encode_room
 from panoplan.geometry.room import MeasuredRoom
 from panoplan.review.listing import Listing, list_rooms
 from panoplan.review.sketch import Sketch, edited, sketch_of
-from panoplan.runtime.atomic import write_whole
+from panoplan.runtime.atomic import write_atomic
 
 OWN_FOLDER = ".review"  # holds the lock, work that was set aside, and which exports are behind their rooms
 _LONGEST_WAIT = 20  # seconds, for another server's lock
@@ -93,11 +93,11 @@ class Results:
                 return now
             if version != now.version:
                 content = msgspec.json.encode(sketch)
-                write_whole(self._own / f"{id}.{hashlib.sha256(content).hexdigest()[:12]}.aside", content)
+                write_atomic(self._own / f"{id}.{hashlib.sha256(content).hexdigest()[:12]}.aside", content)
                 raise ConflictError("the room was changed elsewhere, so this version was set aside")
             if not self.exported_file(id).exists():
-                write_whole(self.exported_file(id), now.text)
-            write_whole(file, saved.text)
+                write_atomic(self.exported_file(id), now.text)
+            write_atomic(file, saved.text)
             self._starts[id] = saved.version, start
             return saved
 

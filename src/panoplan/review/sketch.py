@@ -11,7 +11,7 @@ from panoplan.errors import FormatError
 from panoplan.formats.datasets.checks import check_plan
 from panoplan.formats.html import viewer_room
 from panoplan.formats.room_json import Height, Number, Pair, Row
-from panoplan.geometry.corners import MOST_CORNERS
+from panoplan.geometry.corners import MAX_CORNERS
 from panoplan.geometry.layout import Layout, Opening, OpeningKind
 from panoplan.geometry.lengths import KnownLength
 from panoplan.geometry.room import MeasuredRoom, ScaleSource
@@ -38,7 +38,7 @@ class SketchWall(Struct):
 
 
 class Sketch(Struct):
-    walls: Annotated[list[SketchWall], Meta(min_length=3, max_length=MOST_CORNERS)]
+    walls: Annotated[list[SketchWall], Meta(min_length=3, max_length=MAX_CORNERS)]
     camera_height: Height
     ceiling_height: Height
     scale_from: ScaleSource

@@ -16,7 +16,7 @@ ABANDONED_AFTER = 3600  # seconds; a newer partial file may be one that another 
 _PARTIALS = f".{'[0-9a-f]' * 16}.partial"
 
 
-def write_whole(path: Path, content: bytes | str) -> Path:
+def write_atomic(path: Path, content: bytes | str) -> Path:
     """Fill a hidden file beside `path`, then move it into place. Text is written as UTF-8. An OSError names `path`."""
     partial = _partial_in(path.parent)
     try:
@@ -42,7 +42,7 @@ def check_writable(folder: Path) -> None:
     if nearest.is_file():
         raise UsageError(f"{nearest} is a file, and the results need a folder")
     try:
-        write_whole(_partial_in(nearest), b"\0").unlink()
+        write_atomic(_partial_in(nearest), b"\0").unlink()
     except OSError as error:
         raise OSError(error.errno, f"results cannot be written there: {error.strerror}", str(folder)) from None
 

@@ -10,13 +10,13 @@ import torch
 from panoplan.geometry.boundary import Boundary
 from panoplan.inference.walls import fit_walls
 from panoplan.networks.network import Network
-from panoplan.runtime.atomic import write_whole
+from panoplan.runtime.atomic import write_atomic
 from panoplan.training.feed import fixed_view
 from panoplan.training.levelled import Levelled
 from panoplan.training.warp import Augmentation, undone, warp_columns, warp_latitudes, warp_photos
 
 VIEWS = 4
-USUAL_DOUBT = np.radians(1)  # for a network that does not state its own
+USUAL_SIGMA = np.radians(1)  # for a network that does not state its own
 
 
 @dataclass(frozen=True)
@@ -31,22 +31,22 @@ class Anchoring:
         if not path.exists():
             content = io.BytesIO()
             np.save(content, fitted_lines(self.consensus(photo)).astype(np.float32))
-            write_whole(path, content.getvalue())
+            write_atomic(path, content.getvalue())
 
     @torch.no_grad()
     def consensus(self, photo: Levelled) -> Boundary:
-        """The mean of the views' lines by their doubt, with a doubt that takes in their disagreement."""
+        """The mean of the views' lines by their uncertainty, with an uncertainty that takes in their disagreement."""
         device = next(self.start.parameters()).device
         views = [fixed_view(photo, view, self.augmentation) for view in range(self.augmentation.views or VIEWS)]
         warp, gamma = (torch.tensor(np.array(part, np.float32), device=device) for part in zip(*views, strict=True))
         pixels = photo.pixels(self.start.width).to(device).expand(len(views), -1, -1, -1)
         said = self.start(warp_photos(pixels, warp, gamma))
         lines = warp_latitudes(said.latitudes, undone(warp)).cpu().numpy()
-        stated = torch.full_like(said.latitudes, USUAL_DOUBT) if said.doubts is None else said.doubts
+        stated = torch.full_like(said.latitudes, USUAL_SIGMA) if said.doubts is None else said.doubts
         doubts = warp_columns(stated, undone(warp)).cpu().numpy()
         ceiling, floor = np.average(lines, 0, weights=1 / doubts)
-        ceiling_doubt, floor_doubt = np.hypot(doubts.mean(0), lines.std(0))
-        return Boundary(ceiling, floor, ceiling_doubt, floor_doubt, np.zeros(len(floor)))
+        ceiling_sigma, floor_sigma = np.hypot(doubts.mean(0), lines.std(0))
+        return Boundary(ceiling, floor, ceiling_sigma, floor_sigma, np.zeros(len(floor)))
 
 
 def fitted_lines(boundary: Boundary) -> np.ndarray:

@@ -16,7 +16,7 @@ from torch import Tensor, nn
 from panoplan.geometry.arrays import Pixels
 from panoplan.networks.encoder import Encoder
 from panoplan.networks.export import encoder_to_onnx
-from panoplan.runtime.atomic import write_whole
+from panoplan.runtime.atomic import write_atomic
 
 Stored = dict[str, np.ndarray]
 
@@ -71,7 +71,7 @@ class CachedEncoder(nn.Module):
     def _tokens(self, photo: Pixels) -> Tensor:
         path = self._folder / digest(photo.tobytes())
         if not path.exists():
-            write_whole(path, save(self._encode(photo)))
+            write_atomic(path, save(self._encode(photo)))
         return tokens_of(load_file(path))
 
     def __deepcopy__(self, memo: dict[int, object]) -> Self:

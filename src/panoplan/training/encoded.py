@@ -8,7 +8,7 @@ import torch
 from safetensors.numpy import load_file, save
 
 from panoplan.networks.encoder import Encoder
-from panoplan.runtime.atomic import write_whole
+from panoplan.runtime.atomic import write_atomic
 from panoplan.training.cached import QuantisedEncoder, tokens_of
 from panoplan.training.loop import Batch
 from panoplan.training.samples import draw_sample
@@ -20,7 +20,7 @@ def encode_samples(encoder: Encoder, names: Sequence[str], folder: Path, progres
 
     def make(name: str) -> None:
         sample = draw_sample(name)
-        write_whole(folder / name, save(sample | encode(sample["photo"])))
+        write_atomic(folder / name, save(sample | encode(sample["photo"])))
 
     pool = ThreadPoolExecutor(torch.get_num_threads())
     try:

@@ -12,7 +12,7 @@ from panoplan.formats.datasets import Example
 from panoplan.inference.model import load_model
 from panoplan.networks.averaged import Averaged
 from panoplan.networks.network import Network
-from panoplan.runtime.atomic import write_whole
+from panoplan.runtime.atomic import write_atomic
 from panoplan.runtime.progress import Progress
 from panoplan.training.anchors import Anchoring
 from panoplan.training.cached import digest, digest_of
@@ -31,7 +31,7 @@ from panoplan.training.team import Team
 from panoplan.training.workshop import PREPARING_SHARE, WORK, Workshop, as_saved
 
 WATCHED = 24  # photos on which a trained model is compared with its start
-MOST_ENCODED_PHOTOS = 1000  # unlabelled ones; the kept views of each take 5.6 MB of disk
+MAX_ENCODED_PHOTOS = 1000  # unlabelled ones; the kept views of each take 5.6 MB of disk
 
 
 @dataclass(frozen=True)
@@ -96,14 +96,14 @@ def _prepare_pool(
 ) -> list[Levelled]:
     """A random part of the pool, where time, steps or disk are short. A resumed run takes the same part."""
     drawn = recipe.schedule.steps * recipe.unlabelled_batch if recipe.guarded else None
-    pool = Random(0).sample(pool, len(pool))[: MOST_ENCODED_PHOTOS if recipe.augmentation.views else drawn]
+    pool = Random(0).sample(pool, len(pool))[: MAX_ENCODED_PHOTOS if recipe.augmentation.views else drawn]
     name = digest(*(str(example.photo.absolute()) for example in pool))
     record, deadline = workshop.out / WORK / f"pool-{name}.json", workshop.deadline(PREPARING_SHARE)
     if workshop.team.agree(record.exists()):
         pool, deadline = pool[: json.loads(record.read_text())], math.inf
     ready, reached = preparer.prepare("Preparing unlabelled photos", pool, anchoring or (lambda photo: None), deadline)
     if workshop.team.leads:
-        write_whole(record, json.dumps(reached))
+        write_atomic(record, json.dumps(reached))
     return ready
 
 

@@ -22,7 +22,7 @@ from panoplan.photo.level import find_axes
 from panoplan.photo.open import open_panorama
 from panoplan.photo.panorama import Panorama
 from panoplan.photo.resample import rotate_panorama
-from panoplan.runtime.atomic import write_whole
+from panoplan.runtime.atomic import write_atomic
 from panoplan.training.cached import digest
 
 KEPT_WIDTH = 1024
@@ -100,8 +100,8 @@ def _write_level(panorama: Panorama, photo_to_level: Floats, folder: Path, key: 
     content = io.BytesIO()
     picture = Image.fromarray(rotate_panorama(panorama.pixels, photo_to_level, KEPT_WIDTH))
     picture.save(content, "JPEG", quality=95, subsampling=0)
-    write_whole(folder / f"{key}.jpg", content.getvalue())
-    write_whole(folder / f"{key}.json", json.dumps(photo_to_level.tolist()))
+    write_atomic(folder / f"{key}.jpg", content.getvalue())
+    write_atomic(folder / f"{key}.json", json.dumps(photo_to_level.tolist()))
 
 
 def _own_frame(example: Example) -> Floats | None:

@@ -9,7 +9,7 @@ from torch.utils.data import DataLoader, Dataset
 from panoplan.training.loop import Batch
 from panoplan.training.team import Team
 
-MOST_WORKERS = 12
+MAX_WORKERS = 12
 
 
 @dataclass(frozen=True)
@@ -27,7 +27,7 @@ def loader(batch_of: Callable[[int], Batch], steps: int, team: Team) -> Callable
         _Steps(batch_of),
         batch_size=None,
         sampler=range(first, steps),
-        num_workers=min(max(torch.get_num_threads(), 4), MOST_WORKERS) if on_gpu else 0,
+        num_workers=min(max(torch.get_num_threads(), 4), MAX_WORKERS) if on_gpu else 0,
         multiprocessing_context="spawn" if on_gpu else None,
         pin_memory=on_gpu,
     )

@@ -15,7 +15,7 @@ from torch.nn.parallel import DistributedDataParallel
 
 from panoplan.errors import ModelError
 from panoplan.networks.network import Network
-from panoplan.runtime.atomic import write_whole
+from panoplan.runtime.atomic import write_atomic
 from panoplan.training.schedule import Schedule
 from panoplan.training.team import Team
 
@@ -146,7 +146,7 @@ class _State:
     def save(self, path: Path) -> None:
         content, parts = io.BytesIO(), {"optimiser": self.optimiser.state_dict(), "history": asdict(self.history)}
         torch.save({"weights": self._weights(), "best": self.best, **parts}, content)
-        write_whole(path, content.getvalue())
+        write_atomic(path, content.getvalue())
 
     def load(self, path: Path) -> None:
         saved = torch.load(path, "cpu", weights_only=True)

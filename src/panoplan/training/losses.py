@@ -9,7 +9,7 @@ from panoplan.networks.network import Prediction
 from panoplan.training.loop import Batch, Losses
 
 SURFACE_WEIGHTS = 0.5, 0.5, 1.0, 2.0, 2.0, 2.0  # in the order of Surface
-LEAST_LATITUDE, MOST_LATITUDE = 0.01, 1.55  # keep the logarithm of a wild line's range finite
+MIN_LATITUDE, MAX_LATITUDE = 0.01, 1.55  # keep the logarithm of a wild line's range finite
 
 
 def weighted_mean(loss: Tensor, weight: Tensor | float) -> Tensor:
@@ -18,7 +18,7 @@ def weighted_mean(loss: Tensor, weight: Tensor | float) -> Tensor:
 
 def log_nearness(latitudes: Tensor) -> Tensor:
     """Of the wall, by each line, up to a constant for the line."""
-    return latitudes.float().abs().clamp(LEAST_LATITUDE, MOST_LATITUDE).tan().log()
+    return latitudes.float().abs().clamp(MIN_LATITUDE, MAX_LATITUDE).tan().log()
 
 
 def line_losses(said: Tensor, wanted: Tensor, weight: Tensor | float = 1.0, columns: Tensor | float = 1.0) -> Losses:

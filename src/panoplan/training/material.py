@@ -20,8 +20,8 @@ from panoplan.training.cached import digest
 
 Examples = tuple[Example, ...]
 
-VALIDATION_SHARE, MOST_VALIDATION = 0.2, 100  # of a user's labels
-WATCHED_SHARE, MOST_WATCHED = 0.1, 24  # of the photos, where there are no labels
+VALIDATION_SHARE, MAX_VALIDATION = 0.2, 100  # of a user's labels
+WATCHED_SHARE, MAX_WATCHED = 0.1, 24  # of the photos, where there are no labels
 
 
 @dataclass(frozen=True)
@@ -88,8 +88,8 @@ def gather(
     spare = without(spare, (*material.labelled, *material.valid))[0]
     material = replace(material, spare=spare if paper else _from_other_homes(spare, material))
     if not material.valid and len(material.spare) > 1:
-        spare, watched = hold_out(material.spare, min(max(round(WATCHED_SHARE * len(spare)), 1), MOST_WATCHED))
-        material = replace(material, spare=spare, valid=watched[:MOST_WATCHED])
+        spare, watched = hold_out(material.spare, min(max(round(WATCHED_SHARE * len(spare)), 1), MAX_WATCHED))
+        material = replace(material, spare=spare, valid=watched[:MAX_WATCHED])
     if not (material.labelled or material.spare):
         raise FormatError("no photo is left to learn from, once those for validation and testing are set aside")
     notes = [*material.notes, *_notes(own), *_notes(extra)] + [f"Kept {kept_out} test photos out of training."] * bool(
@@ -114,7 +114,7 @@ def _by_home(dataset: Dataset, test: int) -> Material:
         tuple(example for example in rest if (example.split == "valid") == wanted) for wanted in (False, True)
     )
     if rest and not (train and valid):
-        train, valid = hold_out(rest, min(max(round(VALIDATION_SHARE * len(rest)), 1), MOST_VALIDATION))
+        train, valid = hold_out(rest, min(max(round(VALIDATION_SHARE * len(rest)), 1), MAX_VALIDATION))
     spare = tuple(example for example in dataset.examples if not example.label)
     return Material(without(train, (*valid, *tested))[0], spare, valid, tested)
 

@@ -9,7 +9,7 @@ from panoplan.networks.head import ROW_ANGLE, patch_rays
 from panoplan.training.loop import Batch, Losses, Pair
 from panoplan.training.losses import label_losses, weighted_mean
 
-LEAST_ROWS = 6  # of the map, that an opening must fill for its column to count in full
+MIN_ROWS = 6  # of the map, that an opening must fill for its column to count in full
 
 
 def learn_rendered(pair: Pair, batch: Batch, done: float) -> Losses:
@@ -30,7 +30,7 @@ def _missed_overlap(logits: Tensor, surfaces: Tensor, weight: Tensor) -> Tensor:
     """
     kinds = slice(Surface.DOOR, None)
     said, true = logits.float().softmax(-1)[..., kinds], F.one_hot(surfaces.long(), len(Surface))[..., kinds].float()
-    said, true = (cells.topk(LEAST_ROWS, 1).values.mean(1) * weight[:, None, None] for cells in (said, true))
+    said, true = (cells.topk(MIN_ROWS, 1).values.mean(1) * weight[:, None, None] for cells in (said, true))
     return 1 - (2 * (said * true).sum() + 1) / (said.square().sum() + true.square().sum() + 1)
 
 

@@ -11,7 +11,7 @@ from panoplan.drawing.comparison import TRUTH, draw_comparison
 from panoplan.formats.report import Table, encode_report
 from panoplan.geometry.layout import Layout
 from panoplan.metrics import Summary
-from panoplan.runtime.atomic import write_whole
+from panoplan.runtime.atomic import write_atomic
 from panoplan.training.judging import Shift, layout_from
 from panoplan.training.learning import Learnt
 from panoplan.training.levelled import Levelled
@@ -53,7 +53,7 @@ def write_report(out: Path, learnt: Learnt, verdict: Verdict, test: Summary | No
         "notes": notes,
         "recipe": asdict(learnt.recipe),
     }
-    write_whole(out / "report.json", json.dumps(figures, indent=2) + "\n")
+    write_atomic(out / "report.json", json.dumps(figures, indent=2) + "\n")
 
     tables = [_scores_table("Validation", verdict.scores)] if verdict.scores else []
     tables += [_scores_table("Test", {"handed over": test})] if test else []
@@ -66,7 +66,7 @@ def write_report(out: Path, learnt: Learnt, verdict: Verdict, test: Summary | No
         pictures[learnt.valid[index].example.id] = picture_of(learnt.valid[index], layouts)
     dropped = [f"Dropped {photo}: {cause}" for photo, cause in learnt.preparer.dropped.items()]
     page = encode_report("Training report", [headline(learnt, verdict)], tables, pictures, [*notes, *dropped])
-    return write_whole(out / "report.html", page)
+    return write_atomic(out / "report.html", page)
 
 
 def picture_of(photo: Levelled, layouts: Mapping[str, Layout]) -> Image.Image:

@@ -15,7 +15,7 @@ from torch import distributed
 
 from panoplan.errors import UsageError
 from panoplan.networks.device import torch_device
-from panoplan.runtime.atomic import write_whole
+from panoplan.runtime.atomic import write_atomic
 from panoplan.runtime.threads import rank_and_size
 
 Value = TypeVar("Value")
@@ -44,7 +44,7 @@ class Team:
             return
         mark = folder / self.agree(f".{secrets.token_hex(8)}")
         if self.leads:
-            write_whole(mark, "")
+            write_atomic(mark, "")
         self.agree(None)
         seen = self.gather(mark.exists())
         if self.leads:

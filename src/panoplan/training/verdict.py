@@ -9,9 +9,9 @@ from panoplan.training.judging import Shift, read_boundaries, shift_between, sum
 from panoplan.training.learning import Learnt
 
 # How far a run may move what none of its labels vouches for.
-MOST_AREA_SHIFT = MOST_HEIGHT_SHIFT = 0.05
-MOST_RANGE_SHIFT = 0.3
-MOST_OPENINGS_SHIFT = 0.5  # a room
+MAX_AREA_SHIFT = MAX_HEIGHT_SHIFT = 0.05
+MAX_RANGE_SHIFT = 0.3
+MAX_OPENINGS_SHIFT = 0.5  # a room
 
 
 @dataclass(frozen=True)
@@ -40,11 +40,11 @@ def verdict_on(learnt: Learnt) -> Verdict:
 
 
 def faults_of(shift: Shift, labelled: frozenset[str]) -> Iterator[str]:
-    if "area" not in labelled and abs(shift.area) > MOST_AREA_SHIFT:
+    if "area" not in labelled and abs(shift.area) > MAX_AREA_SHIFT:
         yield f"The typical area moved by {shift.area:+.1%}."
-    if "camera_height" not in labelled and abs(shift.camera_height) > MOST_HEIGHT_SHIFT:
+    if "camera_height" not in labelled and abs(shift.camera_height) > MAX_HEIGHT_SHIFT:
         yield f"The estimated camera height moved by {shift.camera_height:+.1%}."
-    if "openings" not in labelled and abs(shift.openings) > MOST_OPENINGS_SHIFT:
+    if "openings" not in labelled and abs(shift.openings) > MAX_OPENINGS_SHIFT:
         yield f"The number of doors and windows in a room moved by {shift.openings:+.1f}."
-    if abs(shift.range_width) > MOST_RANGE_SHIFT:
+    if abs(shift.range_width) > MAX_RANGE_SHIFT:
         yield f"The width of the ranges moved by {shift.range_width:+.0%}."

@@ -16,7 +16,7 @@ from panoplan.networks.default import RoomNet, TunedRoomNet
 from panoplan.networks.export import round_as_saved
 from panoplan.networks.network import Network
 from panoplan.networks.storage import save_network
-from panoplan.runtime.atomic import write_whole
+from panoplan.runtime.atomic import write_atomic
 from panoplan.runtime.progress import Progress
 from panoplan.training.cached import CachedEncoder
 from panoplan.training.feed import Feed
@@ -98,5 +98,5 @@ def hand_over(network: Network, start: Network, out: Path, recipe: str) -> Path:
         network.encoder = start.encoder
     model, new = out / FILE_NAME, save_network(network, out / f".new-{FILE_NAME}", recipe)
     if model.exists() and (earlier := model.read_bytes()) != new.read_bytes():
-        write_whole(next(path for n in count(1) if not (path := out / f"earlier-{n}.onnx").exists()), earlier)
+        write_atomic(next(path for n in count(1) if not (path := out / f"earlier-{n}.onnx").exists()), earlier)
     return new.replace(model)

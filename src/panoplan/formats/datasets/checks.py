@@ -5,7 +5,7 @@ import shapely
 
 from panoplan.errors import FormatError
 from panoplan.geometry.arrays import Floats
-from panoplan.geometry.corners import MOST_CORNERS
+from panoplan.geometry.corners import MAX_CORNERS
 from panoplan.geometry.layout import Layout, signed_area
 
 NEAREST_WALL = 0.005  # camera heights, which is under a centimetre
@@ -21,8 +21,8 @@ def check_layout(plan: Floats, camera_height: float, ceiling_height: float) -> L
 
 def check_plan(plan: Floats) -> None:
     """`plan` is (corners, 2) in camera heights, around the camera, either way round."""
-    if not 3 <= len(plan) <= MOST_CORNERS:
-        raise FormatError(f"it has {len(plan)} corners, and needs from 3 to {MOST_CORNERS}")
+    if not 3 <= len(plan) <= MAX_CORNERS:
+        raise FormatError(f"it has {len(plan)} corners, and needs from 3 to {MAX_CORNERS}")
     repeats = (plan == np.roll(plan, -1, 0)).all(1)
     if repeats.any():
         raise FormatError(f"{_wall(int(repeats.argmax()), len(plan))} has no length: list each corner once")

@@ -9,7 +9,7 @@ from panoplan.errors import FormatError, UsageError
 from panoplan.formats.datasets.examples import Problem
 from panoplan.formats.datasets.mvl import read_mvl
 from panoplan.formats.datasets.names import split_named
-from panoplan.formats.datasets.scenes import MOST_FRAMES, Frame, Scene, Scenes
+from panoplan.formats.datasets.scenes import MAX_FRAMES, Frame, Scene, Scenes
 from panoplan.formats.datasets.zind import read_zind_scenes
 from panoplan.formats.poses import FILE_NAMES, read_poses
 from panoplan.photo.find import Photo, find_photos
@@ -20,8 +20,8 @@ def read_scenes(root: Path, poses: Path | None = None) -> Scenes:
     if not root.exists():
         raise UsageError(f"{root}: no such folder")
     found = (None if poses else read_mvl(root) or read_zind_scenes(root)) or _read_photos(root, poses)
-    large = [scene for scene in found.scenes if len(scene.frames) > MOST_FRAMES]
-    causes = [Problem(root, f"{s.name} has {len(s.frames):,} photos, over the limit of {MOST_FRAMES:,}") for s in large]
+    large = [scene for scene in found.scenes if len(scene.frames) > MAX_FRAMES]
+    causes = [Problem(root, f"{s.name} has {len(s.frames):,} photos, over the limit of {MAX_FRAMES:,}") for s in large]
     found = replace(
         found, scenes=tuple(scene for scene in found.scenes if scene not in large), problems=(*found.problems, *causes)
     )

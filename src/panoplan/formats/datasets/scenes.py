@@ -11,7 +11,7 @@ from panoplan.geometry.layout import Layout
 from panoplan.geometry.lines import resampled
 from panoplan.geometry.pose import Pose
 
-MOST_FRAMES = 2000  # of one scene
+MAX_FRAMES = 2000  # of one scene
 
 
 @dataclass(frozen=True, eq=False, slots=True)

@@ -17,7 +17,7 @@ from panoplan.formats.mvl import zind_pose
 from panoplan.formats.reading import convert, read_record
 from panoplan.formats.room_json import Height, Number, Pair
 from panoplan.geometry.arrays import Floats
-from panoplan.geometry.corners import MOST_CORNERS
+from panoplan.geometry.corners import MAX_CORNERS
 from panoplan.geometry.layout import Layout, Opening, OpeningKind, cross
 from panoplan.geometry.sphere import column_longitudes
 
@@ -33,7 +33,7 @@ _MIRROR = np.array([-1.0, 1.0])  # ZInD's x points left
 class _Layout(Struct):
     """Each door, window and opening is three pairs: one end, the other, and its bottom and top from the camera."""
 
-    vertices: Annotated[list[Pair], Meta(max_length=MOST_CORNERS)]
+    vertices: Annotated[list[Pair], Meta(max_length=MAX_CORNERS)]
     doors: list[Pair] = []
     windows: list[Pair] = []
     openings: list[Pair] = []

@@ -9,15 +9,15 @@ from panoplan.inference.walls.evidence import Evidence
 from panoplan.inference.walls.lines import Lines, off_square
 from panoplan.inference.walls.stretches import Stretches
 
-MOST_LINES = 28  # of each kind: the search's time grows with the square of their number
-LEAST_GAIN = 0.15  # nats
-LEAST_EXACT_SLANT = np.radians(0.005)
+MAX_LINES = 28  # of each kind: the search's time grows with the square of their number
+MIN_GAIN = 0.15  # nats
+MIN_EXACT_SLANT = np.radians(0.005)
 
 
 def square_candidates(evidence: Evidence, stretches: Stretches, axis: float) -> Lines:
     """The sides of a box are always among them, so that some choice closes around the camera."""
     lines = stretches.square_lines(axis)
-    picked = _most_telling(evidence, lines, LEAST_GAIN)
+    picked = _most_telling(evidence, lines, MIN_GAIN)
     # A lone column fits a line across either axis, and only its neighbours can tell which.
     twins = picked[stretches.columns[picked // 2] == 1] ^ 1
     return lines[np.union1d(picked, twins)] + box_sides(evidence, axis)
@@ -27,7 +27,7 @@ def slanted_candidates(evidence: Evidence, stretches: Stretches, axis: float) ->
     """The lines in any direction that fit best, less those that are all but square."""
     lines = stretches.free_lines()[0][stretches.columns > 1]
     lines = lines[_most_telling(evidence, lines, tuning.SLANT_PRICE / 4)]
-    least_slant = max(evidence.softness * tuning.LEAST_SLANT, LEAST_EXACT_SLANT)
+    least_slant = max(evidence.softness * tuning.MIN_SLANT, MIN_EXACT_SLANT)
     return lines[np.abs(off_square(lines.longitude - axis)) > least_slant]
 
 
@@ -36,7 +36,7 @@ def _most_telling(evidence: Evidence, lines: Lines, least_gain: float) -> Ints:
     costs = evidence.cost(lines.nearness_along(evidence.bearings))
     unexplained = evidence.cost(np.zeros(costs.shape[1]))
     picked: list[int] = []
-    while len(picked) < min(MOST_LINES, len(lines)):
+    while len(picked) < min(MAX_LINES, len(lines)):
         left = np.minimum(costs, unexplained).sum(1)
         best = int(left.argmin())
         if unexplained.sum() - left[best] < least_gain:

@@ -8,7 +8,7 @@ from panoplan.geometry.layout import cross
 from panoplan.geometry.sphere import bearing_of
 from panoplan.inference.walls import tuning
 from panoplan.inference.walls.evidence import Evidence
-from panoplan.inference.walls.lines import LEAST_NEARNESS, QUARTER, Chain
+from panoplan.inference.walls.lines import MIN_NEARNESS, QUARTER, Chain
 
 CAMERA = shapely.Point(0, 0)
 NEGLIGIBLE = 1e-6  # camera heights
@@ -19,7 +19,7 @@ def deepest_unnoticed_step(turn: Floats, evidence: Evidence) -> Floats:
 
     `turn` is the angle from the wall's closest point to its end: positive where the side faces the camera.
     """
-    noticed = 3 * np.pi / len(evidence.weight) + 3 * evidence.softness * tuning.SIDEWAYS_DOUBT
+    noticed = 3 * np.pi / len(evidence.weight) + 3 * evidence.softness * tuning.SIDEWAYS_SIGMA
     return (1 - noticed / np.maximum(np.sin(turn) * np.cos(turn), noticed)).astype(np.float32)
 
 
@@ -36,7 +36,7 @@ def closed_floor(chain: Chain, evidence: Evidence) -> Floats | None:
             continue
         longitude = evidence.longitudes[column] - half_column
         old_nearness, new_nearness = poles[[old, new]] @ bearing_of(longitude)
-        if min(old_nearness, new_nearness) < LEAST_NEARNESS:
+        if min(old_nearness, new_nearness) < MIN_NEARNESS:
             return None
         near, far, hidden_side = (old, new, -1) if old_nearness > new_nearness else (new, old, 1)
         step = min(old_nearness, new_nearness) / max(old_nearness, new_nearness)

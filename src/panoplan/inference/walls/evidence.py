@@ -14,11 +14,11 @@ from panoplan.geometry.boundary import Boundary
 from panoplan.geometry.sphere import bearing_of, column_longitudes
 from panoplan.inference.walls import tuning
 
-LEAST_COLUMNS = 64
-LEAST_LATITUDE, MOST_LATITUDE = np.radians(0.25), np.radians(89)
+MIN_COLUMNS = 64
+MIN_LATITUDE, MAX_LATITUDE = np.radians(0.25), np.radians(89)
 STAND_IN_LATITUDE = np.radians(30)  # for a boundary with no usable column
-LEAST_DOUBT, MOST_DOUBT = np.radians(0.005), np.radians(90)
-LOOSE_DOUBT = np.radians(1)
+MIN_SIGMA, MAX_SIGMA = np.radians(0.005), np.radians(90)
+LOOSE_SIGMA = np.radians(1)
 NEARBY = np.radians(20)
 MEDIAN_TO_DEVIATION = 1.4826
 
@@ -28,7 +28,7 @@ class Evidence:
     """Two readings of each column's nearness: row 0 from the floor line, row 1 from the ceiling line."""
 
     tangents: Floats  # (2, columns), of each line's angle from the horizon
-    angle_doubts: Floats  # (2, columns), radians
+    angle_sigmas: Floats  # (2, columns), radians
     rise: float  # of the ceiling above the camera
     weight: Floats  # (columns,), the share of an independent observation that each column is
     corner_hint: Floats  # (columns,), 0 to 1
@@ -48,18 +48,18 @@ class Evidence:
         return self.tangents / np.array([[1], [self.rise]])
 
     @property
-    def doubts(self) -> Floats:
+    def sigmas(self) -> Floats:
         """The standard deviation of each reading."""
-        return self.angle_doubts * (1 + self.tangents**2) / np.array([[1], [self.rise]])
+        return self.angle_sigmas * (1 + self.tangents**2) / np.array([[1], [self.rise]])
 
     @property
     def blend(self) -> Floats:
-        """Each column's nearness from both readings, weighted by their doubt."""
-        return np.average(self.readings, axis=0, weights=self.doubts**-2)
+        """Each column's nearness from both readings, weighted by their uncertainty."""
+        return np.average(self.readings, axis=0, weights=self.sigmas**-2)
 
     def cost(self, nearness: Floats) -> Floats:
         """How badly walls at `nearness` (..., columns) explain each column: Student's negative log-likelihood."""
-        readings, scales = self.readings.astype(np.float32), (tuning.TAIL**-0.5 / self.doubts).astype(np.float32)
+        readings, scales = self.readings.astype(np.float32), (tuning.TAIL**-0.5 / self.sigmas).astype(np.float32)
         nearness = nearness.astype(np.float32, copy=False)
         floor, ceiling = ((nearness - readings[row]) * scales[row] for row in (0, 1))
         scale = (self.weight * (tuning.TAIL + 1) / 2).astype(np.float32)
@@ -68,41 +68,41 @@ class Evidence:
     def loosened(self, columns: Flags) -> Self:
         """With `columns` treated as rough, for a forced shape that cannot follow them closely."""
         loose_weight = self.weight * _column_weight(len(columns), softness=1) / self.weight.mean()
-        widening = max(LOOSE_DOUBT / np.median(self.angle_doubts.min(0)), 1)
+        widening = max(LOOSE_SIGMA / np.median(self.angle_sigmas.min(0)), 1)
         return replace(
             self,
-            angle_doubts=self.angle_doubts * np.where(columns, widening, 1),
+            angle_sigmas=self.angle_sigmas * np.where(columns, widening, 1),
             weight=np.where(columns, loose_weight, self.weight),
         )
 
 
 def weigh(boundary: Boundary) -> Evidence:
-    """Mend unusable columns, find the ceiling's height, and widen the doubts to what the two lines bear out."""
-    angles, doubts, corner = _usable(boundary)
-    rise = _typical_rise(angles, doubts)
-    doubts, flat = _reconciled(angles, doubts, rise)
+    """Mend unusable columns, find the ceiling's height, and widen the uncertainties to what the two lines bear out."""
+    angles, sigmas, corner = _usable(boundary)
+    rise = _typical_rise(angles, sigmas)
+    sigmas, flat = _reconciled(angles, sigmas, rise)
     roughness = np.median(np.abs(np.diff(angles, 3, append=angles[:, :3])), axis=1, keepdims=True)
-    doubts = np.maximum(doubts, roughness / 2)  # a jagged line is not exact, whatever it claims
+    sigmas = np.maximum(sigmas, roughness / 2)  # a jagged line is not exact, whatever it claims
 
     columns = len(corner)
-    softness = min(float(np.median(doubts.min(0)) - LEAST_DOUBT) / tuning.ESTIMATE_DOUBT, 1)
+    softness = min(float(np.median(sigmas.min(0)) - MIN_SIGMA) / tuning.ESTIMATE_SIGMA, 1)
     slope = (np.roll(angles, -1, 1) - np.roll(angles, 1, 1)) * columns / (4 * np.pi)
-    doubts = np.hypot(doubts, softness * np.hypot(tuning.ADDED_DOUBT, slope * tuning.SIDEWAYS_DOUBT))
+    sigmas = np.hypot(sigmas, softness * np.hypot(tuning.ADDED_SIGMA, slope * tuning.SIDEWAYS_SIGMA))
     emphasis = _distance_nearby(angles) ** (softness * tuning.FAR_EMPHASIS)
     weight = _column_weight(columns, softness) * emphasis / emphasis.mean()
-    return Evidence(np.tan(angles), doubts, rise, weight, np.maximum(corner - np.median(corner), 0), softness, flat)
+    return Evidence(np.tan(angles), sigmas, rise, weight, np.maximum(corner - np.median(corner), 0), softness, flat)
 
 
 def _usable(boundary: Boundary) -> tuple[Floats, Floats, Floats]:
-    """Angles from the horizon and doubts, (2, columns), and the corner signal: all finite and in range."""
+    """Angles from the horizon and uncertainties, (2, columns), and the corner signal: all finite and in range."""
     angles = np.array([-boundary.floor_latitude, boundary.ceiling_latitude], float)
-    doubts = np.abs(np.array([boundary.floor_doubt, boundary.ceiling_doubt], float))
+    sigmas = np.abs(np.array([boundary.floor_sigma, boundary.ceiling_sigma], float))
     corner = np.nan_to_num(np.asarray(boundary.corner, float)).clip(0, 1)
     usable = np.isfinite(angles) & (angles > 0)
-    doubts = np.where(usable & np.isfinite(doubts), doubts, MOST_DOUBT).clip(LEAST_DOUBT, MOST_DOUBT)
-    angles = angles.clip(LEAST_LATITUDE, MOST_LATITUDE)
+    sigmas = np.where(usable & np.isfinite(sigmas), sigmas, MAX_SIGMA).clip(MIN_SIGMA, MAX_SIGMA)
+    angles = angles.clip(MIN_LATITUDE, MAX_LATITUDE)
 
-    given, wanted = boundary.longitudes, column_longitudes(max(len(corner), LEAST_COLUMNS))
+    given, wanted = boundary.longitudes, column_longitudes(max(len(corner), MIN_COLUMNS))
 
     def filled(values: Floats, known: Flags, stand_in: float) -> Floats:
         if not known.any():
@@ -112,34 +112,34 @@ def _usable(boundary: Boundary) -> tuple[Floats, Floats, Floats]:
     every = np.ones(len(corner), bool)
     return (
         np.array([filled(row, known, STAND_IN_LATITUDE) for row, known in zip(angles, usable, strict=True)]),
-        np.array([filled(row, every, MOST_DOUBT) for row in doubts]),
+        np.array([filled(row, every, MAX_SIGMA) for row in sigmas]),
         filled(corner, every, 0),
     )
 
 
-def _typical_rise(angles: Floats, doubts: Floats) -> float:
+def _typical_rise(angles: Floats, sigmas: Floats) -> float:
     """The weighted median of the rises that the columns imply."""
     rises = np.tan(angles[1]) / np.tan(angles[0])
-    sureness = 1 / np.hypot(*(doubts / np.sin(2 * angles)))
-    return float(np.quantile(rises, 0.5, weights=sureness, method="inverted_cdf"))
+    precision = 1 / np.hypot(*(sigmas / np.sin(2 * angles)))
+    return float(np.quantile(rises, 0.5, weights=precision, method="inverted_cdf"))
 
 
-def _reconciled(angles: Floats, doubts: Floats, rise: float) -> tuple[Floats, bool]:
+def _reconciled(angles: Floats, sigmas: Floats, rise: float) -> tuple[Floats, bool]:
     """Doubts that are wide enough for the two lines' disagreement, and whether the ceiling is flat.
 
-    Under a flat ceiling both lines share the blame. Otherwise the ceiling line takes what the floor's doubt leaves.
+    Under a flat ceiling both lines share the blame. Otherwise the ceiling line takes what the floor's sigma leaves.
     """
     gap = np.log(np.tan(angles[1]) / np.tan(angles[0]) / rise)  # between the two lines' log distances
     leverage = 2 / np.sin(2 * angles)  # change of log distance with angle
-    floor_spread, ceiling_spread = doubts * leverage
-    beyond_doubt = np.abs(gap) > tuning.UNEVEN_DOUBTS * np.hypot(floor_spread, ceiling_spread)
+    floor_spread, ceiling_spread = sigmas * leverage
+    significant = np.abs(gap) > tuning.UNEVEN_SIGMAS * np.hypot(floor_spread, ceiling_spread)
     beyond_care = np.abs(np.expm1(gap)) * rise / (1 + rise) > tuning.UNEVEN_HEIGHT
-    if np.mean(beyond_doubt & beyond_care) < tuning.UNEVEN_SHARE:
+    if np.mean(significant & beyond_care) < tuning.UNEVEN_SHARE:
         disagreement = MEDIAN_TO_DEVIATION * np.median(np.abs(gap) / np.hypot(*leverage))
-        return np.sqrt(doubts**2 + max(disagreement**2 - np.median(np.mean(doubts**2, axis=0)), 0)), True
+        return np.sqrt(sigmas**2 + max(disagreement**2 - np.median(np.mean(sigmas**2, axis=0)), 0)), True
     unexplained = np.maximum(np.abs(gap) - 2 * floor_spread, 0)
     unevenness = np.hypot(2 * unexplained, unexplained.std())
-    return np.array([doubts[0], np.hypot(doubts[1], unevenness / leverage[1])]), False
+    return np.array([sigmas[0], np.hypot(sigmas[1], unevenness / leverage[1])]), False
 
 
 def _distance_nearby(angles: Floats) -> Floats:

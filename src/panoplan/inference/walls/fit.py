@@ -16,7 +16,7 @@ from panoplan.inference.walls.outline import raw_floor
 from panoplan.inference.walls.refinement import refined
 from panoplan.inference.walls.search import cheapest_chain
 from panoplan.inference.walls.stretches import Stretches, find_stretches
-from panoplan.inference.walls.uncertainty import ceiling_doubt, wall_doubts
+from panoplan.inference.walls.uncertainty import ceiling_sigma, wall_sigmas
 
 Shape: TypeAlias = Literal["auto", "box", "manhattan", "raw"]
 SHAPES: tuple[Shape, ...] = get_args(Shape)
@@ -24,18 +24,18 @@ SHAPES: tuple[Shape, ...] = get_args(Shape)
 
 @dataclass(frozen=True, eq=False)
 class WallFit:
-    """A room in its boundary's own frame. Lengths are in camera heights, and doubts are standard deviations."""
+    """A room in its boundary's own frame. Lengths are in camera heights, and uncertainties are standard deviations."""
 
     layout: Layout  # a simple counter-clockwise polygon, strictly around the camera
     heading: float  # in (-π/4, π/4]; `layout.turned(-heading)` has its main walls along the axes
     seen: Flags  # one a wall; False where it was completed behind an occluding corner
-    wall_doubt: Floats  # one a wall, of its position along its normal
-    ceiling_doubt: float  # of `layout.ceiling_height`
+    wall_sigma: Floats  # one a wall, of its position along its normal
+    ceiling_sigma: float  # of `layout.ceiling_height`
     flat_ceiling: bool  # False where no one height fits both boundaries; the plan then leans on the floor line
 
 
 def fit_walls(boundary: Boundary, shape: Shape = "auto") -> WallFit:
-    """Fit walls to both boundaries, each column weighted by its doubt.
+    """Fit walls to both boundaries, each column weighted by its uncertainty.
 
     `auto` draws as few walls as the evidence allows, square unless it shows a slant. `manhattan` allows only right
     angles, `box` only a rectangle, and `raw` keeps the outline itself.
@@ -71,8 +71,8 @@ def _chosen_walls(evidence: Evidence, stretches: Stretches, axis: float, *, squa
 def _assessed(floor: Floats, axis: float, rise: float, evidence: Evidence) -> WallFit:
     layout = Layout(floor, camera_height=1.0, ceiling_height=1 + rise)
     evidence = replace(evidence, rise=rise)
-    seen, wall_doubt = wall_doubts(layout, evidence)
+    seen, wall_sigma = wall_sigmas(layout, evidence)
     heading = math.remainder(-axis, QUARTER)  # longitudes run clockwise, and headings the other way
     if heading == -QUARTER / 2:
         heading = QUARTER / 2
-    return WallFit(layout, heading, seen, wall_doubt, ceiling_doubt(evidence), evidence.flat_ceiling)
+    return WallFit(layout, heading, seen, wall_sigma, ceiling_sigma(evidence), evidence.flat_ceiling)

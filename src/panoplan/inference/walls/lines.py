@@ -9,7 +9,7 @@ from panoplan.geometry.arrays import Flags, Floats, Ints
 from panoplan.geometry.sphere import bearing_of
 
 QUARTER = np.pi / 2
-LEAST_NEARNESS = 1e-3  # a line that is farther than this along a bearing is not in front of the camera
+MIN_NEARNESS = 1e-3  # a line that is farther than this along a bearing is not in front of the camera
 
 
 def off_square(angle: Floats) -> Floats:

@@ -21,7 +21,7 @@ def refined(chain: Chain, evidence: Evidence, steps: int = 4) -> Chain:
     columns, longitudes = np.arange(len(line_of_column)), evidence.longitudes
     axis_unknown, rise_unknown = 2 * count, 2 * count + 1
     turn_unknown = np.where(chain.lines.square, axis_unknown, count + np.arange(count))
-    doubts = evidence.angle_doubts * (1 + evidence.tangents**2)
+    sigmas = evidence.angle_sigmas * (1 + evidence.tangents**2)
 
     for _ in range(steps):
         lines = chain.lines
@@ -34,7 +34,7 @@ def refined(chain: Chain, evidence: Evidence, steps: int = 4) -> Chain:
         slopes[1, :, rise_unknown] = tangents[1]
 
         misses = evidence.tangents - tangents
-        weights = evidence.weight * (tuning.TAIL + 1) / (tuning.TAIL * doubts**2 + misses**2)
+        weights = evidence.weight * (tuning.TAIL + 1) / (tuning.TAIL * sigmas**2 + misses**2)
         design = slopes.reshape(misses.size, -1)
         weighted = design.T * weights.ravel()
         step = np.linalg.solve(weighted @ design + DAMPING * np.eye(len(weighted)), weighted @ misses.ravel())

@@ -6,7 +6,7 @@ from panoplan.geometry.arrays import Flags, Floats, Ints
 from panoplan.inference.walls import tuning
 from panoplan.inference.walls.completion import deepest_unnoticed_step
 from panoplan.inference.walls.evidence import Evidence
-from panoplan.inference.walls.lines import LEAST_NEARNESS, Chain, Lines
+from panoplan.inference.walls.lines import MIN_NEARNESS, Chain, Lines
 
 BARRED = np.float32(1e4)  # the price of what cannot be
 
@@ -14,7 +14,7 @@ BARRED = np.float32(1e4)  # the price of what cannot be
 def cheapest_chain(evidence: Evidence, lines: Lines, axis: float) -> Chain:
     """The walls that best explain the columns, once each wall, slant and jump has been paid for."""
     nearness = np.ascontiguousarray(lines.nearness_along(evidence.bearings).T)
-    costs = evidence.cost(nearness.T).T + BARRED * (nearness < LEAST_NEARNESS)
+    costs = evidence.cost(nearness.T).T + BARRED * (nearness < MIN_NEARNESS)
     prices, meet = _change_prices(evidence, lines, nearness)
     path = _cheapest_loop(costs, prices)
     before = np.roll(path, 1)
@@ -41,7 +41,7 @@ def _change_prices(evidence: Evidence, lines: Lines, nearness: Floats) -> tuple[
 
     hint = (evidence.corner_hint + np.roll(evidence.corner_hint, 1)) / 2
     wall = tuning.WALL_PRICE * (1 - tuning.CORNER_DISCOUNT * hint[:, None]) + tuning.SLANT_PRICE * ~lines.square
-    behind = BARRED * (np.minimum(nearness, np.roll(nearness, 1, 0)) < LEAST_NEARNESS)
+    behind = BARRED * (np.minimum(nearness, np.roll(nearness, 1, 0)) < MIN_NEARNESS)
     prices += (wall + behind).astype(np.float32)[:, None, :]
     prices += behind[:, :, None]
     same = np.arange(len(lines))

@@ -7,7 +7,7 @@ import numpy as np
 from panoplan.geometry.arrays import Floats, Ints
 from panoplan.geometry.sphere import bearing_of
 from panoplan.inference.walls.evidence import Evidence
-from panoplan.inference.walls.lines import LEAST_NEARNESS, QUARTER, Lines, off_square
+from panoplan.inference.walls.lines import MIN_NEARNESS, QUARTER, Lines, off_square
 from panoplan.inference.walls.outline import bends
 
 # How far the outline may stray from a straight stretch, as shares of the typical distance to the walls.
@@ -34,7 +34,7 @@ class Stretches:
         normals = bearing_of(longitudes)
         spread = np.einsum("ai,sij,aj->sa", normals, self.bearing_bearing, normals)
         signed = self.bearing_nearness @ normals.T / np.maximum(spread, 1e-12)
-        nearness = np.abs(signed).ravel().clip(LEAST_NEARNESS, 1 / LEAST_NEARNESS)
+        nearness = np.abs(signed).ravel().clip(MIN_NEARNESS, 1 / MIN_NEARNESS)
         return Lines((longitudes + np.pi * (signed < 0)).ravel(), nearness, np.ones(signed.size, bool))
 
     def free_lines(self) -> tuple[Lines, Floats]:
@@ -62,7 +62,7 @@ class Stretches:
 
 def find_stretches(evidence: Evidence) -> Stretches:
     """Cut the outline at its bends, coarsely and finely. Each boundary is also cut alone, as the other may be wrong."""
-    precisions = evidence.weight / evidence.doubts**2
+    precisions = evidence.weight / evidence.sigmas**2
     tolerances = TOLERANCES if evidence.softness > 0.5 else np.concatenate([TOLERANCES, EXACT_TOLERANCES])
     parts = [_summed(evidence, evidence.blend, precisions.sum(0), tolerances)]
     for reading, precision in zip(evidence.readings, precisions, strict=True):

@@ -7,19 +7,19 @@ WALL_PRICE = 5.0  # each wall, seen or hidden
 SLANT_PRICE = 10.0  # on top, for a wall that is not square to the main ones
 JUMP_PRICE = 4.0  # on top, for each corner that hides what lies behind it
 CORNER_DISCOUNT = 0.2  # the share of a wall's price that is waived where it starts on a full corner peak
-LEAST_SLANT = radians(7)  # an estimated wall that is closer to square than this is square
+MIN_SLANT = radians(7)  # an estimated wall that is closer to square than this is square
 
-# How estimated boundaries err. These fade out as the typical doubt falls from ESTIMATE_DOUBT to zero.
-ESTIMATE_DOUBT = radians(0.3)
-ADDED_DOUBT = radians(0.3)  # error that the stated doubt leaves out, added in quadrature
-SIDEWAYS_DOUBT = radians(1.0)  # error in longitude, which rounds corners and smears jumps
+# How estimated boundaries err. These fade out as the typical uncertainty falls from ESTIMATE_SIGMA to zero.
+ESTIMATE_SIGMA = radians(0.3)
+ADDED_SIGMA = radians(0.3)  # error that the stated uncertainty leaves out, added in quadrature
+SIDEWAYS_SIGMA = radians(1.0)  # error in longitude, which rounds corners and smears jumps
 CORRELATED_SPAN = radians(11)  # columns within this span count as one observation
 FAR_EMPHASIS = 1.0  # at 0 walls count by the angle they fill, which favours near clutter; at 1, by their size
 TAIL = 3.0  # Student's degrees of freedom: fewer forgive a wrong stretch of boundary more readily
 
 # A ceiling is not flat where UNEVEN_SHARE of the columns miss its height by both of these.
 UNEVEN_HEIGHT = 0.06  # as a share of the room's height
-UNEVEN_DOUBTS = 2.5  # in standard deviations
+UNEVEN_SIGMAS = 2.5  # in standard deviations
 UNEVEN_SHARE = 0.25
 
 # A wing whose end is hidden runs on past the last point seen, by the lesser of these.

@@ -8,12 +8,12 @@ from panoplan.geometry.sphere import column_of
 from panoplan.inference.walls.evidence import Evidence
 
 EDGE_ON = np.sin(np.radians(10))  # a wall at a shallower angle that only links two neighbouring columns is a jump
-UNSEEN_DOUBT = 0.25  # as a share of the distance to the wall's middle
-PINNED_DOUBT = 0.06  # as a share of the distance to its corner
+UNSEEN_SIGMA = 0.25  # as a share of the distance to the wall's middle
+PINNED_SIGMA = 0.06  # as a share of the distance to its corner
 WIDEST_CORRELATION = np.radians(90)  # a bias in a boundary can last along a whole wall, so averaging gains little
 
 
-def wall_doubts(layout: Layout, evidence: Evidence) -> tuple[Flags, Floats]:
+def wall_sigmas(layout: Layout, evidence: Evidence) -> tuple[Flags, Floats]:
     """Whether each wall is seen, and the standard deviation of its position along its normal."""
     columns, walls = len(evidence.weight), len(layout.floor)
     middles = layout.floor + layout.edges / 2
@@ -29,25 +29,25 @@ def wall_doubts(layout: Layout, evidence: Evidence) -> tuple[Flags, Floats]:
     seen = (rays > 0) & ((columns_wide > 1.01) | (offsets > EDGE_ON * reach))
 
     # Each reading places its wall, as a share of that wall's offset from the camera.
-    doubts = evidence.doubts[:, column] * distance
+    sigmas = evidence.sigmas[:, column] * distance
     misses = evidence.readings[:, column] * distance - 1
-    precision = np.bincount(wall, (1 / (doubts**2 + misses**2)).sum(0), walls)
+    precision = np.bincount(wall, (1 / (sigmas**2 + misses**2)).sum(0), walls)
     independent = np.maximum(rays * 2 * np.pi / columns / WIDEST_CORRELATION, 1)
     # The two lines share part of their error, so together they count as one reading of their mean precision.
     share = np.sqrt(2 * rays / np.maximum(precision, 1e-12) / independent)
-    return seen, np.where(seen, np.minimum(share * offsets, reach), _unseen_doubts(layout, reach))
+    return seen, np.where(seen, np.minimum(share * offsets, reach), _unseen_sigmas(layout, reach))
 
 
-def _unseen_doubts(layout: Layout, reach: Floats) -> Floats:
+def _unseen_sigmas(layout: Layout, reach: Floats) -> Floats:
     """A hidden wall that starts at a corner in view, as the side of a pier does, is pinned down by that corner."""
-    by_corner = np.where(layout.corners_in_view(), PINNED_DOUBT * np.hypot(*layout.floor.T), np.inf)
-    return np.minimum.reduce([by_corner, np.roll(by_corner, -1), UNSEEN_DOUBT * reach])
+    by_corner = np.where(layout.corners_in_view(), PINNED_SIGMA * np.hypot(*layout.floor.T), np.inf)
+    return np.minimum.reduce([by_corner, np.roll(by_corner, -1), UNSEEN_SIGMA * reach])
 
 
-def ceiling_doubt(evidence: Evidence) -> float:
+def ceiling_sigma(evidence: Evidence) -> float:
     """The standard deviation of the ceiling's height. For an uneven ceiling it spans the heights that were seen."""
     misses = evidence.readings[1] / evidence.readings[0] - 1
-    variance = ((evidence.doubts / evidence.readings) ** 2).sum(0) + misses**2
+    variance = ((evidence.sigmas / evidence.readings) ** 2).sum(0) + misses**2
     share = np.sqrt(WIDEST_CORRELATION / (2 * np.pi) / np.mean(1 / variance))
     if not evidence.flat_ceiling:
         share = np.hypot(share, np.sqrt(np.mean(misses.clip(-1, 1) ** 2)))

@@ -19,7 +19,7 @@ CONVENTION = (
 )
 ONE_PLACE = "the poses put every camera in one place, and the photos do not: check the unit of any camera heights"
 
-LEAST_VIEWS, MOST_VIEWS, RAYS = 4, 24, 64
+MIN_VIEWS, MAX_VIEWS, RAYS = 4, 24, 64
 SPREADS = np.geomspace(0.1, 10, 32)  # that are tried for the cameras, in camera heights
 CELL = 0.25  # camera heights
 PLAINLY_SHARPER, BY_CHANCE = 0.3, 0.8  # bits; the second is divided by the views, as a few may match by luck
@@ -46,9 +46,9 @@ _READINGS: dict[str, Callable[[Pose], Pose]] = {
 
 def misreading_of(sightings: Sequence[Sighting], file_to_world: Floats) -> str | None:
     """What is wrong with all the poses, where that is plain. Their reader turned them by `file_to_world`."""
-    if len(sightings) < LEAST_VIEWS:
+    if len(sightings) < MIN_VIEWS:
         return None
-    some = sightings[:: (len(sightings) - 1) // MOST_VIEWS + 1]
+    some = sightings[:: (len(sightings) - 1) // MAX_VIEWS + 1]
 
     def blur(reading: Callable[[Pose], Pose]) -> float:
         poses = (each.pose.turned(file_to_world.T) for each in some)

@@ -14,7 +14,7 @@ from panoplan.geometry.arrays import Floats, Pixels
 from panoplan.geometry.boundary import Boundary
 from panoplan.geometry.lines import resampled, turned_lines
 from panoplan.geometry.rotation import angle_between, upright
-from panoplan.inference.estimate import LEAST_LATITUDE, MOST_LATITUDE, SIDES, boundary_from
+from panoplan.inference.estimate import MAX_LATITUDE, MIN_LATITUDE, SIDES, boundary_from
 from panoplan.multiview.labelling.conventions import CONVENTION
 
 if TYPE_CHECKING:
@@ -23,7 +23,7 @@ if TYPE_CHECKING:
 
 LEVEL_ENOUGH = np.radians(0.02)
 NEAR_AXIS = np.radians(10)  # a world's axis this near the cameras' mean up is taken for up
-MOST_TILT = np.radians(30)  # past this, a room's lines need not cross each of a photo's columns once
+MAX_TILT = np.radians(30)  # past this, a room's lines need not cross each of a photo's columns once
 TOO_TILTED = "it is tilted by over 30°, which phi_coords cannot describe"
 
 
@@ -32,7 +32,7 @@ class Seen:
     frame: Frame
     photo_to_level: Floats
     latitudes: Floats  # (2, COLUMNS), in its level frame
-    doubts: Floats | None = None
+    sigmas: Floats | None = None
     shot: "Shot | None" = None  # to place it by, where it has no pose
 
     def in_photo(self, latitudes: Floats) -> Floats:
@@ -122,17 +122,17 @@ def _level_pixels(photo: Path, photo_to_level: Floats, width: int) -> Pixels:
 
 
 def _lines_of(boundary: Boundary) -> tuple[Floats, Floats]:
-    doubts = np.array([boundary.ceiling_doubt, boundary.floor_doubt])
-    if not np.isfinite([boundary.latitudes, doubts]).all():  # the kernels would index by them, unchecked
+    sigmas = np.array([boundary.ceiling_sigma, boundary.floor_sigma])
+    if not np.isfinite([boundary.latitudes, sigmas]).all():  # the kernels would index by them, unchecked
         raise FormatError("the model's estimate of it is not a number: the model is damaged")
-    return resampled(boundary.latitudes, COLUMNS), resampled(doubts, COLUMNS)
+    return resampled(boundary.latitudes, COLUMNS), resampled(sigmas, COLUMNS)
 
 
 def _levelled(latitudes: Floats, photo_to_level: Floats) -> Floats:
     _check_tilt(photo_to_level)
-    return SIDES * (SIDES * turned_lines(latitudes, photo_to_level, COLUMNS)).clip(LEAST_LATITUDE, MOST_LATITUDE)
+    return SIDES * (SIDES * turned_lines(latitudes, photo_to_level, COLUMNS)).clip(MIN_LATITUDE, MAX_LATITUDE)
 
 
 def _check_tilt(photo_to_level: Floats) -> None:
-    if photo_to_level[2, 2] < np.cos(MOST_TILT):
+    if photo_to_level[2, 2] < np.cos(MAX_TILT):
         raise FormatError(f"{TOO_TILTED}. If the photo is level, note that {CONVENTION}")

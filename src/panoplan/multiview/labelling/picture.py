@@ -22,11 +22,11 @@ def picture_of(room: RoomOfViews, truths: dict[int, Truth], made: dict[str, Labe
     panels = {titled("estimates", views): Panel(views.points(), views.positions, indices < 0)}
     for name, method in METHODS.items():
         labels = made.get(name) or labels_of(room, method)
-        doubts, ranges, heights = labels.sigma[:, 1], labels.views.ranges, views.heights[:, None]
-        if name == "360-mlc":  # whose doubt is an angle
-            doubts = doubts * np.pi / 2 * (heights + ranges**2 / heights)
+        sigmas, ranges, heights = labels.sigma[:, 1], labels.views.ranges, views.heights[:, None]
+        if name == "360-mlc":  # whose uncertainty is an angle
+            sigmas = sigmas * np.pi / 2 * (heights + ranges**2 / heights)
         suspects = np.isin(indices, list(labels.remarks))
-        panels[titled(name, labels.views)] = Panel(labels.views.points(), labels.views.positions, suspects, doubts)
+        panels[titled(name, labels.views)] = Panel(labels.views.points(), labels.views.positions, suspects, sigmas)
     if not truths:
         return draw_birds_eye(room.name, panels, None)
     true = replace(views[np.array(list(truths))], latitudes=np.array([truth.latitudes for truth in truths.values()]))

@@ -69,7 +69,7 @@ def _left_out(seen: Sequence[Seen], scene: Scene, cause: str) -> Problem:
 def _sighting(seen: Seen, pose: Pose | None = None, height: float | None = None) -> Sighting:
     pose = pose or seen.frame.pose
     assert pose is not None
-    return Sighting(pose, seen.photo_to_level, seen.latitudes, seen.doubts, height or seen.frame.camera_height)
+    return Sighting(pose, seen.photo_to_level, seen.latitudes, seen.sigmas, height or seen.frame.camera_height)
 
 
 def _published(seen: Sequence[Seen], scene: Scene) -> Iterator[RoomOfViews]:

@@ -22,7 +22,7 @@ from panoplan.multiview.views import Views
 OCCLUDED_SHARE = 0.1  # of a view's columns, for it to be in the occlusion subset
 BEHIND = np.arange(0.4, 8, 0.4)  # metres past a wall, at which to look for the room
 MARGIN = 0.1  # metres by which true outlines may disagree
-MOST_OUTLINES = 60
+MAX_OUTLINES = 60
 
 
 @dataclass(frozen=True, eq=False)
@@ -93,7 +93,7 @@ def truths_of(room: RoomOfViews) -> tuple[dict[int, Truth], list[Problem]]:
 
 
 def occluded_columns(true: Views) -> Flags:
-    outlines = shapely.polygons(true.points()[:: len(true) // MOST_OUTLINES + 1, ::2])
+    outlines = shapely.polygons(true.points()[:: len(true) // MAX_OUTLINES + 1, ::2])
     floor = shapely.union_all(shapely.buffer(shapely.simplify(outlines, 0.01), -MARGIN, quad_segs=1))
     shapely.prepare(floor)
     step = max(true.columns // 256, 1)

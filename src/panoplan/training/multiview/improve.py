@@ -15,7 +15,7 @@ from panoplan.geometry.boundary import Boundary
 from panoplan.metrics import outline
 from panoplan.multiview.labelling.scoring import VisibleScores, table_of
 from panoplan.networks.default import RoomNet
-from panoplan.runtime.atomic import write_whole
+from panoplan.runtime.atomic import write_atomic
 from panoplan.runtime.progress import Progress
 from panoplan.training.judging import read_boundaries, shift_between
 from panoplan.training.multiview.learning import Agreement, SelfTaught, agreement_of, self_learn, tested_on
@@ -69,12 +69,12 @@ def self_improve(
         name: {when: asdict(v) for when, v in by.items()} for name, by in (("held_out", agreement), ("test", tested))
     }
     more = {"held_out_by_step": taught.history.scores, "remarks": lessons.remarks, "dropped": dropped}
-    write_whole(out / "report.json", json.dumps(recipe | {"summary": summary} | figures | more, indent=2) + "\n")
+    write_atomic(out / "report.json", json.dumps(recipe | {"summary": summary} | figures | more, indent=2) + "\n")
     notes = [f"{name}: {why}" for name, why in (dropped | lessons.remarks).items()]
     page = encode_report(
         "Self-training report", [summary], [table_of(tested)] * bool(tested), dict(_pictures(taught)), notes
     )
-    report = write_whole(out / "report.html", page)
+    report = write_atomic(out / "report.html", page)
     model = hand_over(networks["after" if accepted else "before"], start, out, json.dumps(recipe))
     shutil.rmtree(workshop.cache, ignore_errors=True)
     return SelfTrained(model, report, accepted, summary, tested, lessons.remarks, dropped)

@@ -29,8 +29,8 @@ from panoplan.training.multiview.recipes import SelfTraining
 from panoplan.training.schedule import Schedule
 from panoplan.training.workshop import Workshop, as_saved
 
-MOST_ENCODED_PHOTOS = 2000  # the kept views of each take 2.8 MB of disk
-HELD_SHARE, MOST_HELD_ROOMS, MOST_HELD_VIEWS = 0.12, 20, 12  # the last is of each room
+MAX_ENCODED_PHOTOS = 2000  # the kept views of each take 2.8 MB of disk
+HELD_SHARE, MAX_HELD_ROOMS, MAX_HELD_VIEWS = 0.12, 20, 12  # the last is of each room
 
 
 @dataclass(frozen=True)
@@ -56,7 +56,7 @@ def self_learn(start: Network, scenes: Sequence[Scene], asked: SelfTraining, wor
     """`start` itself is left as it is."""
     origin, once, augmentation = digest_of(start), asked.encodes_once(start), asked.augmentation(start)
     start = workshop.copy_of(start, once)
-    lessons = prepare_lessons(start, origin, scenes, asked.recipe, workshop, MOST_ENCODED_PHOTOS if once else math.inf)
+    lessons = prepare_lessons(start, origin, scenes, asked.recipe, workshop, MAX_ENCODED_PHOTOS if once else math.inf)
     rooms, held = _split(lessons)
     photos = [photo for room in rooms for photo in room.photos]
     schedule = asked.schedule(start, len(photos))
@@ -87,9 +87,9 @@ def _split(lessons: Lessons) -> tuple[list[TaughtRoom], list[TaughtRoom]]:
         kept = [TaughtRoom(room.photos[:], np.delete(room.poses, slice(1, None, 5), 0)) for room in rooms]
         for room in kept:
             del room.photos[1::5]
-        return kept, [room[1::5][:MOST_HELD_VIEWS] for room in rooms]
-    rooms, count = Random(0).sample(rooms, len(rooms)), min(math.ceil(HELD_SHARE * len(rooms)), MOST_HELD_ROOMS)
-    return rooms[count:], [room[:: math.ceil(len(room.photos) / MOST_HELD_VIEWS)] for room in rooms[:count]]
+        return kept, [room[1::5][:MAX_HELD_VIEWS] for room in rooms]
+    rooms, count = Random(0).sample(rooms, len(rooms)), min(math.ceil(HELD_SHARE * len(rooms)), MAX_HELD_ROOMS)
+    return rooms[count:], [room[:: math.ceil(len(room.photos) / MAX_HELD_VIEWS)] for room in rooms[:count]]
 
 
 def agreement_of(network: Network, rooms: Sequence[TaughtRoom], lessons: Lessons) -> Agreement:

@@ -21,7 +21,7 @@ from panoplan.multiview.labelling.methods import RecipeName, labels_of, method_n
 from panoplan.multiview.labelling.rooms import RoomOfViews, rooms_of
 from panoplan.multiview.views import Views
 from panoplan.networks.network import Network
-from panoplan.runtime.atomic import write_whole
+from panoplan.runtime.atomic import write_atomic
 from panoplan.runtime.threads import map_on_cores
 from panoplan.training.cached import digest
 from panoplan.training.levelled import Levelled, keep_level
@@ -84,11 +84,11 @@ def prepare_lessons(
     while reached < len(chosen) and team.agree(settled or reached == 0 or monotonic() < deadline):
         if (index := reached + team.rank) < len(chosen) and not (folder / f"{keys[index]}.json").exists():
             shown = _counter(workshop, int(before[reached]), int(before[len(chosen)]))
-            write_whole(folder / f"{keys[index]}.json", json.dumps(asdict(teacher.label(chosen[index], shown))))
+            write_atomic(folder / f"{keys[index]}.json", json.dumps(asdict(teacher.label(chosen[index], shown))))
         reached = min(reached + team.size, len(chosen))
     team.agree(None)
     if team.leads:
-        write_whole(reach, str(reached))
+        write_atomic(reach, str(reached))
 
     rooms, remarks, dropped = list[TaughtRoom](), dict[str, str](), dict[str, str]()
     for scene, key in zip(chosen[:reached], keys, strict=False):
@@ -146,7 +146,7 @@ class _Teacher:
             if copied := not (scene.published and (seen.photo_to_level == np.eye(3)).all()):
                 keep_level(seen.frame.photo, seen.photo_to_level, self.copies, key)
             np.save(content, Lesson.packed(labels, view))
-            write_whole(self.folder / f"{key}.npy", content.getvalue())
+            write_atomic(self.folder / f"{key}.npy", content.getvalue())
             return _View(seen.frame.name, key, copied, tuple(poses[view]))
 
         record.rooms.append(list(map_on_cores(keep, range(len(poses)))))

@@ -14,14 +14,14 @@ from panoplan.multiview.views import Labels
 from panoplan.networks.network import Network
 from panoplan.training.guarded import held_losses
 from panoplan.training.loop import Batch, Losses, Pair
-from panoplan.training.losses import LEAST_LATITUDE, MOST_LATITUDE, line_losses
+from panoplan.training.losses import MAX_LATITUDE, MIN_LATITUDE, line_losses
 from panoplan.training.settings import either
 from panoplan.training.warp import warp_columns, warp_latitudes, warp_photos
 
 Weighting: TypeAlias = Literal["bounded", "none", "inverse-sigma", "distance", "360-mlc"]
 
 EPSILON = 1e-6
-FAIR_DOUBT = 0.08  # of a range: a label this doubtful has half the weight of a sure one
+FAIR_SIGMA = 0.08  # of a range: a label this doubtful has half the weight of a sure one
 LONE_WEIGHT = 0.1  # of a label that rests on one view
 FAR_WEIGHTS = 0.7, 3.0  # the least and the most, which between them follow the range in camera heights
 
@@ -96,10 +96,10 @@ def bounded_weights(said: Tensor, lesson: Lesson) -> Tensor:
     As in IoU, a column is as far as the farther of its two readings, so seeing through a near wall is costly too.
     """
     depth, said_depth = (_depth_and_rise(lines.detach().float())[0][:, None] for lines in (lesson.latitudes, said))
-    sureness = 1 / (1 + (lesson.sigma[:, 1:] / (depth * lesson.height) / FAIR_DOUBT) ** 2)
-    return sureness * (lesson.votes - 1).clamp(LONE_WEIGHT, 1) * depth.maximum(said_depth).clamp(*FAR_WEIGHTS) / 1.5
+    precision = 1 / (1 + (lesson.sigma[:, 1:] / (depth * lesson.height) / FAIR_SIGMA) ** 2)
+    return precision * (lesson.votes - 1).clamp(LONE_WEIGHT, 1) * depth.maximum(said_depth).clamp(*FAR_WEIGHTS) / 1.5
 
 
 def _depth_and_rise(latitudes: Tensor) -> tuple[Tensor, Tensor]:
-    above, below = latitudes.abs().clamp(LEAST_LATITUDE, MOST_LATITUDE).tan().unbind(1)
+    above, below = latitudes.abs().clamp(MIN_LATITUDE, MAX_LATITUDE).tan().unbind(1)
     return 1 / below, (above / below).mean(1)

@@ -18,7 +18,7 @@ from panoplan.multiview.labelling.picture import picture_of
 from panoplan.multiview.labelling.rooms import RoomOfViews, rooms_of
 from panoplan.multiview.labelling.scoring import VisibleScores, score_views, table_of, truths_of
 from panoplan.multiview.raycasting import RayCasting
-from panoplan.runtime.atomic import write_whole
+from panoplan.runtime.atomic import write_atomic
 from panoplan.runtime.progress import Progress
 from panoplan.training.cached import digest, digest_of
 from panoplan.training.multiview.improve import split_scenes
@@ -82,9 +82,9 @@ def compare(
                 pictures |= {f"{name}: {room.name}": picture_of(room, truths_of(room)[0], {}) for room in shown}
     if not team.leads:
         return None
-    write_whole(out / "study.json", json.dumps(asdict(results), indent=2, default=str) + "\n")
+    write_atomic(out / "study.json", json.dumps(asdict(results), indent=2, default=str) + "\n")
     about = "Visible IoU on the test rooms, in percent: of each method's labels, and of each self-trained model."
-    write_whole(results.report, encode_report("Multi-view study", [about], results.tables, pictures, []))
+    write_atomic(results.report, encode_report("Multi-view study", [about], results.tables, pictures, []))
     return results
 
 
@@ -107,7 +107,7 @@ def _trained(
 
         taught = self_learn(start, scenes, asked, replace(workshop, out=folder, progress=progress))
         if team.leads and (scores := tested_on(taught.trained, test)):
-            write_whole(folder / "run.json", json.dumps(asdict(scores)))
+            write_atomic(folder / "run.json", json.dumps(asdict(scores)))
             shutil.rmtree(folder / WORK)
     return VisibleScores(**json.loads((folder / "run.json").read_text())) if team.leads else None
 

@@ -13,7 +13,7 @@ from PIL import Image
 
 from panoplan.formats.report import Table, encode_report
 from panoplan.geometry.layout import Layout
-from panoplan.runtime.atomic import write_whole
+from panoplan.runtime.atomic import write_atomic
 from panoplan.training.levelled import Levelled
 from panoplan.training.report import picture_of
 from panoplan.training.study.running import Run, Tested
@@ -64,10 +64,10 @@ def write_results(out: Path, runs: Sequence[Run], photos: Sequence[Levelled], no
         rows.append(Row(*key, seeds[0].steps, seeds[0].pool, seeds[0].decay, scores, [run.accepted for run in seeds]))
     results = Results(rows, runs[0].trained.scores["raw"]["count"], out / "study.html")
     content = {"rows": [asdict(row) for row in rows], "runs": [asdict(run) for run in runs]}
-    write_whole(out / "study.json", json.dumps(content) + "\n")
+    write_atomic(out / "study.json", json.dumps(content) + "\n")
 
     pictures: dict[str, Image.Image] = {
-        "3D IoU on the test photos. A bar spans the seeds.": Image.open(write_whole(out / "study.png", _plot(rows)))
+        "3D IoU on the test photos. A bar spans the seeds.": Image.open(write_atomic(out / "study.png", _plot(rows)))
     }
     most = max(run.labels for run in runs)
     shown = ({START: start} if start else {}) | {
@@ -79,7 +79,7 @@ def write_results(out: Path, runs: Sequence[Run], photos: Sequence[Levelled], no
         }
         pictures[f"{photo.example.id}, with {most} labels"] = picture_of(photo, layouts)
     about = f"3D IoU in percent on {results.tested} test photos: the mean over the seeds ± half their range."
-    write_whole(results.report, encode_report("Study", [about], [results.table], pictures, notes))
+    write_atomic(results.report, encode_report("Study", [about], [results.table], pictures, notes))
     return results
 
 

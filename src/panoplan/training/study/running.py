@@ -11,7 +11,7 @@ import msgspec
 
 from panoplan.errors import UsageError
 from panoplan.networks.network import Network
-from panoplan.runtime.atomic import write_whole
+from panoplan.runtime.atomic import write_atomic
 from panoplan.runtime.progress import Progress
 from panoplan.training.cached import digest, digest_of
 from panoplan.training.judging import layout_from, read_boundaries, summary_of
@@ -98,7 +98,7 @@ class Study:
         anchors_alone = recipe.method != "supervised" and recipe.anchor_weight and not recipe.consistency.weight
         method = trial.method.replace(trial.arm, "anchors") if anchors_alone else trial.method
         run = Run(trial.labels, method, settings.seed, *figures, begun, _test(learnt.trained, test, kinds))
-        write_whole(folder / "run.json", json.dumps(msgspec.to_builtins(run)))
+        write_atomic(folder / "run.json", json.dumps(msgspec.to_builtins(run)))
         shutil.rmtree(folder / WORK)
         return run
 
