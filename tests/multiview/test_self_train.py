@@ -18,14 +18,14 @@ from benchmarks.labels import BOX, Case
 from panoplan.multiview.consensus import consensus
 from panoplan.networks.catalogue import new_network
 from panoplan.networks.network import Network, Prediction
-from panoplan.training import settings
+from panoplan.training import config
+from panoplan.training.data.pseudolabels import TaughtRoom
+from panoplan.training.distributed import join_team
 from panoplan.training.loop import Pair
 from panoplan.training.multiview import improve, learning
-from panoplan.training.multiview.lessons import TaughtRoom
-from panoplan.training.multiview.objective import Lesson, PseudoLabelled, bounded_weights
 from panoplan.training.multiview.recipes import SelfTraining
+from panoplan.training.objectives.pseudolabelled import Lesson, PseudoLabelled, bounded_weights
 from panoplan.training.schedule import Schedule
-from panoplan.training.team import join_team
 
 
 class Constant(Network):
@@ -85,7 +85,7 @@ def test_shrinking_rooms_fools_the_entropy_but_not_the_default_choice(monkeypatc
 
 
 def test_the_released_recipe_has_the_authors_schedule():
-    schedule = SelfTraining(settings.Settings(), "released-code").schedule(Constant(), 400)
+    schedule = SelfTraining(config.Settings(), "released-code").schedule(Constant(), 400)
     assert (schedule.steps, schedule.batch, schedule.head_rate, schedule.gradient_norm) == (2000, 4, 5e-5, math.inf)
     assert [schedule.share_of_rate(step) for step in (0, 99, 100, 250)] == pytest.approx([1, 1, 0.9, 0.81])
 
@@ -113,7 +113,7 @@ def test_the_default_model_learns_from_posed_photos_and_measures(run, rooms):
 def train_constant(rooms, out, progress=lambda *_: None):
     """Run as a script, this is one process of several."""
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(settings.Settings, "start", lambda self: Constant())
+        patch.setattr(config.Settings, "start", lambda self: Constant())
         patch.setattr(SelfTraining, "schedule", lambda *_: Schedule(6, 2, 0.02, warm_up=1, checks=2))
         patch.setattr(improve, "hand_over", lambda *_: None)
         patch.setattr("panoplan.training.loop.SECONDS_BETWEEN_CHECKPOINTS", 0)
@@ -159,7 +159,7 @@ def test_a_killed_run_resumes_and_two_processes_end_as_one(rooms, tmp_path):
 def test_a_study_self_trains_the_published_networks(rooms, tmp_path, monkeypatch, name, arms):
     torch.manual_seed(0)
     network = new_network(name, 256, pretrained=False).eval()
-    monkeypatch.setattr(settings.Settings, "start", lambda self: network)
+    monkeypatch.setattr(config.Settings, "start", lambda self: network)
     results = panoplan.study_multiview(rooms, tmp_path, arms=arms, steps=1)
     models, labels = results.models["default"], results.labels["default"]
     assert list(models) == ["start", *arms]
@@ -170,7 +170,7 @@ def test_a_study_self_trains_the_published_networks(rooms, tmp_path, monkeypatch
 
 def test_a_dataset_with_one_view_a_room_is_refused(run, monkeypatch):
     panoplan.render_rooms("data", rooms=2, width=256)
-    monkeypatch.setattr(settings.Settings, "start", lambda self: Constant())
+    monkeypatch.setattr(config.Settings, "start", lambda self: Constant())
     status, _, messages = run("self-train", "data", "-o", "mine")
     assert (status, "no room has two usable photos" in messages) == (1, True)
 
@@ -178,7 +178,7 @@ def test_a_dataset_with_one_view_a_room_is_refused(run, monkeypatch):
 if __name__ == "__main__":
     with join_team("cpu"), pytest.MonkeyPatch.context() as patch:
         train_constant(*sys.argv[1:])
-        patch.setattr(settings.Settings, "start", lambda self: Constant())
+        patch.setattr(config.Settings, "start", lambda self: Constant())
         patch.setattr("panoplan.training.multiview.study.LABELLINGS", {})
         patch.setattr("panoplan.training.multiview.study.picture_of", lambda *_: Image.new("RGB", (1, 1)))
         panoplan.study_multiview(sys.argv[1], f"{sys.argv[2]}-study", arms=["default"], steps=1, device="cpu")

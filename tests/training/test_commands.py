@@ -14,8 +14,8 @@ from panoplan.inference.model import load_model
 from panoplan.networks.catalogue import new_network
 from panoplan.networks.storage import load_network, save_network
 from panoplan.photo.open import open_panorama
-from panoplan.training import settings
-from panoplan.training.preparing import Preparer
+from panoplan.training import config
+from panoplan.training.data.preparing import Preparer
 
 
 @pytest.fixture(scope="module")
@@ -61,8 +61,8 @@ def test_a_model_that_fails_to_beat_its_start_is_not_handed_over(run, rooms, mon
         recipe = usual(name, job)
         return replace(recipe, schedule=replace(recipe.schedule, head_rate=0.05))
 
-    usual = settings.recipe_for
-    monkeypatch.setattr(settings, "recipe_for", ruinous)
+    usual = config.recipe_for
+    monkeypatch.setattr(config, "recipe_for", ruinous)
     Path("mine").mkdir()
     Path("mine/model.onnx").write_text("an earlier model")
     status, summary, _ = run("train", "--labelled", rooms, "-o", "mine", "--steps", 2, "--batch", 1)
@@ -78,7 +78,7 @@ def test_a_study_trains_any_network_under_every_objective(rooms, tmp_path, monke
         torch.manual_seed(0)
         return new_network(name, 256, pretrained=False).eval()
 
-    monkeypatch.setattr(settings.Settings, "start", start)
+    monkeypatch.setattr(config.Settings, "start", start)
     methods = ["supervised", "consistency", "mean-teacher", "pi"] if name != "lgt-net" else ["mean-teacher"]
     methods, steps = (["mean-teacher"], 2) if recipe == "mixing" else (methods, 1)  # whose first step is on labels
     given = {"labels": [2], "methods": methods, "seeds": 1, "test": 1, "steps": steps, "batch": 2, "recipe": recipe}

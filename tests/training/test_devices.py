@@ -9,13 +9,13 @@ from torch.utils.data import default_collate
 
 from panoplan.geometry.layout import Layout
 from panoplan.networks.architectures import untrained
-from panoplan.training.consistency import Consistency
-from panoplan.training.guarded import Guarded
 from panoplan.training.loop import Pair
-from panoplan.training.mixing import Mixing
-from panoplan.training.multiview.objective import PseudoLabelled
+from panoplan.training.objectives.anchored import Guarded
+from panoplan.training.objectives.consistency import Consistency
+from panoplan.training.objectives.mixing import Mixing
+from panoplan.training.objectives.pseudolabelled import PseudoLabelled
+from panoplan.training.objectives.sslayout import SSLayout
 from panoplan.training.rendered import learn_rendered
-from panoplan.training.sslayout import SSLayout
 from panoplan.training.targets import target_of
 
 BOX = Layout(np.array([[-1.0, -1], [1, -1], [1, 1], [-1, 1]]), 1, 1.7)

@@ -11,10 +11,10 @@ from torch import nn
 
 from panoplan import ModelError
 from panoplan.training import loop
+from panoplan.training.data.order import draws_of
+from panoplan.training.distributed import Team, join_team
 from panoplan.training.loop import Course, train
-from panoplan.training.order import draws_of
 from panoplan.training.schedule import Schedule
-from panoplan.training.team import Team, join_team
 
 ALONE = Team(torch.device("cpu"))
 SCHEDULE = Schedule(steps=80, batch=8, head_rate=0.1, warm_up=5, weight_decay=0, decay=0.75)

@@ -8,13 +8,13 @@ import torch
 from torch import nn
 
 from panoplan.networks.network import Prediction
-from panoplan.training.consistency import Consistency
-from panoplan.training.guarded import Guarded
+from panoplan.training.distributed import Team
 from panoplan.training.loop import Course, Pair, train
-from panoplan.training.mixing import Mixing, spliced
+from panoplan.training.objectives.anchored import Guarded
+from panoplan.training.objectives.consistency import Consistency
+from panoplan.training.objectives.mixing import Mixing, spliced
+from panoplan.training.objectives.sslayout import SSLayout
 from panoplan.training.schedule import Schedule
-from panoplan.training.sslayout import SSLayout
-from panoplan.training.team import Team
 
 COLUMNS = 16
 

@@ -13,12 +13,12 @@ from panoplan.geometry.sphere import angles_of, direction_of
 from panoplan.inference.model import load_model
 from panoplan.networks.storage import load_network
 from panoplan.training.cached import digest_of
+from panoplan.training.distributed import Team
 from panoplan.training.loop import Course, train
 from panoplan.training.pretrain import Pretraining, pretrain
 from panoplan.training.rendered import learn_rendered
 from panoplan.training.samples import draw_sample
 from panoplan.training.schedule import Schedule
-from panoplan.training.team import Team
 
 
 class Stop(Exception):

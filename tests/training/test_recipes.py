@@ -1,8 +1,8 @@
 import pytest
 
 from panoplan import UsageError
+from panoplan.training.config import Settings
 from panoplan.training.recipes import Job, recipe_for
-from panoplan.training.settings import Settings
 from panoplan.training.study.trials import Trial, trials_of
 
 

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 from made_up import OPENINGS, layout_of
 
 from panoplan.geometry.surfaces import surface_map
-from panoplan.training.warp import Augmentation, warp_latitudes, warp_layout, warp_photos
+from panoplan.training.data.warp import Augmentation, warp_latitudes, warp_layout, warp_photos
 
 PAPER = Augmentation(stretch=(0.5, 1.5), gamma=(0.5, 2), square_on=0)
 ROOM = layout_of(openings=OPENINGS).turned(0.2)

@@ -14,10 +14,10 @@ from panoplan.runtime.progress import Progress
 
 if TYPE_CHECKING:
     from panoplan.multiview.labelling.methods import RecipeName
+    from panoplan.training.distributed import Team
     from panoplan.training.multiview.improve import SelfTrained
-    from panoplan.training.multiview.objective import Weighting
     from panoplan.training.multiview.study import Comparisons
-    from panoplan.training.team import Team
+    from panoplan.training.objectives.pseudolabelled import Weighting
 
 
 BENCHMARK_SEEDS = {"partitioned": 41, "winged": 42}
@@ -48,9 +48,9 @@ def self_train(
     """
     with needs_train_extra("training"):
         from panoplan.networks.device import best_device
+        from panoplan.training.config import Settings
         from panoplan.training.multiview.improve import self_improve
         from panoplan.training.multiview.recipes import SelfTraining
-        from panoplan.training.settings import Settings
 
     check_run_folder(Path(out), "report")
     settings = Settings(model=optional_path(model), steps=steps, batch=batch, seed=seed, device=device or best_device())
@@ -81,9 +81,9 @@ def study_multiview(
     with needs_train_extra("a study"):
         from panoplan.networks.catalogue import NETWORKS
         from panoplan.networks.device import best_device
+        from panoplan.training.config import Settings
+        from panoplan.training.distributed import join_team
         from panoplan.training.multiview.study import check_arms, compare
-        from panoplan.training.settings import Settings
-        from panoplan.training.team import join_team
 
     check_arms(arms)
     check_run_folder(out := Path(out), "study")

@@ -41,10 +41,10 @@ def train(
     """
     with needs_train_extra("training"):
         from panoplan.networks.device import best_device
+        from panoplan.training.config import Settings
+        from panoplan.training.data.splits import gather
         from panoplan.training.improve import improve
-        from panoplan.training.material import gather
         from panoplan.training.recipes import dataset_of
-        from panoplan.training.settings import Settings
 
     check_run_folder(Path(out), "report")
     settings = Settings(
@@ -103,9 +103,9 @@ def study(
     """
     with needs_train_extra("a study"):
         from panoplan.networks.device import best_device
-        from panoplan.training.material import gather
+        from panoplan.training.config import Settings
+        from panoplan.training.data.splits import gather
         from panoplan.training.recipes import dataset_of
-        from panoplan.training.settings import Settings
         from panoplan.training.study.conduct import conduct
         from panoplan.training.study.trials import trials_of
 
@@ -138,7 +138,7 @@ def optional_path(given: PathLike | None) -> Path | None:
 
 def check_run_folder(out: Path, report: str) -> None:
     """That it takes files, and that any with the stem `report` are an earlier run's, whole or cut short."""
-    from panoplan.training.workshop import WORK
+    from panoplan.training.context import WORK
 
     check_writable(out)
     page = out / f"{report}.html"

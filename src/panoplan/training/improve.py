@@ -7,14 +7,14 @@ from pathlib import Path
 
 from panoplan.errors import UsageError
 from panoplan.runtime.progress import Progress
-from panoplan.training.judging import read_boundaries, summary_of
+from panoplan.training.acceptance import verdict_on
+from panoplan.training.config import Settings
+from panoplan.training.context import WORK, Workshop, budget, hand_over
+from panoplan.training.data.splits import Material
+from panoplan.training.distributed import join_team
 from panoplan.training.learning import learn
-from panoplan.training.material import Material
 from panoplan.training.report import headline, write_report
-from panoplan.training.settings import Settings
-from panoplan.training.team import join_team
-from panoplan.training.verdict import verdict_on
-from panoplan.training.workshop import WORK, Workshop, budget, hand_over
+from panoplan.training.validation import read_boundaries, summary_of
 
 
 @dataclass(frozen=True)

@@ -14,21 +14,21 @@ from panoplan.networks.averaged import Averaged
 from panoplan.networks.network import Network
 from panoplan.runtime.atomic import write_atomic
 from panoplan.runtime.progress import Progress
-from panoplan.training.anchors import Anchoring
 from panoplan.training.cached import digest, digest_of
-from panoplan.training.feed import Feed
-from panoplan.training.guarded import Guarded
-from panoplan.training.judging import read_boundaries, summary_of
-from panoplan.training.levelled import Levelled, Leveller
+from panoplan.training.config import Settings
+from panoplan.training.context import PREPARING_SHARE, WORK, Workshop, as_saved
+from panoplan.training.data.anchors import Anchoring
+from panoplan.training.data.batches import Feed
+from panoplan.training.data.levelled import Levelled, Leveller
+from panoplan.training.data.preparing import Preparer
+from panoplan.training.data.splits import Material, label_digest
+from panoplan.training.distributed import Team
 from panoplan.training.loop import History, Objective, Pair
-from panoplan.training.material import Material, label_digest
-from panoplan.training.mixing import Mixing
-from panoplan.training.preparing import Preparer
+from panoplan.training.objectives.anchored import Guarded
+from panoplan.training.objectives.mixing import Mixing
+from panoplan.training.objectives.sslayout import SSLayout
 from panoplan.training.recipes import Recipe, dataset_of
-from panoplan.training.settings import Settings
-from panoplan.training.sslayout import SSLayout
-from panoplan.training.team import Team
-from panoplan.training.workshop import PREPARING_SHARE, WORK, Workshop, as_saved
+from panoplan.training.validation import read_boundaries, summary_of
 
 WATCHED = 24  # photos on which a trained model is compared with its start
 MAX_ENCODED_PHOTOS = 1000  # unlabelled ones; the kept views of each take 5.6 MB of disk

@@ -16,8 +16,8 @@ from torch.nn.parallel import DistributedDataParallel
 from panoplan.errors import ModelError
 from panoplan.networks.network import Network
 from panoplan.runtime.atomic import write_atomic
+from panoplan.training.distributed import Team
 from panoplan.training.schedule import Schedule
-from panoplan.training.team import Team
 
 Batch: TypeAlias = dict[str, Any]  # tensors, or dictionaries of them
 Losses: TypeAlias = dict[str, Tensor]

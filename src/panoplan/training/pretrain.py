@@ -16,15 +16,15 @@ from panoplan.networks.dinov2 import load_encoder
 from panoplan.networks.storage import load_network
 from panoplan.runtime.progress import Progress, quietly
 from panoplan.training.cached import digest, digest_of
+from panoplan.training.context import hand_over
+from panoplan.training.data.loading import loader
+from panoplan.training.data.order import draws_of
+from panoplan.training.distributed import Team, join_team
 from panoplan.training.encoded import encode_samples, read_encoded
-from panoplan.training.loading import loader
 from panoplan.training.loop import Batch, Course, History, train
-from panoplan.training.order import draws_of
 from panoplan.training.rendered import learn_rendered
 from panoplan.training.samples import draw_sample
 from panoplan.training.schedule import Schedule
-from panoplan.training.team import Team, join_team
-from panoplan.training.workshop import hand_over
 
 
 @dataclass(frozen=True)

@@ -6,9 +6,9 @@ from typing import Literal, TypeAlias
 
 from panoplan.errors import UsageError
 from panoplan.formats.datasets import PaperDataset
-from panoplan.training.consistency import Consistency, Method
+from panoplan.training.data.warp import Augmentation
+from panoplan.training.objectives.consistency import Consistency, Method
 from panoplan.training.schedule import Schedule
-from panoplan.training.warp import Augmentation
 
 Walls: TypeAlias = Literal["auto", "box", "raw", "horizonnet", "horizonnet-cuboid"]
 

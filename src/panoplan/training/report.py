@@ -12,10 +12,10 @@ from panoplan.formats.report import Table, encode_report
 from panoplan.geometry.layout import Layout
 from panoplan.metrics import Summary
 from panoplan.runtime.atomic import write_atomic
-from panoplan.training.judging import Shift, layout_from
+from panoplan.training.acceptance import Verdict
+from panoplan.training.data.levelled import Levelled
 from panoplan.training.learning import Learnt
-from panoplan.training.levelled import Levelled
-from panoplan.training.verdict import Verdict
+from panoplan.training.validation import Shift, layout_from
 
 PICTURES, PICTURE_WIDTH = 8, 1024
 METRICS = {  # each one's name in a table, and its format there

@@ -17,13 +17,13 @@ from panoplan.multiview.labelling.scoring import VisibleScores, table_of
 from panoplan.networks.default import RoomNet
 from panoplan.runtime.atomic import write_atomic
 from panoplan.runtime.progress import Progress
-from panoplan.training.judging import read_boundaries, shift_between
+from panoplan.training.acceptance import faults_of
+from panoplan.training.context import WORK, Workshop, budget, hand_over
+from panoplan.training.distributed import join_team
 from panoplan.training.multiview.learning import Agreement, SelfTaught, agreement_of, self_learn, tested_on
 from panoplan.training.multiview.recipes import SelfTraining
 from panoplan.training.report import PICTURES, outcome, picture_of
-from panoplan.training.team import join_team
-from panoplan.training.verdict import faults_of
-from panoplan.training.workshop import WORK, Workshop, budget, hand_over
+from panoplan.training.validation import read_boundaries, shift_between
 
 WATCHED = 24  # photos on which what the labels do not cover is compared with the start
 

@@ -20,14 +20,14 @@ from panoplan.multiview.labelling.rooms import rooms_of
 from panoplan.multiview.labelling.scoring import VisibleScores, score_views, truths_of
 from panoplan.networks.network import Network
 from panoplan.training.cached import digest, digest_of
-from panoplan.training.feed import Feed
-from panoplan.training.judging import read_boundaries
+from panoplan.training.context import Workshop, as_saved
+from panoplan.training.data.batches import Feed
+from panoplan.training.data.pseudolabels import Lessons, TaughtRoom, prepare_lessons
 from panoplan.training.loop import History, Pair
-from panoplan.training.multiview.lessons import Lessons, TaughtRoom, prepare_lessons
-from panoplan.training.multiview.objective import PseudoLabelled
 from panoplan.training.multiview.recipes import SelfTraining
+from panoplan.training.objectives.pseudolabelled import PseudoLabelled
 from panoplan.training.schedule import Schedule
-from panoplan.training.workshop import Workshop, as_saved
+from panoplan.training.validation import read_boundaries
 
 MAX_ENCODED_PHOTOS = 2000  # the kept views of each take 2.8 MB of disk
 HELD_SHARE, MAX_HELD_ROOMS, MAX_HELD_VIEWS = 0.12, 20, 12  # the last is of each room

@@ -8,10 +8,10 @@ from panoplan.errors import UsageError
 from panoplan.multiview.labelling.methods import RecipeName, method_named
 from panoplan.networks.default import RoomNet
 from panoplan.networks.network import Network
-from panoplan.training.multiview.objective import Weighting
+from panoplan.training.config import Settings
+from panoplan.training.data.warp import Augmentation
+from panoplan.training.objectives.pseudolabelled import Weighting
 from panoplan.training.schedule import Schedule
-from panoplan.training.settings import Settings
-from panoplan.training.warp import Augmentation
 
 _WEIGHTINGS: dict[RecipeName, Weighting] = {"default": "bounded", "released-code": "distance", "360-mlc": "360-mlc"}
 

@@ -21,14 +21,14 @@ from panoplan.multiview.raycasting import RayCasting
 from panoplan.runtime.atomic import write_atomic
 from panoplan.runtime.progress import Progress
 from panoplan.training.cached import digest, digest_of
+from panoplan.training.config import Settings
+from panoplan.training.context import WORK, Workshop
+from panoplan.training.data.pseudolabels import scene_key
+from panoplan.training.distributed import Team, join_team
 from panoplan.training.multiview.improve import split_scenes
 from panoplan.training.multiview.learning import self_learn, tested_on
-from panoplan.training.multiview.lessons import scene_key
-from panoplan.training.multiview.objective import Weighting
 from panoplan.training.multiview.recipes import SelfTraining
-from panoplan.training.settings import Settings
-from panoplan.training.team import Team, join_team
-from panoplan.training.workshop import WORK, Workshop
+from panoplan.training.objectives.pseudolabelled import Weighting
 
 ARMS: dict[str, tuple[RecipeName, Weighting]] = {
     "360-mlc": ("360-mlc", "360-mlc"),

@@ -5,14 +5,14 @@ from pathlib import Path
 
 from panoplan.errors import UsageError
 from panoplan.runtime.progress import Progress
+from panoplan.training.config import Settings
+from panoplan.training.context import WORK
+from panoplan.training.data.splits import Material
+from panoplan.training.distributed import Team, join_team
 from panoplan.training.learning import preparer_for
-from panoplan.training.material import Material
-from panoplan.training.settings import Settings
 from panoplan.training.study.results import Results, write_results
 from panoplan.training.study.running import PICTURED, Study
 from panoplan.training.study.trials import Trial
-from panoplan.training.team import Team, join_team
-from panoplan.training.workshop import WORK
 
 
 def conduct(

@@ -14,7 +14,7 @@ from PIL import Image
 from panoplan.formats.report import Table, encode_report
 from panoplan.geometry.layout import Layout
 from panoplan.runtime.atomic import write_atomic
-from panoplan.training.levelled import Levelled
+from panoplan.training.data.levelled import Levelled
 from panoplan.training.report import picture_of
 from panoplan.training.study.running import Run, Tested
 

@@ -13,17 +13,17 @@ from panoplan.errors import UsageError
 from panoplan.networks.network import Network
 from panoplan.runtime.atomic import write_atomic
 from panoplan.runtime.progress import Progress
+from panoplan.training.acceptance import verdict_on
 from panoplan.training.cached import digest, digest_of
-from panoplan.training.judging import layout_from, read_boundaries, summary_of
+from panoplan.training.config import Settings
+from panoplan.training.context import WORK, Workshop
+from panoplan.training.data.levelled import Levelled
+from panoplan.training.data.splits import Material, label_digest
+from panoplan.training.distributed import Team
 from panoplan.training.learning import learn
-from panoplan.training.levelled import Levelled
-from panoplan.training.material import Material, label_digest
 from panoplan.training.recipes import Walls, dataset_of
-from panoplan.training.settings import Settings
 from panoplan.training.study.trials import Trial
-from panoplan.training.team import Team
-from panoplan.training.verdict import verdict_on
-from panoplan.training.workshop import WORK, Workshop
+from panoplan.training.validation import layout_from, read_boundaries, summary_of
 
 PICTURED = 6  # the first so many test photos
 

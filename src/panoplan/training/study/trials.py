@@ -5,8 +5,8 @@ from dataclasses import dataclass, replace
 from typing import Literal, TypeAlias, get_args
 
 from panoplan.errors import UsageError
-from panoplan.training.material import Material
-from panoplan.training.settings import Settings
+from panoplan.training.config import Settings
+from panoplan.training.data.splits import Material
 
 Arm: TypeAlias = Literal["supervised", "consistency", "mean-teacher", "pi"]  # consistency: on the labelled photos alone
 Varied: TypeAlias = Literal["weight", "ramp_up", "decay", "anchor_weight"]

@@ -7,9 +7,9 @@ from torch import Tensor
 from torch.nn import functional as F
 
 from panoplan.networks.network import Prediction
-from panoplan.training.consistency import Consistency, Method, second_opinion
+from panoplan.training.data.warp import warp_photos
 from panoplan.training.loop import Batch, Losses, Pair
-from panoplan.training.warp import warp_photos
+from panoplan.training.objectives.consistency import Consistency, Method, second_opinion
 
 CORNER_DECAY, CORNER_COLUMN = 0.96, math.tau / 1024  # the corner signal falls by this factor over this angle
 

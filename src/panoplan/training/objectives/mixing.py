@@ -13,10 +13,10 @@ from torch import Tensor
 from torch.nn import functional as F
 
 from panoplan.networks.network import Prediction
-from panoplan.training.consistency import Consistency, Method, second_lines
+from panoplan.training.data.warp import warp_photos
 from panoplan.training.loop import Batch, Losses, Pair
-from panoplan.training.losses import label_losses, lines_apart
-from panoplan.training.warp import warp_photos
+from panoplan.training.objectives.consistency import Consistency, Method, second_lines
+from panoplan.training.objectives.losses import label_losses, lines_apart
 
 SECTOR = 1 / 8, 1 / 2  # the least and the most of a photo's columns that another's replace
 SATURATION, CONTRAST, TINT = (0, 1.5), (0.6, 1.4), (0.8, 1.2)  # the ranges of each factor

@@ -11,9 +11,9 @@ from panoplan.geometry.boundary import Boundary
 from panoplan.inference.walls import fit_walls
 from panoplan.networks.network import Network
 from panoplan.runtime.atomic import write_atomic
-from panoplan.training.feed import fixed_view
-from panoplan.training.levelled import Levelled
-from panoplan.training.warp import Augmentation, undone, warp_columns, warp_latitudes, warp_photos
+from panoplan.training.data.batches import fixed_view
+from panoplan.training.data.levelled import Levelled
+from panoplan.training.data.warp import Augmentation, undone, warp_columns, warp_latitudes, warp_photos
 
 VIEWS = 4
 USUAL_SIGMA = np.radians(1)  # for a network that does not state its own

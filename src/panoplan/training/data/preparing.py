@@ -12,8 +12,8 @@ import torch
 from panoplan.errors import PhotoError
 from panoplan.formats.datasets import Example
 from panoplan.runtime.progress import Progress
-from panoplan.training.levelled import Levelled, Leveller
-from panoplan.training.team import Team
+from panoplan.training.data.levelled import Levelled, Leveller
+from panoplan.training.distributed import Team
 
 
 @dataclass

@@ -5,7 +5,7 @@ from functools import lru_cache
 import numpy as np
 
 from panoplan.geometry.arrays import Ints
-from panoplan.training.team import Team
+from panoplan.training.distributed import Team
 
 
 def draws_of(step: int, batch: int, count: int, seed: int, team: Team) -> list[tuple[int, int]]:

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 from panoplan.geometry.boundary import Boundary
 from panoplan.metrics import Summary
-from panoplan.training.judging import Shift, read_boundaries, shift_between, summary_of
 from panoplan.training.learning import Learnt
+from panoplan.training.validation import Shift, read_boundaries, shift_between, summary_of
 
 # How far a run may move what none of its labels vouches for.
 MAX_AREA_SHIFT = MAX_HEIGHT_SHIFT = 0.05

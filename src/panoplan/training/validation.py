@@ -19,7 +19,7 @@ from panoplan.inference.upright import LevelView
 from panoplan.inference.walls import fit_walls
 from panoplan.metrics import Scores, Summary, outline, score, summarise
 from panoplan.networks.network import Network
-from panoplan.training.levelled import Levelled
+from panoplan.training.data.levelled import Levelled
 from panoplan.training.recipes import Walls
 
 BATCH = 4

@@ -12,7 +12,7 @@ from panoplan.networks.catalogue import new_network
 from panoplan.networks.default import RoomNet
 from panoplan.networks.network import Network
 from panoplan.networks.storage import load_network
-from panoplan.training.consistency import Consistency, Method
+from panoplan.training.objectives.consistency import Consistency, Method
 from panoplan.training.recipes import Job, Recipe, dataset_of, recipe_for
 
 Value = TypeVar("Value")

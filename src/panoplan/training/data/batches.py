@@ -8,12 +8,12 @@ import numpy as np
 from torch.utils.data import default_collate
 
 from panoplan.geometry.arrays import Floats
-from panoplan.training.levelled import Levelled
+from panoplan.training.data.levelled import Levelled
+from panoplan.training.data.order import draws_of
+from panoplan.training.data.warp import Augmentation, warp_layout
+from panoplan.training.distributed import Team
 from panoplan.training.loop import Batch
-from panoplan.training.order import draws_of
 from panoplan.training.targets import target_of
-from panoplan.training.team import Team
-from panoplan.training.warp import Augmentation, warp_layout
 
 
 def fixed_view(photo: Levelled, view: int, augmentation: Augmentation) -> tuple[Floats, float]:

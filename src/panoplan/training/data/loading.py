@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import torch
 from torch.utils.data import DataLoader, Dataset
 
+from panoplan.training.distributed import Team
 from panoplan.training.loop import Batch
-from panoplan.training.team import Team
 
 MAX_WORKERS = 12
 

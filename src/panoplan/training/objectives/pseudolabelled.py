@@ -12,11 +12,11 @@ from torch.nn import functional as F
 from panoplan.geometry.arrays import Floats
 from panoplan.multiview.views import Labels
 from panoplan.networks.network import Network
-from panoplan.training.guarded import held_losses
+from panoplan.training.config import either
+from panoplan.training.data.warp import warp_columns, warp_latitudes, warp_photos
 from panoplan.training.loop import Batch, Losses, Pair
-from panoplan.training.losses import MAX_LATITUDE, MIN_LATITUDE, line_losses
-from panoplan.training.settings import either
-from panoplan.training.warp import warp_columns, warp_latitudes, warp_photos
+from panoplan.training.objectives.anchored import held_losses
+from panoplan.training.objectives.losses import MAX_LATITUDE, MIN_LATITUDE, line_losses
 
 Weighting: TypeAlias = Literal["bounded", "none", "inverse-sigma", "distance", "360-mlc"]
 

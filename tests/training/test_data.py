@@ -17,11 +17,11 @@ from panoplan.geometry.rotation import about
 from panoplan.geometry.surfaces import surface_map
 from panoplan.photo.resample import rotate_panorama
 from panoplan.runtime.atomic import write_atomic
-from panoplan.training.feed import Feed
-from panoplan.training.levelled import Leveller
-from panoplan.training.material import gather
-from panoplan.training.team import Team
-from panoplan.training.warp import Augmentation, warp_photos
+from panoplan.training.data.batches import Feed
+from panoplan.training.data.levelled import Leveller
+from panoplan.training.data.splits import gather
+from panoplan.training.data.warp import Augmentation, warp_photos
+from panoplan.training.distributed import Team
 
 ALONE = Team(torch.device("cpu"))
 SERIAL = count()

@@ -8,8 +8,8 @@ import torch
 from torch import Tensor
 
 from panoplan.networks.network import Prediction
+from panoplan.training.data.warp import undone, warp_latitudes, warp_photos
 from panoplan.training.loop import Batch, Pair
-from panoplan.training.warp import undone, warp_latitudes, warp_photos
 
 Method: TypeAlias = Literal["supervised", "mean-teacher", "pi"]
 

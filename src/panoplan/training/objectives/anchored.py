@@ -12,10 +12,10 @@ from torch.nn import functional as F
 
 from panoplan.geometry.surfaces import Surface
 from panoplan.networks.network import Network, Prediction
-from panoplan.training.consistency import Consistency, Method, second_lines
+from panoplan.training.data.warp import warp_latitudes, warp_photos
 from panoplan.training.loop import Batch, Losses, Pair
-from panoplan.training.losses import label_losses, lines_apart, weighted_mean
-from panoplan.training.warp import warp_latitudes, warp_photos
+from panoplan.training.objectives.consistency import Consistency, Method, second_lines
+from panoplan.training.objectives.losses import label_losses, lines_apart, weighted_mean
 
 
 @dataclass(frozen=True)

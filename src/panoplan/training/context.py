@@ -19,11 +19,11 @@ from panoplan.networks.storage import save_network
 from panoplan.runtime.atomic import write_atomic
 from panoplan.runtime.progress import Progress
 from panoplan.training.cached import CachedEncoder
-from panoplan.training.feed import Feed
-from panoplan.training.loading import loader
+from panoplan.training.data.batches import Feed
+from panoplan.training.data.loading import loader
+from panoplan.training.distributed import Team
 from panoplan.training.loop import Course, History, Objective, Pair, train
 from panoplan.training.schedule import Schedule
-from panoplan.training.team import Team
 
 WORK = ".panoplan-work"  # hidden, so that its level copies are never found as photos, even inside an input folder
 CPU_MINUTES = 60  # the default recipe's time budget on a CPU

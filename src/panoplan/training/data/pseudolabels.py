@@ -24,9 +24,9 @@ from panoplan.networks.network import Network
 from panoplan.runtime.atomic import write_atomic
 from panoplan.runtime.threads import map_on_cores
 from panoplan.training.cached import digest
-from panoplan.training.levelled import Levelled, keep_level
-from panoplan.training.multiview.objective import Lesson
-from panoplan.training.workshop import PREPARING_SHARE, WORK, Workshop
+from panoplan.training.context import PREPARING_SHARE, WORK, Workshop
+from panoplan.training.data.levelled import Levelled, keep_level
+from panoplan.training.objectives.pseudolabelled import Lesson
 
 
 @dataclass(frozen=True)

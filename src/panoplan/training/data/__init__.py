@@ -1,0 +1,1 @@
+"""From folders of photos to batches: splits, levelling, targets and warps."""

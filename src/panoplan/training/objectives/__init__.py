@@ -1,0 +1,1 @@
+"""What is learnt: each objective turns a batch into named losses."""
