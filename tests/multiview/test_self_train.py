@@ -19,12 +19,12 @@ from panoplan.multiview.consensus import consensus
 from panoplan.networks.catalogue import new_network
 from panoplan.networks.network import Network, Prediction
 from panoplan.training import config
-from panoplan.training.data.pseudolabels import TaughtRoom
-from panoplan.training.distributed import join_team
+from panoplan.training.data.pseudolabels import LabelledRoom
+from panoplan.training.distributed import init_distributed
 from panoplan.training.loop import Pair
 from panoplan.training.multiview import improve, learning
 from panoplan.training.multiview.recipes import SelfTraining
-from panoplan.training.objectives.pseudolabelled import Lesson, PseudoLabelled, bounded_weights
+from panoplan.training.objectives.pseudolabelled import PseudoLabel, PseudoLabelled, bounded_weights
 from panoplan.training.schedule import Schedule
 
 
@@ -65,7 +65,7 @@ def test_a_ray_with_no_spread_cannot_take_over_the_default_loss():
     assert loss_of("bounded", sigma=0) < 2 * loss_of("bounded", sigma=0.1)
     packed = torch.tensor([0.4, -0.7, 0, 0, 1, 1.5])[None, :, None].repeat(2, 1, 8)
     packed[1, 4] = 3
-    lone, shared = bounded_weights(packed[:, :2], Lesson.of(packed, torch.eye(2).repeat(2, 1, 1), 8)).mean((1, 2))
+    lone, shared = bounded_weights(packed[:, :2], PseudoLabel.of(packed, torch.eye(2).repeat(2, 1, 1), 8)).mean((1, 2))
     assert lone < shared / 5
 
 
@@ -73,21 +73,21 @@ def test_shrinking_rooms_fools_the_entropy_but_not_the_default_choice(monkeypatc
     views, _ = Case(BOX, 0.02, count=6).draw(0)
     labels, room = (
         consensus(views),
-        TaughtRoom(list(range(6)), np.column_stack([views.positions, views.headings, views.heights])),
+        LabelledRoom(list(range(6)), np.column_stack([views.positions, views.headings, views.heights])),
     )
     monkeypatch.setattr(
         learning, "read_boundaries", lambda said, _: [SimpleNamespace(latitudes=x) for x in said.latitudes]
     )
-    lessons = SimpleNamespace(packed=lambda view: Lesson.packed(labels, view))
-    plain, shrunk = (learning.agreement_of(v, [room], lessons) for v in (views, views.seeing(views.ranges / 20, 2.7)))
+    kept = SimpleNamespace(packed=lambda view: PseudoLabel.packed(labels, view))
+    plain, shrunk = (learning.agreement_of(v, [room], kept) for v in (views, views.seeing(views.ranges / 20, 2.7)))
     assert shrunk.entropy < plain.entropy
     assert shrunk.iou_3d < 0.1 < 0.8 < plain.iou_3d
 
 
 def test_the_released_recipe_has_the_authors_schedule():
-    schedule = SelfTraining(config.Settings(), "released-code").schedule(Constant(), 400)
-    assert (schedule.steps, schedule.batch, schedule.head_rate, schedule.gradient_norm) == (2000, 4, 5e-5, math.inf)
-    assert [schedule.share_of_rate(step) for step in (0, 99, 100, 250)] == pytest.approx([1, 1, 0.9, 0.81])
+    schedule = SelfTraining(config.TrainConfig(), "released-code").schedule(Constant(), 400)
+    assert (schedule.steps, schedule.batch, schedule.head_lr, schedule.grad_norm_type) == (2000, 4, 5e-5, math.inf)
+    assert [schedule.lr_factor(step) for step in (0, 99, 100, 250)] == pytest.approx([1, 1, 0.9, 0.81])
 
 
 @pytest.fixture(scope="module")
@@ -113,8 +113,8 @@ def test_the_default_model_learns_from_posed_photos_and_measures(run, rooms):
 def train_constant(rooms, out, progress=lambda *_: None):
     """Run as a script, this is one process of several."""
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(config.Settings, "start", lambda self: Constant())
-        patch.setattr(SelfTraining, "schedule", lambda *_: Schedule(6, 2, 0.02, warm_up=1, checks=2))
+        patch.setattr(config.TrainConfig, "start", lambda self: Constant())
+        patch.setattr(SelfTraining, "schedule", lambda *_: Schedule(6, 2, 0.02, warmup_steps=1, validations=2))
         patch.setattr(improve, "hand_over", lambda *_: None)
         patch.setattr("panoplan.training.loop.SECONDS_BETWEEN_CHECKPOINTS", 0)
         panoplan.self_train(rooms, out, progress=progress)
@@ -159,7 +159,7 @@ def test_a_killed_run_resumes_and_two_processes_end_as_one(rooms, tmp_path):
 def test_a_study_self_trains_the_published_networks(rooms, tmp_path, monkeypatch, name, arms):
     torch.manual_seed(0)
     network = new_network(name, 256, pretrained=False).eval()
-    monkeypatch.setattr(config.Settings, "start", lambda self: network)
+    monkeypatch.setattr(config.TrainConfig, "start", lambda self: network)
     results = panoplan.study_multiview(rooms, tmp_path, arms=arms, steps=1)
     models, labels = results.models["default"], results.labels["default"]
     assert list(models) == ["start", *arms]
@@ -170,15 +170,15 @@ def test_a_study_self_trains_the_published_networks(rooms, tmp_path, monkeypatch
 
 def test_a_dataset_with_one_view_a_room_is_refused(run, monkeypatch):
     panoplan.render_rooms("data", rooms=2, width=256)
-    monkeypatch.setattr(config.Settings, "start", lambda self: Constant())
+    monkeypatch.setattr(config.TrainConfig, "start", lambda self: Constant())
     status, _, messages = run("self-train", "data", "-o", "mine")
     assert (status, "no room has two usable photos" in messages) == (1, True)
 
 
 if __name__ == "__main__":
-    with join_team("cpu"), pytest.MonkeyPatch.context() as patch:
+    with init_distributed("cpu"), pytest.MonkeyPatch.context() as patch:
         train_constant(*sys.argv[1:])
-        patch.setattr(config.Settings, "start", lambda self: Constant())
+        patch.setattr(config.TrainConfig, "start", lambda self: Constant())
         patch.setattr("panoplan.training.multiview.study.LABELLINGS", {})
         patch.setattr("panoplan.training.multiview.study.picture_of", lambda *_: Image.new("RGB", (1, 1)))
         panoplan.study_multiview(sys.argv[1], f"{sys.argv[2]}-study", arms=["default"], steps=1, device="cpu")

@@ -59,7 +59,7 @@ def test_photos_alone_give_a_model_that_measures_and_a_report(run, rooms):
 def test_a_model_that_fails_to_beat_its_start_is_not_handed_over(run, rooms, monkeypatch):
     def ruinous(name, job):
         recipe = usual(name, job)
-        return replace(recipe, schedule=replace(recipe.schedule, head_rate=0.05))
+        return replace(recipe, schedule=replace(recipe.schedule, head_lr=0.05))
 
     usual = config.recipe_for
     monkeypatch.setattr(config, "recipe_for", ruinous)
@@ -78,7 +78,7 @@ def test_a_study_trains_any_network_under_every_objective(rooms, tmp_path, monke
         torch.manual_seed(0)
         return new_network(name, 256, pretrained=False).eval()
 
-    monkeypatch.setattr(config.Settings, "start", start)
+    monkeypatch.setattr(config.TrainConfig, "start", start)
     methods = ["supervised", "consistency", "mean-teacher", "pi"] if name != "lgt-net" else ["mean-teacher"]
     methods, steps = (["mean-teacher"], 2) if recipe == "mixing" else (methods, 1)  # whose first step is on labels
     given = {"labels": [2], "methods": methods, "seeds": 1, "test": 1, "steps": steps, "batch": 2, "recipe": recipe}

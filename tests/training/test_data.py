@@ -17,13 +17,13 @@ from panoplan.geometry.rotation import about
 from panoplan.geometry.surfaces import surface_map
 from panoplan.photo.resample import rotate_panorama
 from panoplan.runtime.atomic import write_atomic
-from panoplan.training.data.batches import Feed
+from panoplan.training.data.batches import BatchSource
 from panoplan.training.data.levelled import Leveller
 from panoplan.training.data.splits import gather
 from panoplan.training.data.warp import Augmentation, warp_photos
-from panoplan.training.distributed import Team
+from panoplan.training.distributed import Distributed
 
-ALONE = Team(torch.device("cpu"))
+ALONE = Distributed(torch.device("cpu"))
 SERIAL = count()
 
 
@@ -57,15 +57,15 @@ def test_test_photos_never_enter_the_pool_under_any_name(tmp_path):
             )
     shutil.copy(tmp_path / "set/test/img/d.jpg", photo(tmp_path / "more" / "e.jpg").with_name("copy.jpg"))
 
-    material = gather(tmp_path / "set", tmp_path / "more")
-    assert (stems(material.labelled), stems(material.valid), stems(material.test)) == (["a", "b"], ["c"], ["d"])
-    assert stems(material.pool(paper=False)) == ["e"]
-    assert stems(material.pool(paper=True)) == ["a", "b", "c", "e"]
-    assert stems(material.without_unlabelled().pool(paper=True)) == ["a", "b"]
-    assert not any(example.label for example in material.pool(paper=True))
+    splits = gather(tmp_path / "set", tmp_path / "more")
+    assert (stems(splits.labelled), stems(splits.valid), stems(splits.test)) == (["a", "b"], ["c"], ["d"])
+    assert stems(splits.pool(paper=False)) == ["e"]
+    assert stems(splits.pool(paper=True)) == ["a", "b", "c", "e"]
+    assert stems(splits.without_unlabelled().pool(paper=True)) == ["a", "b"]
+    assert not any(example.label for example in splits.pool(paper=True))
     alone = gather(None, tmp_path / "set")
     assert stems((*alone.spare, *alone.valid)) == ["a", "b", "c"]
-    assert [len(material.with_count(labels, None, 0).labelled) for labels in (0, 1, 2)] == [0, 1, 2]
+    assert [len(splits.with_count(labels, None, 0).labelled) for labels in (0, 1, 2)] == [0, 1, 2]
 
 
 def test_a_validation_home_gives_neither_labels_nor_photos_to_training(tmp_path):
@@ -73,10 +73,10 @@ def test_a_validation_home_gives_neither_labels_nor_photos_to_training(tmp_path)
         corrected(tmp_path, f"2026/{home}/down/hall")
         corrected(tmp_path, f"2026/{home}/down/bed")
         photo(tmp_path / "photos" / "2026" / home / "up" / "bath.jpg")
-    material = gather(tmp_path / "out", tmp_path / "photos")
-    (held,) = {example.photo.parent.parent.name for example in material.valid}
-    assert (len(material.labelled), stems(material.spare)) == (8, ["bath"] * 4)
-    assert held not in {example.photo.parent.parent.name for example in (*material.labelled, *material.spare)}
+    splits = gather(tmp_path / "out", tmp_path / "photos")
+    (held,) = {example.photo.parent.parent.name for example in splits.valid}
+    assert (len(splits.labelled), stems(splits.spare)) == (8, ["bath"] * 4)
+    assert held not in {example.photo.parent.parent.name for example in (*splits.labelled, *splits.spare)}
 
 
 def test_a_labelled_folder_with_no_labels_is_refused(tmp_path):
@@ -85,16 +85,16 @@ def test_a_labelled_folder_with_no_labels_is_refused(tmp_path):
         gather(tmp_path, None)
 
 
-def feed_of(root, seed=0):
-    material = gather(root / "out", None)
-    photos = [Leveller(root / "level", None, False)(example) for example in (*material.labelled, *material.valid)]
-    return Feed(photos, [], (2, 0), 256, 256, Augmentation(), None, seed, ALONE)
+def source_of(root, seed=0):
+    splits = gather(root / "out", None)
+    photos = [Leveller(root / "level", None, False)(example) for example in (*splits.labelled, *splits.valid)]
+    return BatchSource(photos, [], (2, 0), 256, 256, Augmentation(), None, seed, ALONE)
 
 
 def test_a_tilted_photo_is_levelled_and_warped_with_its_label_and_an_estimated_scale_is_no_label(tmp_path):
     corrected(tmp_path, "taped", about((1, 2, 0), 0.5))
     corrected(tmp_path, "guessed", about((0, 1, 3), 2.0), scale_from="estimated")
-    part = feed_of(tmp_path)(0)["labelled"]
+    part = source_of(tmp_path)(0)["labelled"]
     walls = warp_photos(part["photo"], part["warp"])[..., 0] > 150
     assert (walls.sum(1) * np.pi / 128 - part["latitudes"].abs().sum(1)).abs().mean() < 0.02
     assert sorted((part["knows_height"] * part["camera_height"]).tolist()) == pytest.approx([0, 1.6])
@@ -105,7 +105,7 @@ def test_two_workers_and_two_epochs_never_repeat_an_augmentation_and_one_seed_re
         corrected(Path(tmp_path), name)
 
     def warps(seed, workers):
-        batches = DataLoader(range(4), None, collate_fn=feed_of(tmp_path, seed), num_workers=workers)
+        batches = DataLoader(range(4), None, collate_fn=source_of(tmp_path, seed), num_workers=workers)
         return torch.cat([batch["labelled"]["warp"] for batch in batches])
 
     assert len(warps(0, 2).unique(dim=0)) == 8

@@ -10,7 +10,7 @@ from torch.utils.data import default_collate
 from panoplan.geometry.layout import Layout
 from panoplan.networks.architectures import untrained
 from panoplan.training.loop import Pair
-from panoplan.training.objectives.anchored import Guarded
+from panoplan.training.objectives.anchored import Anchored
 from panoplan.training.objectives.consistency import Consistency
 from panoplan.training.objectives.mixing import Mixing
 from panoplan.training.objectives.pseudolabelled import PseudoLabelled
@@ -34,13 +34,13 @@ def test_every_loss_is_worked_out_on_the_gpu_alone(name, width, monkeypatch):
     view |= {"warp": torch.eye(2), "second_warp": torch.eye(2), "gamma": one, "second_gamma": one}
     view_and_target = view | target_of(BOX, columns, knows_openings=True, camera_height=1.5)._asdict()
     both = {"labelled": on_gpu(**view_and_target), "unlabelled": on_gpu(**view, anchor=torch.ones(2, columns))}
-    lessons = {"unlabelled": on_gpu(**view, anchor=torch.ones(6, 1024))}
+    labels = {"unlabelled": on_gpu(**view, anchor=torch.ones(6, 1024))}
     cases = [
         (SSLayout("mean-teacher", Consistency()), both),
         (Mixing("mean-teacher", Consistency()), both),
-        (Guarded(network, "mean-teacher", Consistency(), 1), both),
-        (PseudoLabelled(network, "bounded"), lessons),
-        (PseudoLabelled(network, "distance"), lessons),
+        (Anchored(network, "mean-teacher", Consistency(), 1), both),
+        (PseudoLabelled(network, "bounded"), labels),
+        (PseudoLabelled(network, "distance"), labels),
     ]
     if name == "default":
         cases += [(learn_rendered, on_gpu(**view_and_target, is_level=one, is_room=one, up=torch.ones(3)))]

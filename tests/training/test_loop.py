@@ -12,12 +12,12 @@ from torch import nn
 from panoplan import ModelError
 from panoplan.training import loop
 from panoplan.training.data.order import draws_of
-from panoplan.training.distributed import Team, join_team
-from panoplan.training.loop import Course, train
+from panoplan.training.distributed import Distributed, init_distributed
+from panoplan.training.loop import LoopConfig, train_loop
 from panoplan.training.schedule import Schedule
 
-ALONE = Team(torch.device("cpu"))
-SCHEDULE = Schedule(steps=80, batch=8, head_rate=0.1, warm_up=5, weight_decay=0, decay=0.75)
+ALONE = Distributed(torch.device("cpu"))
+SCHEDULE = Schedule(steps=80, batch=8, head_lr=0.1, warmup_steps=5, weight_decay=0, ema_decay=0.75)
 POINTS = torch.randn(50, 3, generator=torch.Generator().manual_seed(0))
 
 
@@ -35,13 +35,13 @@ def sum_of_three(pair, batch, done):
     return {"line": (pair.student.head(batch["x"])[:, 0] - batch["x"].sum(1)).square().mean()}
 
 
-def fit(checkpoint, team=ALONE, schedule=SCHEDULE, dropout=0.01, objective=sum_of_three, **course):
+def fit(checkpoint, dist=ALONE, schedule=SCHEDULE, dropout=0.01, objective=sum_of_three, **config):
     def batches_from(first):
-        steps = (draws_of(step, schedule.batch, len(POINTS), 0, team) for step in range(first, schedule.steps))
+        steps = (draws_of(step, schedule.batch, len(POINTS), 0, dist) for step in range(first, schedule.steps))
         return ({"x": POINTS[[index for _, index in draws]]} for draws in steps)
 
     torch.manual_seed(0)
-    return train(Line(dropout), Course(objective, batches_from, schedule, checkpoint, **course), team)
+    return train_loop(Line(dropout), LoopConfig(objective, batches_from, schedule, checkpoint, **config), dist)
 
 
 def weights(network):
@@ -56,8 +56,8 @@ def test_a_run_that_is_stopped_and_resumed_ends_as_one_that_was_not(tmp_path, mo
     monkeypatch.setattr(loop, "SECONDS_BETWEEN_CHECKPOINTS", 0)
     straight, ran = fit(tmp_path / "straight.pt")[0], []
     with pytest.raises(Stop):
-        fit(tmp_path / "stopped.pt", watch=stop)
-    resumed, _ = fit(tmp_path / "stopped.pt", watch=lambda history, _: ran.append(history.step))
+        fit(tmp_path / "stopped.pt", on_step=stop)
+    resumed, _ = fit(tmp_path / "stopped.pt", on_step=lambda history, _: ran.append(history.step))
     assert ran == list(range(31, 81))
     assert torch.equal(weights(resumed.teacher), weights(straight.teacher))
     assert weights(straight.teacher).numpy() == pytest.approx(np.ones((1, 3)), abs=0.1)
@@ -70,23 +70,23 @@ def test_the_teacher_is_the_papers_moving_average_and_the_rate_its_polynomial(tm
         seen.append((weights(pair.student).clone(), weights(pair.teacher).clone()))
         return sum_of_three(pair, batch, done)
 
-    schedule = replace(SCHEDULE, steps=4, decay=0.9, young_teacher=False, warm_up=1, rate_power=0.5)
+    schedule = replace(SCHEDULE, steps=4, ema_decay=0.9, ema_warmup=False, warmup_steps=1, lr_power=0.5)
     fit(tmp_path / "c.pt", schedule=schedule, objective=recording)
     assert torch.equal(*seen[0])
     for (_, before), (student, after) in pairwise(seen):
         torch.testing.assert_close(after, 0.9 * before + 0.1 * student)
-    assert [schedule.share_of_rate(step) for step in (0, 3)] == [1, 0.5]
+    assert [schedule.lr_factor(step) for step in (0, 3)] == [1, 0.5]
 
 
 def test_the_best_checkpoint_by_validation_is_the_one_returned(tmp_path):
     scores, judged = iter([0.2, 0.9, 0.5, 0.1]), []
 
-    def judge(pair):
+    def validate(pair):
         judged.append(weights(pair.teacher).clone())
         return next(scores)
 
     for _ in range(2):  # the second time, from its checkpoint
-        pair, history = fit(tmp_path / "c.pt", schedule=replace(SCHEDULE, checks=4), judge=judge)
+        pair, history = fit(tmp_path / "c.pt", schedule=replace(SCHEDULE, validations=4), validate=validate)
         assert history.scores == [(20, 0.2), (40, 0.9), (60, 0.5), (80, 0.1)]
         assert torch.equal(weights(pair.teacher), judged[1])
 
@@ -126,9 +126,9 @@ def test_two_processes_end_where_one_does(tmp_path):
 
 
 def test_processes_share_each_epoch_without_overlap_and_epochs_differ():
-    teams = [replace(ALONE, rank=rank, size=2) for rank in range(2)]
+    ranks = [replace(ALONE, rank=rank, world_size=2) for rank in range(2)]
     order = [
-        index for _, index in sorted(d for step in range(6) for team in teams for d in draws_of(step, 4, 12, 0, team))
+        index for _, index in sorted(d for step in range(6) for dist in ranks for d in draws_of(step, 4, 12, 0, dist))
     ]
     assert sorted(order[:12]) == sorted(order[12:]) == list(range(12))
     assert order[:12] != order[12:]
@@ -137,5 +137,5 @@ def test_processes_share_each_epoch_without_overlap_and_epochs_differ():
 if __name__ == "__main__":
     from pathlib import Path
 
-    with join_team("cpu") as joined:
+    with init_distributed("cpu") as joined:
         fit(Path(sys.argv[1]), joined, dropout=0)

@@ -8,9 +8,9 @@ import torch
 from torch import nn
 
 from panoplan.networks.network import Prediction
-from panoplan.training.distributed import Team
-from panoplan.training.loop import Course, Pair, train
-from panoplan.training.objectives.anchored import Guarded
+from panoplan.training.distributed import Distributed
+from panoplan.training.loop import LoopConfig, Pair, train_loop
+from panoplan.training.objectives.anchored import Anchored
 from panoplan.training.objectives.consistency import Consistency
 from panoplan.training.objectives.mixing import Mixing, spliced
 from panoplan.training.objectives.sslayout import SSLayout
@@ -104,10 +104,10 @@ def test_a_spliced_photo_has_each_columns_own_lines(columns):
 @pytest.mark.parametrize(("anchor_weight", "drifts"), [(0, True), (1, False)])
 def test_a_bias_between_two_views_adds_up_without_anchors_and_not_with_them(tmp_path, anchor_weight, drifts):
     start = Round(shift=0.02)
-    objective = Guarded(start, "mean-teacher", Consistency(weight=0.5, ramp_up=0), anchor_weight)
+    objective = Anchored(start, "mean-teacher", Consistency(weight=0.5, ramp_up=0), anchor_weight)
     batches = [{"unlabelled": part(gamma=0.7, anchor=lines(-0.6))}] * 300
-    schedule = Schedule(steps=300, batch=1, head_rate=2e-3, warm_up=1, weight_decay=0, decay=0.9)
-    course = Course(objective, lambda _: batches, schedule, tmp_path / "c.pt")
-    pair, _ = train(copy.deepcopy(start), course, Team(torch.device("cpu")))
+    schedule = Schedule(steps=300, batch=1, head_lr=2e-3, warmup_steps=1, weight_decay=0, ema_decay=0.9)
+    config = LoopConfig(objective, lambda _: batches, schedule, tmp_path / "c.pt")
+    pair, _ = train_loop(copy.deepcopy(start), config, Distributed(torch.device("cpu")))
     moved = abs(pair.teacher.lines[1].item() + 0.6)
     assert moved > 0.05 if drifts else moved < 0.01

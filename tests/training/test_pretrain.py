@@ -13,8 +13,8 @@ from panoplan.geometry.sphere import angles_of, direction_of
 from panoplan.inference.model import load_model
 from panoplan.networks.storage import load_network
 from panoplan.training.cached import digest_of
-from panoplan.training.distributed import Team
-from panoplan.training.loop import Course, train
+from panoplan.training.distributed import Distributed
+from panoplan.training.loop import LoopConfig, train_loop
 from panoplan.training.pretrain import Pretraining, pretrain
 from panoplan.training.rendered import learn_rendered
 from panoplan.training.samples import draw_sample
@@ -43,18 +43,18 @@ def test_the_lines_of_a_photo_that_is_askew_lie_on_its_walls():
 def test_the_shipped_model_can_be_fine_tuned_throughout(tmp_path):
     network, batch, losses = load_network(), default_collate([draw_sample("a")]), []
     before = network.encoder.blocks[0].attn.qkv.weight.detach().clone()
-    schedule = Schedule(steps=2, batch=1, head_rate=2e-5, backbone_rate=2e-6, warm_up=1)
-    course = Course(
-        learn_rendered, lambda _: [batch] * 2, schedule, tmp_path / "c.pt", watch=lambda _, of: losses.append(of)
+    schedule = Schedule(steps=2, batch=1, head_lr=2e-5, backbone_lr=2e-6, warmup_steps=1)
+    config = LoopConfig(
+        learn_rendered, lambda _: [batch] * 2, schedule, tmp_path / "c.pt", on_step=lambda _, of: losses.append(of)
     )
-    pair, _ = train(network, course, Team(torch.device("cpu")))
+    pair, _ = train_loop(network, config, Distributed(torch.device("cpu")))
     assert sum(losses[1].values()) < sum(losses[0].values())
     assert not torch.equal(pair.teacher.encoder.blocks[0].attn.qkv.weight, before)
 
 
 def test_pretraining_resumes_and_writes_a_model_that_runs(tmp_path):
     save_file({name: value.contiguous() for name, value in load_network().encoder.state_dict().items()}, tmp_path / "e")
-    recipe, stages = Pretraining(Schedule(steps=2, batch=2, head_rate=1e-3), samples=2), []
+    recipe, stages = Pretraining(Schedule(steps=2, batch=2, head_lr=1e-3), samples=2), []
 
     def stop_at_training(stage, done, total):
         if stage == "Training":
@@ -71,8 +71,8 @@ def test_pretraining_carries_on_from_a_model_and_never_writes_over_it(tmp_path, 
     def stop(network, *_):
         raise Stop(network)
 
-    monkeypatch.setattr("panoplan.training.pretrain.train", stop)
-    recipe = Pretraining(Schedule(steps=1, batch=1, head_rate=1e-4, backbone_rate=1e-6), samples=1)
+    monkeypatch.setattr("panoplan.training.pretrain.train_loop", stop)
+    recipe = Pretraining(Schedule(steps=1, batch=1, head_lr=1e-4, backbone_lr=1e-6), samples=1)
     with pytest.raises(Stop) as stopped:
         pretrain(tmp_path, recipe, model=DEFAULT_MODEL)
     assert digest_of(stopped.value.args[0]) == digest_of(load_network())

@@ -1,13 +1,13 @@
 import pytest
 
 from panoplan import UsageError
-from panoplan.training.config import Settings
+from panoplan.training.config import TrainConfig
 from panoplan.training.recipes import Job, recipe_for
 from panoplan.training.study.trials import Trial, trials_of
 
 
 @pytest.mark.parametrize(
-    ("name", "method", "labelled", "unlabelled", "steps", "batches", "rate"),
+    ("name", "method", "labelled", "unlabelled", "steps", "batches", "lr"),
     [
         ("panocontext", "supervised", 100, 0, 200 * 12, (8, 8), 3e-4),
         ("panocontext", "mean-teacher", 20, 1009, 50 * 126, (8, 8), 3e-4),
@@ -20,26 +20,32 @@ from panoplan.training.study.trials import Trial, trials_of
         ("structured3d-fine-tune", "mean-teacher", 200, 1837, 50 * 459, (4, 4), 1e-4),
     ],
 )
-def test_named_recipes_have_the_papers_settings(name, method, labelled, unlabelled, steps, batches, rate):
+def test_named_recipes_have_the_papers_settings(name, method, labelled, unlabelled, steps, batches, lr):
     recipe = recipe_for(name, Job(method, labelled, unlabelled, encodes_once=False))
     schedule = recipe.schedule
-    assert (schedule.steps, (schedule.batch, recipe.unlabelled_batch), schedule.head_rate) == (steps, batches, rate)
-    assert (schedule.decay, recipe.consistency.weight, recipe.consistency.ramp_up) == (0.999, 1, 0.3)
+    assert (schedule.steps, (schedule.batch, recipe.unlabelled_batch), schedule.head_lr) == (steps, batches, lr)
+    assert (schedule.ema_decay, recipe.consistency.weight, recipe.consistency.ramp_up) == (0.999, 1, 0.3)
     assert recipe.tested_on == ("horizonnet-cuboid" if name in ("panocontext", "stanford2d3d") else "horizonnet")
 
 
 def test_a_shorter_run_keeps_the_teachers_memory_as_a_share_of_it():
     schedule = recipe_for("paper", Job("mean-teacher", 100, 800, False)).schedule
-    assert (schedule.steps, schedule.lasting(1000).decay) == (10_000, pytest.approx(0.99))
+    assert (schedule.steps, schedule.lasting(1000).ema_decay) == (10_000, pytest.approx(0.99))
 
 
 @pytest.mark.parametrize(
     "given",
-    [{"recipe": "best"}, {"steps": 0}, {"decay": 1.5}, {"recipe": "default", "network": "lgt-net"}, {"method": "x"}],
+    [
+        {"recipe": "best"},
+        {"steps": 0},
+        {"ema_decay": 1.5},
+        {"recipe": "default", "network": "lgt-net"},
+        {"method": "x"},
+    ],
 )
 def test_settings_that_make_no_sense_are_refused(given):
     with pytest.raises(UsageError):
-        Settings(**given)
+        TrainConfig(**given)
 
 
 def test_a_study_varies_one_setting_at_a_time_and_skips_what_needs_labels():
@@ -47,4 +53,4 @@ def test_a_study_varies_one_setting_at_a_time_and_skips_what_needs_labels():
     varied = ("decay", 0.9)
     expected = [(0, "mean-teacher"), (0, "mean-teacher", varied), (20, "supervised"), (20, "mean-teacher")]
     assert trials == [Trial(*trial) for trial in (*expected, (20, "mean-teacher", varied))]
-    assert trials[1].settings(Settings(), 3) == Settings(method="mean-teacher", decay=0.9, seed=3)
+    assert trials[1].settings(TrainConfig(), 3) == TrainConfig(method="mean-teacher", ema_decay=0.9, seed=3)

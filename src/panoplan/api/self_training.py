@@ -14,7 +14,7 @@ from panoplan.runtime.progress import Progress
 
 if TYPE_CHECKING:
     from panoplan.multiview.labelling.methods import RecipeName
-    from panoplan.training.distributed import Team
+    from panoplan.training.distributed import Distributed
     from panoplan.training.multiview.improve import SelfTrained
     from panoplan.training.multiview.study import Comparisons
     from panoplan.training.objectives.pseudolabelled import Weighting
@@ -48,12 +48,14 @@ def self_train(
     """
     with needs_train_extra("training"):
         from panoplan.networks.device import best_device
-        from panoplan.training.config import Settings
+        from panoplan.training.config import TrainConfig
         from panoplan.training.multiview.improve import self_improve
         from panoplan.training.multiview.recipes import SelfTraining
 
     check_run_folder(Path(out), "report")
-    settings = Settings(model=optional_path(model), steps=steps, batch=batch, seed=seed, device=device or best_device())
+    settings = TrainConfig(
+        model=optional_path(model), steps=steps, batch=batch, seed=seed, device=device or best_device()
+    )
     asked = SelfTraining(settings, recipe, loss, kappa, d_min)
     return self_improve(Path(out), read_scenes(Path(dataset), optional_path(poses)), asked, minutes, progress)
 
@@ -81,8 +83,8 @@ def study_multiview(
     with needs_train_extra("a study"):
         from panoplan.networks.catalogue import NETWORKS
         from panoplan.networks.device import best_device
-        from panoplan.training.config import Settings
-        from panoplan.training.distributed import join_team
+        from panoplan.training.config import TrainConfig
+        from panoplan.training.distributed import init_distributed
         from panoplan.training.multiview.study import check_arms, compare
 
     check_arms(arms)
@@ -90,20 +92,20 @@ def study_multiview(
     if not starts or rooms < 4 or views < 2:
         raise UsageError("a study needs a model to start from, and at least 4 rooms of 2 views")
     device, models = device or best_device(), dict[str, Path | None]()
-    with join_team(device) as team:
-        render = partial(_rendered, team, progress, device=device)
+    with init_distributed(device) as dist:
+        render = partial(_rendered, dist, progress, device=device)
         found = read_scenes(Path(dataset) if dataset else _benchmark(out, rooms, views, render))
         for start in map(str, starts):
             if start == "default" or start not in NETWORKS:
                 models[start] = None if start == "default" else Path(start)
                 continue
             models[start] = folder = out / "starts" / f"{start}-{width}-{start_photos}-{start_steps}"
-            if not team.agree((folder / FILE_NAME).exists()):
+            if not dist.broadcast((folder / FILE_NAME).exists()):
                 photos = render(out / f"start-photos-{start_photos}", rooms=start_photos, seed=START_SEED)
                 learning = partial(train, folder, labelled=photos, network=start, width=width, method="supervised")
                 learning(steps=start_steps, batch=4 if device == "cpu" else None, device=device, progress=progress)
-                team.agree(None)
-        settings = {name: Settings(model=model, steps=steps, device=device) for name, model in models.items()}
+                dist.broadcast(None)
+        settings = {name: TrainConfig(model=model, steps=steps, device=device) for name, model in models.items()}
         for each in settings.values():
             find_model(each.model)
         return compare(out, found, settings, arms, progress)
@@ -116,13 +118,13 @@ def _benchmark(out: Path, rooms: int, views: int, render: Callable[..., Path]) -
     return folder
 
 
-def _rendered(team: "Team", progress: Progress, folder: Path, *, seed: int, **what: object) -> Path:
+def _rendered(dist: "Distributed", progress: Progress, folder: Path, *, seed: int, **what: object) -> Path:
     """By the leader alone, since each seed adds to the same scene lists."""
     from panoplan.api.rendering import render_rooms
 
-    if team.leads and not (done := folder / f".seed-{seed}").exists():
+    if dist.is_main and not (done := folder / f".seed-{seed}").exists():
         shown = partial(progress, f"Rendering seed {seed}")
         render_rooms(folder, seed=seed, width=BENCHMARK_WIDTH, progress=shown, **what)  # type: ignore[arg-type]
         write_atomic(done, "")
-    team.agree(None)
+    dist.broadcast(None)
     return folder

@@ -41,13 +41,13 @@ def train(
     """
     with needs_train_extra("training"):
         from panoplan.networks.device import best_device
-        from panoplan.training.config import Settings
+        from panoplan.training.config import TrainConfig
         from panoplan.training.data.splits import gather
         from panoplan.training.improve import improve
         from panoplan.training.recipes import dataset_of
 
     check_run_folder(Path(out), "report")
-    settings = Settings(
+    settings = TrainConfig(
         recipe=recipe,
         model=optional_path(model),
         network=network,
@@ -58,7 +58,7 @@ def train(
         seed=seed,
         device=device or best_device(),
     )
-    material = gather(
+    splits = gather(
         optional_path(labelled),
         optional_path(unlabelled),
         photos=optional_path(photos),
@@ -66,10 +66,10 @@ def train(
         subset=optional_path(subset),
     )
     if labels is not None:
-        material = material.with_count(labels, optional_path(subset), seed)
-    for message in material.notes:
+        splits = splits.with_count(labels, optional_path(subset), seed)
+    for message in splits.notes:
         note(message)
-    return improve(Path(out), material, settings, minutes, progress)
+    return improve(Path(out), splits, settings, minutes, progress)
 
 
 def study(
@@ -103,14 +103,14 @@ def study(
     """
     with needs_train_extra("a study"):
         from panoplan.networks.device import best_device
-        from panoplan.training.config import Settings
+        from panoplan.training.config import TrainConfig
         from panoplan.training.data.splits import gather
         from panoplan.training.recipes import dataset_of
         from panoplan.training.study.conduct import conduct
         from panoplan.training.study.trials import trials_of
 
     check_run_folder(Path(out), "study")
-    settings = Settings(
+    settings = TrainConfig(
         recipe=recipe,
         model=optional_path(model),
         network=network,
@@ -122,14 +122,14 @@ def study(
     trials = trials_of(
         labels, methods, {"weight": weights, "ramp_up": ramp_ups, "decay": decays, "anchor_weight": anchor_weights}
     )
-    material = gather(
+    splits = gather(
         Path(dataset),
         optional_path(unlabelled),
         paper=dataset_of(settings.recipe_name),
         subset=optional_path(subset),
         test=test,
     )
-    return conduct(Path(out), material, settings, list(trials), seeds, optional_path(subset), progress)
+    return conduct(Path(out), splits, settings, list(trials), seeds, optional_path(subset), progress)
 
 
 def optional_path(given: PathLike | None) -> Path | None:

@@ -15,7 +15,7 @@ MAX_OPENINGS_SHIFT = 0.5  # a room
 
 
 @dataclass(frozen=True)
-class Verdict:
+class Acceptance:
     accepted: bool
     reason: str
     boundaries: dict[str, list[Boundary]]  # "before" and "after", on the validation photos
@@ -23,7 +23,7 @@ class Verdict:
     shift: Shift | None  # None under the paper's recipes
 
 
-def verdict_on(learnt: Learnt) -> Verdict:
+def acceptance_of(learnt: Learnt) -> Acceptance:
     valid, networks = learnt.valid, {"before": learnt.start, "after": learnt.trained}
     boundaries = {when: read_boundaries(network, valid) for when, network in networks.items()}
     gained, reason, scores = True, "There are no labels to measure a gain on.", {}
@@ -34,9 +34,9 @@ def verdict_on(learnt: Learnt) -> Verdict:
             after > before,
             f"3D IoU on {len(valid)} validation photos went from {before:.1%} to {after:.1%}.",
         )
-    shift = shift_between(learnt.start, learnt.trained, learnt.watched) if learnt.recipe.guarded else None
+    shift = shift_between(learnt.start, learnt.trained, learnt.watched) if learnt.recipe.anchored else None
     faults = list(faults_of(shift, learnt.taught | ({"area"} if scores else set()))) if shift else []
-    return Verdict(gained and not faults, " ".join([reason, *faults]), boundaries, scores, shift)
+    return Acceptance(gained and not faults, " ".join([reason, *faults]), boundaries, scores, shift)
 
 
 def faults_of(shift: Shift, labelled: frozenset[str]) -> Iterator[str]:

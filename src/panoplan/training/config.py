@@ -19,7 +19,7 @@ Value = TypeVar("Value")
 
 
 @dataclass(frozen=True, kw_only=True)
-class Settings:
+class TrainConfig:
     """None leaves a setting to the recipe."""
 
     recipe: str | None = None  # "default", or "mixing" for a network that starts from ImageNet
@@ -29,9 +29,9 @@ class Settings:
     method: Method | None = None  # Mean Teacher, where there are unlabelled photos
     steps: int | None = None
     batch: int | None = None  # of labelled photos, and of unlabelled ones
-    weight: float | None = None  # of the consistency loss
+    consistency_weight: float | None = None
     ramp_up: float | None = None  # of that weight, as a share of the run
-    decay: float | None = None  # of the teacher
+    ema_decay: float | None = None  # of the teacher
     anchor_weight: float | None = None
     seed: int = 0
     device: str = "cpu"
@@ -46,8 +46,8 @@ class Settings:
             raise UsageError("fine-tuning starts from a model: give the one that the recipe structured3d trained")
         if self.method not in (None, *get_args(Method)):
             raise UsageError(f"there is no method {self.method!r}: choose from {', '.join(get_args(Method))}")
-        limits = {"steps": (1, 1e8), "batch": (1, 4096), "weight": (0, 1e3), "anchor_weight": (0, 1e3)}
-        for name, (least, most) in (limits | {"ramp_up": (0, 1), "decay": (0, 1), "seed": (0, 2**30)}).items():
+        limits = {"steps": (1, 1e8), "batch": (1, 4096), "consistency_weight": (0, 1e3), "anchor_weight": (0, 1e3)}
+        for name, (least, most) in (limits | {"ramp_up": (0, 1), "ema_decay": (0, 1), "seed": (0, 2**30)}).items():
             if not least <= either(getattr(self, name), least) <= most:
                 raise UsageError(f"{name.replace('_', ' ')} must be from {least:g} to {most:g}")
 
@@ -70,13 +70,15 @@ class Settings:
         recipe = recipe_for(self.recipe_name, Job(method, labelled, unlabelled, encodes_once))
         schedule = recipe.schedule.lasting(self.steps) if self.steps else recipe.schedule
         usual = Consistency() if self.anchor_weight == 0 and not labelled else recipe.consistency
-        schedule = replace(schedule, batch=either(self.batch, schedule.batch), decay=either(self.decay, schedule.decay))
+        schedule = replace(
+            schedule, batch=either(self.batch, schedule.batch), ema_decay=either(self.ema_decay, schedule.ema_decay)
+        )
         return replace(
             recipe,
             schedule=replace(schedule, seed=self.seed),
             unlabelled_batch=either(self.batch, recipe.unlabelled_batch),
             consistency=Consistency(
-                either(self.weight, usual.weight), either(self.ramp_up, usual.ramp_up), usual.delay
+                either(self.consistency_weight, usual.weight), either(self.ramp_up, usual.ramp_up), usual.delay
             ),
             anchor_weight=either(self.anchor_weight, recipe.anchor_weight),
         )

@@ -19,10 +19,10 @@ from panoplan.networks.storage import save_network
 from panoplan.runtime.atomic import write_atomic
 from panoplan.runtime.progress import Progress
 from panoplan.training.cached import CachedEncoder
-from panoplan.training.data.batches import Feed
+from panoplan.training.data.batches import BatchSource
 from panoplan.training.data.loading import loader
-from panoplan.training.distributed import Team
-from panoplan.training.loop import Course, History, Objective, Pair, train
+from panoplan.training.distributed import Distributed
+from panoplan.training.loop import History, LoopConfig, Objective, Pair, train_loop
 from panoplan.training.schedule import Schedule
 
 WORK = ".panoplan-work"  # hidden, so that its level copies are never found as photos, even inside an input folder
@@ -31,10 +31,10 @@ PREPARING_SHARE, TRAINING_SHARE = 0.5, 0.93  # of a time budget, by when each is
 
 
 @dataclass(frozen=True)
-class Workshop:
+class RunContext:
     out: Path  # for its checkpoint and TensorBoard log
     cache: Path  # for level photos, tokens and targets, which runs may share
-    team: Team
+    dist: Distributed
     progress: Progress
     minutes: float = math.inf
     began: float = field(default_factory=monotonic)
@@ -43,9 +43,9 @@ class Workshop:
         return self.began + 60 * self.minutes * share
 
     def copy_of(self, start: Network, encodes_once: bool) -> Network:
-        """On the team's device. With `encodes_once`, the default network's encoder remembers each picture."""
-        self.team.check_shared(self.out)
-        start = copy.deepcopy(start).to(self.team.device).eval()
+        """On this process's device. With `encodes_once`, the default network's encoder remembers each picture."""
+        self.dist.check_shared(self.out)
+        start = copy.deepcopy(start).to(self.dist.device).eval()
         if encodes_once and isinstance(start, RoomNet):
             start.encoder = CachedEncoder(start.encoder, self.cache / "tokens")  # type: ignore[assignment]
         return start
@@ -55,24 +55,24 @@ class Workshop:
         name: str,
         start: Network,
         objective: Objective,
-        feed: Feed,
+        source: BatchSource,
         schedule: Schedule,
-        judge: Callable[[Pair], float] | None,
+        validate: Callable[[Pair], float] | None,
     ) -> tuple[Pair, History]:
         """Train a copy of `start`, or resume the run of this `name`."""
-        log = SummaryWriter(self.out / "tensorboard" / name[:8], flush_secs=10) if self.team.leads else None
+        log = SummaryWriter(self.out / "tensorboard" / name[:8], flush_secs=10) if self.dist.is_main else None
         checkpoint = self.out / WORK / f"checkpoint-{name}.pt"
         doing = "Training, resumed" if checkpoint.exists() else "Training"
 
-        def watch(history: History, figures: dict[str, float]) -> None:
+        def on_step(history: History, figures: dict[str, float]) -> None:
             for figure, value in figures.items() if log else ():
                 log.add_scalar(figure, value, history.step)  # type: ignore[union-attr]
             self.progress(doing, int(history.position), schedule.steps)
 
-        batches = loader(feed, schedule.steps, self.team)
-        course = Course(objective, batches, schedule, checkpoint, judge, self.deadline(TRAINING_SHARE), watch)
+        batches = loader(source, schedule.steps, self.dist)
+        config = LoopConfig(objective, batches, schedule, checkpoint, validate, self.deadline(TRAINING_SHARE), on_step)
         try:
-            return train(copy.deepcopy(start), course, self.team)
+            return train_loop(copy.deepcopy(start), config, self.dist)
         finally:
             if log:
                 log.close()

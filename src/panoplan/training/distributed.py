@@ -1,4 +1,4 @@
-"""The processes that train together, as `torchrun` starts them. Alone, a process is a team of one."""
+"""The processes that train together, as `torchrun` starts them. Without it there is one."""
 
 import os
 import secrets
@@ -20,52 +20,52 @@ from panoplan.runtime.threads import rank_and_size
 
 Value = TypeVar("Value")
 
-PATIENCE = timedelta(hours=2)  # the others wait while the leader validates
+TIMEOUT = timedelta(hours=2)  # the others wait while the leader validates
 
 
 @dataclass(frozen=True)
-class Team:
+class Distributed:
     device: torch.device
     rank: int = 0
-    size: int = 1
+    world_size: int = 1
 
     @property
-    def leads(self) -> bool:
+    def is_main(self) -> bool:
         """Only the leader validates and writes results."""
         return self.rank == 0
 
-    def agree(self, value: Value) -> Value:
+    def broadcast(self, value: Value) -> Value:
         """The leader's value, once every process has come this far."""
-        return self.gather(value)[0]
+        return self.all_gather(value)[0]
 
     def check_shared(self, folder: Path) -> None:
         """The processes read each other's level photos, and the leader's checkpoint."""
-        if self.size == 1:
+        if self.world_size == 1:
             return
-        mark = folder / self.agree(f".{secrets.token_hex(8)}")
-        if self.leads:
+        mark = folder / self.broadcast(f".{secrets.token_hex(8)}")
+        if self.is_main:
             write_atomic(mark, "")
-        self.agree(None)
-        seen = self.gather(mark.exists())
-        if self.leads:
+        self.broadcast(None)
+        seen = self.all_gather(mark.exists())
+        if self.is_main:
             mark.unlink()
         if not all(seen):
             raise UsageError(f"process {seen.index(False)} does not see {folder}: put it on a shared file system")
 
-    def gather(self, value: Value) -> list[Value]:
+    def all_gather(self, value: Value) -> list[Value]:
         """Every process's value, by rank."""
-        values = [value] * self.size
-        if self.size > 1:
+        values = [value] * self.world_size
+        if self.world_size > 1:
             distributed.all_gather_object(values, value)
         return values
 
 
 @contextmanager
-def join_team(device: str) -> Iterator[Team]:
-    """An inner call shares the outer one's team: a second one would find the addresses that the first had left."""
+def init_distributed(device: str) -> Iterator[Distributed]:
+    """An inner call shares the outer one's process group: a second would find the stale addresses of the first."""
     on, size = torch_device(device), rank_and_size()[1]
     if size == 1:
-        yield Team(on)
+        yield Distributed(on)
         return
     if on.type == "cuda":
         on = torch.device("cuda", int(os.environ.get("LOCAL_RANK", 0)))
@@ -73,9 +73,9 @@ def join_team(device: str) -> Iterator[Team]:
     if outermost := not distributed.is_initialized():
         # Imported later, as an optimiser does, it would hold the group for good, whose threads can then abort the exit.
         import_module("torch.distributed.nn")
-        distributed.init_process_group("nccl" if on.type == "cuda" else "gloo", timeout=PATIENCE)
+        distributed.init_process_group("nccl" if on.type == "cuda" else "gloo", timeout=TIMEOUT)
     try:
-        yield Team(on, distributed.get_rank(), size)
+        yield Distributed(on, distributed.get_rank(), size)
     finally:
         if outermost:
             distributed.destroy_process_group()

@@ -16,7 +16,7 @@ from torch.nn.parallel import DistributedDataParallel
 from panoplan.errors import ModelError
 from panoplan.networks.network import Network
 from panoplan.runtime.atomic import write_atomic
-from panoplan.training.distributed import Team
+from panoplan.training.distributed import Distributed
 from panoplan.training.schedule import Schedule
 
 Batch: TypeAlias = dict[str, Any]  # tensors, or dictionaries of them
@@ -42,51 +42,51 @@ class History:
 
 
 @dataclass(frozen=True)
-class Course:
+class LoopConfig:
     """Everything that a run needs besides its network."""
 
     objective: Objective
     batches_from: Callable[[int], Iterable[Batch]]  # this process's share of that step's batch and each later one's
     schedule: Schedule
     checkpoint: Path
-    judge: Callable[[Pair], float] | None = None  # scores on validation photos; the best pair is the one returned
+    validate: Callable[[Pair], float] | None = None  # scores on validation photos; the best pair is the one returned
     deadline: float = math.inf  # on the monotonic clock; the schedule is hurried so as to end by then
-    watch: Callable[[History, dict[str, float]], None] = lambda history, figures: None
+    on_step: Callable[[History, dict[str, float]], None] = lambda history, figures: None
 
 
-def train(network: Network, course: Course, team: Team) -> tuple[Pair, History]:
+def train_loop(network: Network, config: LoopConfig, dist: Distributed) -> tuple[Pair, History]:
     """Run the steps that the checkpoint has not. A run that is stopped and resumed ends as one that was not."""
-    schedule, state = course.schedule, _State(network.to(team.device), course.schedule)
-    if course.checkpoint.exists():
-        state.load(course.checkpoint)
+    schedule, state = config.schedule, _State(network.to(dist.device), config.schedule)
+    if config.checkpoint.exists():
+        state.load(config.checkpoint)
     pair, history, saved_at = state.pair, state.history, monotonic()
-    losses_of: nn.Module = _Losses(pair, course.objective)
-    if team.size > 1:
+    losses_of: nn.Module = _Losses(pair, config.objective)
+    if dist.world_size > 1:
         losses_of = DistributedDataParallel(losses_of, find_unused_parameters=True)
 
-    batches = iter(course.batches_from(history.step) if history.position < schedule.steps else ())
+    batches = iter(config.batches_from(history.step) if history.position < schedule.steps else ())
     while history.position < schedule.steps:
-        began, batch = monotonic(), _moved(next(batches), team.device)
+        began, batch = monotonic(), _moved(next(batches), dist.device)
         torch.manual_seed(schedule.seed * 2**32 + history.step)
         pair.student.train()
-        with torch.autocast(team.device.type, torch.bfloat16, enabled=team.device.type == "cuda"):
+        with torch.autocast(dist.device.type, torch.bfloat16, enabled=dist.device.type == "cuda"):
             losses = losses_of(batch, history.position / schedule.steps)
         state.learn(losses)
         figures = {name: loss.item() for name, loss in losses.items()}
         if not math.isfinite(sum(figures.values())):
             raise ModelError(f"training diverged at step {history.step}: the last checkpoint is kept")
 
-        checks_done = int(history.position * schedule.checks / schedule.steps)
-        hurry = (schedule.steps - history.position) * (monotonic() - began) / max(course.deadline - began, 1e-9)
-        history.position = min(history.position + max(team.agree(hurry), 1), schedule.steps)
+        validated = int(history.position * schedule.validations / schedule.steps)
+        hurry = (schedule.steps - history.position) * (monotonic() - began) / max(config.deadline - began, 1e-9)
+        history.position = min(history.position + max(dist.broadcast(hurry), 1), schedule.steps)
         history.step += 1
-        checking = int(history.position * schedule.checks / schedule.steps) > checks_done
-        if team.leads and checking and course.judge:
-            figures["validation"] = state.check(course.judge)
-        if team.leads and (checking or monotonic() - saved_at > SECONDS_BETWEEN_CHECKPOINTS):
-            state.save(course.checkpoint)
+        validating = int(history.position * schedule.validations / schedule.steps) > validated
+        if dist.is_main and validating and config.validate:
+            figures["validation"] = state.check(config.validate)
+        if dist.is_main and (validating or monotonic() - saved_at > SECONDS_BETWEEN_CHECKPOINTS):
+            state.save(config.checkpoint)
             saved_at = monotonic()
-        course.watch(history, figures)
+        config.on_step(history, figures)
     return state.best_pair(), history
 
 
@@ -122,18 +122,18 @@ class _State:
         schedule = self.schedule
         self.optimiser.zero_grad()
         torch.stack(list(losses.values())).sum().backward()
-        if schedule.largest_gradient:
+        if schedule.max_grad_norm:
             nn.utils.clip_grad_norm_(
-                self.pair.student.parameters(), schedule.largest_gradient, schedule.gradient_norm, foreach=True
+                self.pair.student.parameters(), schedule.max_grad_norm, schedule.grad_norm_type, foreach=True
             )
         for group in self.optimiser.param_groups:
-            group["lr"] = group["full_rate"] * schedule.share_of_rate(self.history.position)
+            group["lr"] = group["initial_lr"] * schedule.lr_factor(self.history.position)
         self.optimiser.step()
         student, teacher = ([t for t in weights.values() if t.is_floating_point()] for weights in self._weights())
-        torch._foreach_lerp_(teacher, student, schedule.teacher_pace(self.history.step))
+        torch._foreach_lerp_(teacher, student, schedule.ema_rate(self.history.step))
 
-    def check(self, judge: Callable[[Pair], float]) -> float:
-        score = judge(self.pair)
+    def check(self, validate: Callable[[Pair], float]) -> float:
+        score = validate(self.pair)
         if all(score >= earlier for _, earlier in self.history.scores):
             self.best = copy.deepcopy(self._weights())
         self.history.scores.append((self.history.step, score))

@@ -19,9 +19,9 @@ from panoplan.training.cached import digest, digest_of
 from panoplan.training.context import hand_over
 from panoplan.training.data.loading import loader
 from panoplan.training.data.order import draws_of
-from panoplan.training.distributed import Team, join_team
+from panoplan.training.distributed import Distributed, init_distributed
 from panoplan.training.encoded import encode_samples, read_encoded
-from panoplan.training.loop import Batch, Course, History, train
+from panoplan.training.loop import Batch, History, LoopConfig, train_loop
 from panoplan.training.rendered import learn_rendered
 from panoplan.training.samples import draw_sample
 from panoplan.training.schedule import Schedule
@@ -35,17 +35,17 @@ class Pretraining:
 
 def fine_tuned() -> Pretraining:
     """For a GPU: the whole network learns, and no render is seen twice."""
-    return Pretraining(Schedule(steps=4000, batch=32, head_rate=8e-4, backbone_rate=4e-5, decay=0.995), 128_000)
+    return Pretraining(Schedule(steps=4000, batch=32, head_lr=8e-4, backbone_lr=4e-5, ema_decay=0.995), 128_000)
 
 
 def frozen() -> Pretraining:
     """For a CPU: each render is encoded once, and only the head learns."""
-    return Pretraining(Schedule(steps=2500, batch=8, head_rate=1.5e-3, decay=0.993), 3600)
+    return Pretraining(Schedule(steps=2500, batch=8, head_lr=1.5e-3, ema_decay=0.993), 3600)
 
 
 def continued() -> Pretraining:
     """For a CPU, and a head that has learnt already."""
-    return Pretraining(Schedule(steps=4400, batch=8, head_rate=1e-3, warm_up=60, decay=0.997), 3700)
+    return Pretraining(Schedule(steps=4400, batch=8, head_lr=1e-3, warmup_steps=60, ema_decay=0.997), 3700)
 
 
 def pretrain(
@@ -69,25 +69,25 @@ def pretrain(
     # Named after the head, so that one that carries on is not shown the rooms that it knows.
     names = [f"{start.get('head', 'train')}-{index}" for index in range(recipe.samples)]
 
-    def watch(history: History, figures: dict[str, float]) -> None:
+    def on_step(history: History, figures: dict[str, float]) -> None:
         progress("Training", history.step, schedule.steps)
 
-    with join_team(device) as team:
-        team.check_shared(out)
-        if not schedule.backbone_rate:
+    with init_distributed(device) as dist:
+        dist.check_shared(out)
+        if not schedule.backbone_lr:
             encode_samples(
-                network.encoder, names[team.rank :: team.size], folder, partial(progress, "Encoding renders")
+                network.encoder, names[dist.rank :: dist.world_size], folder, partial(progress, "Encoding renders")
             )
-            team.agree(None)
-        load = partial(_load, None if schedule.backbone_rate else folder, device)
+            dist.broadcast(None)
+        load = partial(_load, None if schedule.backbone_lr else folder, device)
         if model is None:
             with torch.no_grad():
                 few = default_collate([load(name) for name in names[:32]])
                 network.head.standardise(few["tokens"] if "tokens" in few else network.encoder(few["photo"]))
-        batches = loader(partial(_batch, load, names, schedule, team), schedule.steps, team)
+        batches = loader(partial(_batch, load, names, schedule, dist), schedule.steps, dist)
         checkpoint = out / "work" / f"checkpoint-{digest(settings)}.pt"
-        pair, _ = train(network, Course(learn_rendered, batches, schedule, checkpoint, watch=watch), team)
-        if team.leads:
+        pair, _ = train_loop(network, LoopConfig(learn_rendered, batches, schedule, checkpoint, on_step=on_step), dist)
+        if dist.is_main:
             hand_over(pair.teacher, network, out, settings)
     return out / FILE_NAME
 
@@ -111,6 +111,6 @@ def _load(encoded: Path | None, device: str, name: str) -> Batch:
     return read_encoded(encoded / name) if encoded else draw_sample(name, device)
 
 
-def _batch(load: Callable[[str], Batch], names: list[str], schedule: Schedule, team: Team, step: int) -> Batch:
-    draws = draws_of(step, schedule.batch, len(names), schedule.seed, team)
+def _batch(load: Callable[[str], Batch], names: list[str], schedule: Schedule, dist: Distributed, step: int) -> Batch:
+    draws = draws_of(step, schedule.batch, len(names), schedule.seed, dist)
     return default_collate([load(names[index]) for _, index in draws])

@@ -37,7 +37,7 @@ class Recipe:
     tested_on: Walls = "auto"
 
     @property
-    def guarded(self) -> bool:
+    def anchored(self) -> bool:
         return self.objective == "guarded"
 
 
@@ -45,7 +45,7 @@ class Recipe:
 class _Published:
     dataset: PaperDataset | None
     batches: tuple[int, int]
-    rate: float
+    lr: float
     epochs: dict[float, tuple[int, int]]  # up to so many labels: supervised, and semi-supervised
 
 
@@ -86,12 +86,12 @@ def _default(job: Job) -> Recipe:
     schedule = Schedule(
         steps=100,
         batch=batch,
-        head_rate=caution * ((5e-4 if job.labelled else 1e-3) if job.encodes_once else 2e-4),
-        backbone_rate=0 if job.encodes_once else caution * 1e-5,
-        warm_up=8,
+        head_lr=caution * ((5e-4 if job.labelled else 1e-3) if job.encodes_once else 2e-4),
+        backbone_lr=0 if job.encodes_once else caution * 1e-5,
+        warmup_steps=8,
         weight_decay=0,
-        decay=0.9,
-        checks=5,
+        ema_decay=0.9,
+        validations=5,
     )
     return Recipe(
         objective="guarded",
@@ -105,9 +105,9 @@ def _default(job: Job) -> Recipe:
 
 
 def _mixing(job: Job) -> Recipe:
-    batch, rate = 8, 5e-4
+    batch, lr = 8, 5e-4
     steps = min(max(round(50 * max(job.labelled, job.unlabelled) / batch), 1000), 20_000)
-    schedule = Schedule(350, batch, rate, rate, warm_up=15, rate_power=0.5, weight_decay=0, decay=0.97)
+    schedule = Schedule(350, batch, lr, lr, warmup_steps=15, lr_power=0.5, weight_decay=0, ema_decay=0.97)
     return Recipe(
         objective="mixing",
         method=job.method,
@@ -129,16 +129,16 @@ def _published(settings: _Published, job: Job) -> Recipe:
     schedule = Schedule(
         steps=epochs * max(int(an_epoch), 1),
         batch=settings.batches[0],
-        head_rate=settings.rate,
-        backbone_rate=settings.rate,
-        warm_up=1,
-        rate_power=0.5,
+        head_lr=settings.lr,
+        backbone_lr=settings.lr,
+        warmup_steps=1,
+        lr_power=0.5,
         betas=(0.9, 0.999),
         weight_decay=0,
-        largest_gradient=None,
-        decay=0.999,
-        young_teacher=False,
-        checks=epochs,
+        max_grad_norm=None,
+        ema_decay=0.999,
+        ema_warmup=False,
+        validations=epochs,
     )
     cuboid = settings.dataset in ("panocontext", "stanford2d3d")
     return Recipe(

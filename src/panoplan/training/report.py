@@ -12,7 +12,7 @@ from panoplan.formats.report import Table, encode_report
 from panoplan.geometry.layout import Layout
 from panoplan.metrics import Summary
 from panoplan.runtime.atomic import write_atomic
-from panoplan.training.acceptance import Verdict
+from panoplan.training.acceptance import Acceptance
 from panoplan.training.data.levelled import Levelled
 from panoplan.training.learning import Learnt
 from panoplan.training.validation import Shift, layout_from
@@ -29,43 +29,43 @@ METRICS = {  # each one's name in a table, and its format there
 }
 
 
-def headline(learnt: Learnt, verdict: Verdict) -> str:
+def headline(learnt: Learnt, acceptance: Acceptance) -> str:
     done = f"{learnt.history.step} steps on {learnt.labelled} labelled and {learnt.unlabelled} unlabelled photos."
-    return f"{done} {verdict.reason} {outcome(verdict.accepted)}"
+    return f"{done} {acceptance.reason} {outcome(acceptance.accepted)}"
 
 
 def outcome(accepted: bool) -> str:
     return "The trained model is handed over." if accepted else "That is no improvement, so the starting model is kept."
 
 
-def write_report(out: Path, learnt: Learnt, verdict: Verdict, test: Summary | None, notes: Sequence[str]) -> Path:
+def write_report(out: Path, learnt: Learnt, acceptance: Acceptance, test: Summary | None, notes: Sequence[str]) -> Path:
     """`report.html`, and its figures in `report.json`. `test` is of the model that is handed over."""
     figures = {
-        "accepted": verdict.accepted,
-        "reason": verdict.reason,
+        "accepted": acceptance.accepted,
+        "reason": acceptance.reason,
         "photos": {"labelled": learnt.labelled, "unlabelled": learnt.unlabelled, "validation": len(learnt.valid)},
         "steps": learnt.history.step,
-        "validation": {when: summary.as_json() for when, summary in verdict.scores.items()},
+        "validation": {when: summary.as_json() for when, summary in acceptance.scores.items()},
         "validation_by_step": learnt.history.scores,
         "test": test.as_json() if test else None,
-        "shift": asdict(verdict.shift) if verdict.shift else None,
+        "shift": asdict(acceptance.shift) if acceptance.shift else None,
         "dropped": learnt.preparer.dropped,
         "notes": notes,
         "recipe": asdict(learnt.recipe),
     }
     write_atomic(out / "report.json", json.dumps(figures, indent=2) + "\n")
 
-    tables = [_scores_table("Validation", verdict.scores)] if verdict.scores else []
+    tables = [_scores_table("Validation", acceptance.scores)] if acceptance.scores else []
     tables += [_scores_table("Test", {"handed over": test})] if test else []
-    tables += [_shift_table(verdict.shift)] if verdict.shift else []
+    tables += [_shift_table(acceptance.shift)] if acceptance.shift else []
     pictures = {}
     for index in range(0, len(learnt.valid), -(-len(learnt.valid) // PICTURES)):
         layouts = {
-            when: layout_from(found[index], learnt.recipe.validated_on) for when, found in verdict.boundaries.items()
+            when: layout_from(found[index], learnt.recipe.validated_on) for when, found in acceptance.boundaries.items()
         }
         pictures[learnt.valid[index].example.id] = picture_of(learnt.valid[index], layouts)
     dropped = [f"Dropped {photo}: {cause}" for photo, cause in learnt.preparer.dropped.items()]
-    page = encode_report("Training report", [headline(learnt, verdict)], tables, pictures, [*notes, *dropped])
+    page = encode_report("Training report", [headline(learnt, acceptance)], tables, pictures, [*notes, *dropped])
     return write_atomic(out / "report.html", page)
 
 

@@ -13,7 +13,7 @@ from panoplan.networks.network import Network
 from panoplan.runtime.atomic import write_atomic
 from panoplan.training.data.batches import fixed_view
 from panoplan.training.data.levelled import Levelled
-from panoplan.training.data.warp import Augmentation, undone, warp_columns, warp_latitudes, warp_photos
+from panoplan.training.data.warp import Augmentation, inverse, warp_columns, warp_latitudes, warp_photos
 
 VIEWS = 4
 USUAL_SIGMA = np.radians(1)  # for a network that does not state its own
@@ -40,10 +40,10 @@ class Anchoring:
         views = [fixed_view(photo, view, self.augmentation) for view in range(self.augmentation.views or VIEWS)]
         warp, gamma = (torch.tensor(np.array(part, np.float32), device=device) for part in zip(*views, strict=True))
         pixels = photo.pixels(self.start.width).to(device).expand(len(views), -1, -1, -1)
-        said = self.start(warp_photos(pixels, warp, gamma))
-        lines = warp_latitudes(said.latitudes, undone(warp)).cpu().numpy()
-        stated = torch.full_like(said.latitudes, USUAL_SIGMA) if said.doubts is None else said.doubts
-        doubts = warp_columns(stated, undone(warp)).cpu().numpy()
+        pred = self.start(warp_photos(pixels, warp, gamma))
+        lines = warp_latitudes(pred.latitudes, inverse(warp)).cpu().numpy()
+        stated = torch.full_like(pred.latitudes, USUAL_SIGMA) if pred.doubts is None else pred.doubts
+        doubts = warp_columns(stated, inverse(warp)).cpu().numpy()
         ceiling, floor = np.average(lines, 0, weights=1 / doubts)
         ceiling_sigma, floor_sigma = np.hypot(doubts.mean(0), lines.std(0))
         return Boundary(ceiling, floor, ceiling_sigma, floor_sigma, np.zeros(len(floor)))

@@ -11,7 +11,7 @@ from panoplan.geometry.arrays import Floats
 from panoplan.training.data.levelled import Levelled
 from panoplan.training.data.order import draws_of
 from panoplan.training.data.warp import Augmentation, warp_layout
-from panoplan.training.distributed import Team
+from panoplan.training.distributed import Distributed
 from panoplan.training.loop import Batch
 from panoplan.training.targets import target_of
 
@@ -25,7 +25,7 @@ def fixed_view(photo: Levelled, view: int, augmentation: Augmentation) -> tuple[
 
 
 @dataclass(frozen=True)
-class Feed:
+class BatchSource:
     """A batch has `labelled` and `unlabelled` parts, where there are such photos.
 
     Each photo comes with a `warp` and `gamma`, and a `second_warp` and `second_gamma` for a teacher. A labelled one has
@@ -40,13 +40,13 @@ class Feed:
     augmentation: Augmentation
     anchors: Path | None
     seed: int
-    team: Team
+    dist: Distributed
 
     def __call__(self, step: int) -> Batch:
         batch = {}
         for part, (name, photos) in enumerate((("labelled", self.labelled), ("unlabelled", self.unlabelled))):
             if photos:
-                draws = draws_of(step, self.batches[part], len(photos), 2 * self.seed + part, self.team)
+                draws = draws_of(step, self.batches[part], len(photos), 2 * self.seed + part, self.dist)
                 rngs = [np.random.default_rng([self.seed, part, draw]) for draw, _ in draws]
                 samples = [
                     self._sample(photos[i], name == "labelled", rng) for (_, i), rng in zip(draws, rngs, strict=True)

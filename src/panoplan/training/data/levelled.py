@@ -59,7 +59,7 @@ class Levelled:
 @dataclass(frozen=True)
 class Leveller:
     folder: Path
-    judge: Model  # says which way is up, and whether there is a room, where a dataset does not vouch for them
+    model: Model  # says which way is up, and whether there is a room, where a dataset does not vouch for them
     follows_paper: bool  # a dataset's photos are then not levelled again, and outdoor scenes are kept
 
     def __call__(self, example: Example) -> Levelled:
@@ -86,7 +86,7 @@ class Leveller:
         if photo_to_level is None and (example.aligned or self.follows_paper):
             photo_to_level = find_axes(panorama).photo_to_level(ZENITH)
         elif photo_to_level is None:
-            photo_to_level = view_level(panorama, self.judge).photo_to_level
+            photo_to_level = view_level(panorama, self.model).photo_to_level
         _write_level(panorama, photo_to_level, self.folder, key)
 
 

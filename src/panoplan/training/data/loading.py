@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import torch
 from torch.utils.data import DataLoader, Dataset
 
-from panoplan.training.distributed import Team
+from panoplan.training.distributed import Distributed
 from panoplan.training.loop import Batch
 
 MAX_WORKERS = 12
@@ -20,9 +20,9 @@ class _Steps(Dataset[Batch]):
         return self.batch_of(step)
 
 
-def loader(batch_of: Callable[[int], Batch], steps: int, team: Team) -> Callable[[int], Iterable[Batch]]:
-    """A Course's `batches_from`. Beside a GPU, worker processes keep ahead of it; on a CPU they would only compete."""
-    on_gpu = team.device.type == "cuda"
+def loader(batch_of: Callable[[int], Batch], steps: int, dist: Distributed) -> Callable[[int], Iterable[Batch]]:
+    """A LoopConfig's `batches_from`. Worker processes keep ahead of a GPU; on a CPU they would only compete."""
+    on_gpu = dist.device.type == "cuda"
     return lambda first: DataLoader(
         _Steps(batch_of),
         batch_size=None,

@@ -13,13 +13,13 @@ from panoplan.errors import PhotoError
 from panoplan.formats.datasets import Example
 from panoplan.runtime.progress import Progress
 from panoplan.training.data.levelled import Levelled, Leveller
-from panoplan.training.distributed import Team
+from panoplan.training.distributed import Distributed
 
 
 @dataclass
 class Preparer:
     leveller: Leveller
-    team: Team
+    dist: Distributed
     progress: Progress
     dropped: dict[str, str] = field(default_factory=dict)  # each photo that is damaged or shows no room, and the cause
 
@@ -39,15 +39,15 @@ class Preparer:
                 return str(error)
             return None
 
-        team, threads, ready, reached = self.team, torch.get_num_threads(), [], 0
-        lot = team.agree(4 * threads * team.size)
+        dist, threads, ready, reached = self.dist, torch.get_num_threads(), [], 0
+        lot = dist.broadcast(4 * threads * dist.world_size)
         # Opening a photo changes the warning filters for a moment, which threads would leave changed.
         with ThreadPoolExecutor(threads) as pool, warnings.catch_warnings():
-            while reached < len(examples) and team.agree(reached == 0 or monotonic() < deadline):
+            while reached < len(examples) and dist.broadcast(reached == 0 or monotonic() < deadline):
                 some = examples[reached : reached + lot]
-                causes = team.gather(list(pool.map(one, some[team.rank :: team.size])))
+                causes = dist.all_gather(list(pool.map(one, some[dist.rank :: dist.world_size])))
                 for index, example in enumerate(some):
-                    if cause := causes[index % team.size][index // team.size]:
+                    if cause := causes[index % dist.world_size][index // dist.world_size]:
                         self.dropped[str(example.photo)] = cause
                     else:
                         ready.append(self.leveller.entry(example))

@@ -24,9 +24,9 @@ from panoplan.networks.network import Network
 from panoplan.runtime.atomic import write_atomic
 from panoplan.runtime.threads import map_on_cores
 from panoplan.training.cached import digest
-from panoplan.training.context import PREPARING_SHARE, WORK, Workshop
+from panoplan.training.context import PREPARING_SHARE, WORK, RunContext
 from panoplan.training.data.levelled import Levelled, keep_level
-from panoplan.training.objectives.pseudolabelled import Lesson
+from panoplan.training.objectives.pseudolabelled import PseudoLabel
 
 
 @dataclass(frozen=True)
@@ -45,21 +45,21 @@ class _Record:
 
 
 @dataclass(frozen=True, eq=False)
-class TaughtRoom:
+class LabelledRoom:
     photos: list[Levelled]
     poses: Floats  # (views, 4): x, y, heading and height
 
-    def __getitem__(self, which: slice) -> "TaughtRoom":
-        return TaughtRoom(self.photos[which], self.poses[which])
+    def __getitem__(self, which: slice) -> "LabelledRoom":
+        return LabelledRoom(self.photos[which], self.poses[which])
 
     def views(self, latitudes: Floats) -> Views:
         return Views(self.poses[:, :2], self.poses[:, 2], self.poses[:, 3], latitudes)
 
 
 @dataclass(frozen=True)
-class Lessons:
-    rooms: list[TaughtRoom]
-    folder: Path  # of each photo's Lesson, as `<key>.npy`
+class LabelledRooms:
+    rooms: list[LabelledRoom]
+    folder: Path  # of each photo's PseudoLabel, as `<key>.npy`
     remarks: dict[str, str]  # of frames whose labels are doubtful
     dropped: dict[str, str]  # each photo that could not be estimated, and the cause
     unreached: int  # scenes that time or disk did not allow for
@@ -68,47 +68,47 @@ class Lessons:
         return np.load(self.folder / f"{photo.key}.npy")
 
 
-def prepare_lessons(
-    start: Network, origin: str, scenes: Sequence[Scene], recipe: RecipeName, workshop: Workshop, most_photos: float
-) -> Lessons:
+def label_scenes(
+    start: Network, origin: str, scenes: Sequence[Scene], recipe: RecipeName, context: RunContext, most_photos: float
+) -> LabelledRooms:
     """`origin` names the start's weights. Where time or disk are short a resumed run takes the same random scenes."""
-    team, shuffled = workshop.team, Random(0).sample(scenes, len(scenes))
+    dist, shuffled = context.dist, Random(0).sample(scenes, len(scenes))
     before = np.cumsum([0, *(len(scene.frames) for scene in shuffled)])
     chosen = shuffled[: max(int((before[1:] <= most_photos).sum()), 1)]
-    keys, folder = [scene_key(scene) for scene in chosen], workshop.cache / f"lessons-{digest(origin, recipe)}"
-    reach, deadline = workshop.out / WORK / f"scenes-{digest(*keys)}.json", workshop.deadline(PREPARING_SHARE)
-    if settled := team.agree(reach.exists()):
+    keys, folder = [scene_key(scene) for scene in chosen], context.cache / f"pseudolabels-{digest(origin, recipe)}"
+    reach, deadline = context.out / WORK / f"scenes-{digest(*keys)}.json", context.deadline(PREPARING_SHARE)
+    if settled := dist.broadcast(reach.exists()):
         chosen = chosen[: int(reach.read_text())]
 
-    teacher, reached = _Teacher(Estimator(model_of(start)), recipe, folder, workshop.cache / "level"), 0
-    while reached < len(chosen) and team.agree(settled or reached == 0 or monotonic() < deadline):
-        if (index := reached + team.rank) < len(chosen) and not (folder / f"{keys[index]}.json").exists():
-            shown = _counter(workshop, int(before[reached]), int(before[len(chosen)]))
+    teacher, reached = _Teacher(Estimator(model_of(start)), recipe, folder, context.cache / "level"), 0
+    while reached < len(chosen) and dist.broadcast(settled or reached == 0 or monotonic() < deadline):
+        if (index := reached + dist.rank) < len(chosen) and not (folder / f"{keys[index]}.json").exists():
+            shown = _counter(context, int(before[reached]), int(before[len(chosen)]))
             write_atomic(folder / f"{keys[index]}.json", json.dumps(asdict(teacher.label(chosen[index], shown))))
-        reached = min(reached + team.size, len(chosen))
-    team.agree(None)
-    if team.leads:
+        reached = min(reached + dist.world_size, len(chosen))
+    dist.broadcast(None)
+    if dist.is_main:
         write_atomic(reach, str(reached))
 
-    rooms, remarks, dropped = list[TaughtRoom](), dict[str, str](), dict[str, str]()
+    rooms, remarks, dropped = list[LabelledRoom](), dict[str, str](), dict[str, str]()
     for scene, key in zip(chosen[:reached], keys, strict=False):
         record = msgspec.convert(json.loads((folder / f"{key}.json").read_text()), _Record)
         rooms += _taught(record, scene, teacher.copies)
         remarks, dropped = remarks | record.remarks, dropped | record.dropped
-    return Lessons(rooms, folder, remarks, dropped, len(scenes) - reached)
+    return LabelledRooms(rooms, folder, remarks, dropped, len(scenes) - reached)
 
 
-def _counter(workshop: Workshop, first: int, total: int) -> Iterator[None]:
-    for done in count(first + 1, workshop.team.size):
-        workshop.progress("Estimating and labelling", min(done, total), total)
+def _counter(context: RunContext, first: int, total: int) -> Iterator[None]:
+    for done in count(first + 1, context.dist.world_size):
+        context.progress("Estimating and labelling", min(done, total), total)
         yield
 
 
-def _taught(record: _Record, scene: Scene, copies: Path) -> Iterator[TaughtRoom]:
+def _taught(record: _Record, scene: Scene, copies: Path) -> Iterator[LabelledRoom]:
     frames = {frame.name: Example(frame.name, frame.photo) for frame in scene.frames}
     for views in record.rooms:
         photos = [Levelled(frames[view.frame], view.key, copies if view.copied else None) for view in views]
-        yield TaughtRoom(photos, np.array([view.pose for view in views]))
+        yield LabelledRoom(photos, np.array([view.pose for view in views]))
 
 
 def scene_key(scene: Scene) -> str:
@@ -145,7 +145,7 @@ class _Teacher:
             key = digest(whole, seen.frame.name, seen.photo_to_level.tobytes())
             if copied := not (scene.published and (seen.photo_to_level == np.eye(3)).all()):
                 keep_level(seen.frame.photo, seen.photo_to_level, self.copies, key)
-            np.save(content, Lesson.packed(labels, view))
+            np.save(content, PseudoLabel.packed(labels, view))
             write_atomic(self.folder / f"{key}.npy", content.getvalue())
             return _View(seen.frame.name, key, copied, tuple(poses[view]))
 

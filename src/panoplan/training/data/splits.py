@@ -25,7 +25,7 @@ WATCHED_SHARE, MAX_WATCHED = 0.1, 24  # of the photos, where there are no labels
 
 
 @dataclass(frozen=True)
-class Material:
+class DataSplits:
     labelled: Examples
     spare: Examples  # photos with no label to learn from; none of them is a validation or test photo
     valid: Examples  # they have labels if any photo has
@@ -41,17 +41,17 @@ class Material:
         also = _bare((*self.labelled, *(example for example in self.valid if example.label))) if paper else ()
         return (*self.spare, *also)
 
-    def without_unlabelled(self) -> "Material":
+    def without_unlabelled(self) -> "DataSplits":
         """For consistency on the labelled photos alone."""
         return replace(self, whole_pool=_bare(self.labelled))
 
-    def with_labels(self, kept: Sequence[Example]) -> "Material":
+    def with_labels(self, kept: Sequence[Example]) -> "DataSplits":
         """Only these keep their labels, and with none the validation photos lose theirs too."""
         ids = {example.id for example in kept}
         spare = (*self.spare, *_bare([example for example in self.labelled if example.id not in ids]))
         return replace(self, labelled=tuple(kept), spare=spare, valid=self.valid if kept else _bare(self.valid))
 
-    def with_count(self, labels: int, subset: Path | None, seed: int) -> "Material":
+    def with_count(self, labels: int, subset: Path | None, seed: int) -> "DataSplits":
         """With so many labels: those that SSLayout360's `subset` file lists, or else a seeded choice."""
         if not 0 <= labels <= len(self.labelled):
             raise UsageError(f"{labels} labels were asked for, and there are {len(self.labelled)} to train on")
@@ -69,7 +69,7 @@ def gather(
     paper: PaperDataset | None = None,
     subset: Path | None = None,
     test: int = 0,
-) -> Material:
+) -> DataSplits:
     """Read and check everything. `test` labelled photos are set aside, where the dataset has no test split."""
     if not labelled and (paper or not unlabelled):
         raise UsageError("give a folder of labelled photos" + ("" if paper else ", of unlabelled ones, or both"))
@@ -80,30 +80,30 @@ def gather(
         causes = "".join(f"; {note}" for note in list(_notes(own))[:5])
         raise FormatError(f"{labelled} holds no usable label{causes}")
 
-    material = _by_the_paper(own, paper, subset) if paper else _by_home(own, test)
-    learnt_from = {example.id for example in (*material.labelled, *material.spare)} if paper else set()
+    splits = _by_the_paper(own, paper, subset) if paper else _by_home(own, test)
+    learnt_from = {example.id for example in (*splits.labelled, *splits.spare)} if paper else set()
     tested = [example for example in own.examples if example.split == "test" and example.id not in learnt_from]
-    tested += [*material.test, *(example for example in extra.examples if example.split == "test")]
-    spare, kept_out = without((*material.spare, *without(extra.examples, material.spare)[0]), tested)
-    spare = without(spare, (*material.labelled, *material.valid))[0]
-    material = replace(material, spare=spare if paper else _from_other_homes(spare, material))
-    if not material.valid and len(material.spare) > 1:
-        spare, watched = hold_out(material.spare, min(max(round(WATCHED_SHARE * len(spare)), 1), MAX_WATCHED))
-        material = replace(material, spare=spare, valid=watched[:MAX_WATCHED])
-    if not (material.labelled or material.spare):
+    tested += [*splits.test, *(example for example in extra.examples if example.split == "test")]
+    spare, kept_out = without((*splits.spare, *without(extra.examples, splits.spare)[0]), tested)
+    spare = without(spare, (*splits.labelled, *splits.valid))[0]
+    splits = replace(splits, spare=spare if paper else _from_other_homes(spare, splits))
+    if not splits.valid and len(splits.spare) > 1:
+        spare, watched = hold_out(splits.spare, min(max(round(WATCHED_SHARE * len(spare)), 1), MAX_WATCHED))
+        splits = replace(splits, spare=spare, valid=watched[:MAX_WATCHED])
+    if not (splits.labelled or splits.spare):
         raise FormatError("no photo is left to learn from, once those for validation and testing are set aside")
-    notes = [*material.notes, *_notes(own), *_notes(extra)] + [f"Kept {kept_out} test photos out of training."] * bool(
+    notes = [*splits.notes, *_notes(own), *_notes(extra)] + [f"Kept {kept_out} test photos out of training."] * bool(
         kept_out
     )
-    return replace(material, valid=material.valid or material.spare, notes=tuple(notes), bad_labels=len(own.problems))
+    return replace(splits, valid=splits.valid or splits.spare, notes=tuple(notes), bad_labels=len(own.problems))
 
 
-def _by_the_paper(dataset: Dataset, name: PaperDataset, subset: Path | None) -> Material:
+def _by_the_paper(dataset: Dataset, name: PaperDataset, subset: Path | None) -> DataSplits:
     split = paper_split(dataset, name, csv=subset)
-    return Material(split.train, split.unlabelled, split.valid, split.test, tuple(split.notes))
+    return DataSplits(split.train, split.unlabelled, split.valid, split.test, tuple(split.notes))
 
 
-def _by_home(dataset: Dataset, test: int) -> Material:
+def _by_home(dataset: Dataset, test: int) -> DataSplits:
     tested = tuple(example for example in dataset.labelled if example.split == "test")
     rest = tuple(example for example in dataset.labelled if example.split != "test")
     if test and not tested:
@@ -116,16 +116,16 @@ def _by_home(dataset: Dataset, test: int) -> Material:
     if rest and not (train and valid):
         train, valid = hold_out(rest, min(max(round(VALIDATION_SHARE * len(rest)), 1), MAX_VALIDATION))
     spare = tuple(example for example in dataset.examples if not example.label)
-    return Material(without(train, (*valid, *tested))[0], spare, valid, tested)
+    return DataSplits(without(train, (*valid, *tested))[0], spare, valid, tested)
 
 
-def _from_other_homes(spare: Examples, material: Material) -> Examples:
+def _from_other_homes(spare: Examples, splits: DataSplits) -> Examples:
     """Less the photos under any folder that holds a validation or test photo but no training label."""
-    if not material.labelled:
+    if not splits.labelled:
         return spare
     held, taught = (
         {folder for example in part for folder in example.photo.resolve().parents}
-        for part in ((*material.valid, *material.test), material.labelled)
+        for part in ((*splits.valid, *splits.test), splits.labelled)
     )
     homes = held - taught
     away = {

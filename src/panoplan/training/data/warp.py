@@ -70,7 +70,7 @@ def warp_latitudes(latitudes: Tensor, warp: Tensor) -> Tensor:
     return (warp_columns(latitudes, warp).tan() * _sources(warp, latitudes.shape[-1])[1][:, None]).atan()
 
 
-def undone(warp: Tensor) -> Tensor:
+def inverse(warp: Tensor) -> Tensor:
     """The inverse, written out: torch's waits for the GPU, and its first call is not safe from several threads."""
     a, b, c, d = warp.flatten(1).unbind(1)
     return (torch.stack([d, -b, -c, a], 1) / (a * d - b * c)[:, None]).reshape(warp.shape)
@@ -80,7 +80,7 @@ def _sources(warp: Tensor, columns: int) -> tuple[Tensor, Tensor]:
     """The longitude that each new column shows, and how many times nearer all that it shows has come."""
     bearings = torch.tensor(bearing_of(column_longitudes(columns)), dtype=warp.dtype, device=warp.device)
     # A matrix product rounds differently in batches of different sizes, and a kept view is known by its exact pixels.
-    x, y = (undone(warp)[:, :, None] * bearings).sum(-1).unbind(1)
+    x, y = (inverse(warp)[:, :, None] * bearings).sum(-1).unbind(1)
     return torch.atan2(x, y), torch.hypot(x, y)
 
 

@@ -18,8 +18,8 @@ from panoplan.networks.default import RoomNet
 from panoplan.runtime.atomic import write_atomic
 from panoplan.runtime.progress import Progress
 from panoplan.training.acceptance import faults_of
-from panoplan.training.context import WORK, Workshop, budget, hand_over
-from panoplan.training.distributed import join_team
+from panoplan.training.context import WORK, RunContext, budget, hand_over
+from panoplan.training.distributed import init_distributed
 from panoplan.training.multiview.learning import Agreement, SelfTaught, agreement_of, self_learn, tested_on
 from panoplan.training.multiview.recipes import SelfTraining
 from panoplan.training.report import PICTURES, outcome, picture_of
@@ -52,32 +52,32 @@ def self_improve(
 ) -> SelfTrained | None:
     """Under `torchrun`, every process but the first returns None."""
     (scenes, test), minutes = split_scenes(found), budget(minutes, asked.settings.device, asked.recipe)
-    with join_team(asked.settings.device) as team:
-        workshop, start = Workshop(out, out / WORK, team, progress, minutes), asked.settings.start()
-        taught = self_learn(start, scenes, asked, workshop)
-    if not team.leads:
+    with init_distributed(asked.settings.device) as dist:
+        context, start = RunContext(out, out / WORK, dist, progress, minutes), asked.settings.start()
+        taught = self_learn(start, scenes, asked, context)
+    if not dist.is_main:
         return None
 
-    networks, lessons = {"before": taught.start, "after": taught.trained}, taught.lessons
-    agreement = {when: agreement_of(network, taught.held, lessons) for when, network in networks.items()}
+    networks, labels = {"before": taught.start, "after": taught.trained}, taught.labels
+    agreement = {when: agreement_of(network, taught.held, labels) for when, network in networks.items()}
     accepted, summary = _verdict(taught, agreement, asked)
     tested = {when: scores for when, network in networks.items() if (scores := tested_on(network, test))}
-    dropped = {str(problem.file): problem.cause for problem in found.problems} | lessons.dropped
+    dropped = {str(problem.file): problem.cause for problem in found.problems} | labels.dropped
     recipe = {"accepted": accepted, "recipe": asked.recipe, "loss": asked.weighting, "schedule": repr(taught.schedule)}
 
     figures = {
         name: {when: asdict(v) for when, v in by.items()} for name, by in (("held_out", agreement), ("test", tested))
     }
-    more = {"held_out_by_step": taught.history.scores, "remarks": lessons.remarks, "dropped": dropped}
+    more = {"held_out_by_step": taught.history.scores, "remarks": labels.remarks, "dropped": dropped}
     write_atomic(out / "report.json", json.dumps(recipe | {"summary": summary} | figures | more, indent=2) + "\n")
-    notes = [f"{name}: {why}" for name, why in (dropped | lessons.remarks).items()]
+    notes = [f"{name}: {why}" for name, why in (dropped | labels.remarks).items()]
     page = encode_report(
         "Self-training report", [summary], [table_of(tested)] * bool(tested), dict(_pictures(taught)), notes
     )
     report = write_atomic(out / "report.html", page)
     model = hand_over(networks["after" if accepted else "before"], start, out, json.dumps(recipe))
-    shutil.rmtree(workshop.cache, ignore_errors=True)
-    return SelfTrained(model, report, accepted, summary, tested, lessons.remarks, dropped)
+    shutil.rmtree(context.cache, ignore_errors=True)
+    return SelfTrained(model, report, accepted, summary, tested, labels.remarks, dropped)
 
 
 def _verdict(taught: SelfTaught, agreement: dict[str, Agreement], asked: SelfTraining) -> tuple[bool, str]:
@@ -96,15 +96,15 @@ def _verdict(taught: SelfTaught, agreement: dict[str, Agreement], asked: SelfTra
         *faults,
         outcome(accepted),
     ]
-    if taught.lessons.unreached:
-        sentences.append(f"Time or disk did not allow for {taught.lessons.unreached} of the rooms or homes.")
+    if taught.labels.unreached:
+        sentences.append(f"Time or disk did not allow for {taught.labels.unreached} of the rooms or homes.")
     return accepted, " ".join(sentences)
 
 
 def _pictures(taught: SelfTaught) -> Iterator[tuple[str, Image.Image]]:
     held = [photo for room in taught.held for photo in room.photos]
     for photo in held[:: len(held) // PICTURES + 1]:
-        label = Boundary.exact(taught.lessons.packed(photo)[:2])
+        label = Boundary.exact(taught.labels.packed(photo)[:2])
         before, after = (read_boundaries(network, [photo])[0] for network in (taught.start, taught.trained))
         lines = {"before": before, "after": after, "pseudo-label": label}
         yield photo.example.id, picture_of(photo, {name: outline(boundary) for name, boundary in lines.items()})

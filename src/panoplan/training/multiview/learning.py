@@ -20,9 +20,9 @@ from panoplan.multiview.labelling.rooms import rooms_of
 from panoplan.multiview.labelling.scoring import VisibleScores, score_views, truths_of
 from panoplan.networks.network import Network
 from panoplan.training.cached import digest, digest_of
-from panoplan.training.context import Workshop, as_saved
-from panoplan.training.data.batches import Feed
-from panoplan.training.data.pseudolabels import Lessons, TaughtRoom, prepare_lessons
+from panoplan.training.context import RunContext, as_saved
+from panoplan.training.data.batches import BatchSource
+from panoplan.training.data.pseudolabels import LabelledRoom, LabelledRooms, label_scenes
 from panoplan.training.loop import History, Pair
 from panoplan.training.multiview.recipes import SelfTraining
 from panoplan.training.objectives.pseudolabelled import PseudoLabelled
@@ -45,46 +45,48 @@ class Agreement:
 class SelfTaught:
     start: Network
     trained: Network  # it shares any CachedEncoder with `start`
-    lessons: Lessons
+    labels: LabelledRooms
     photos: int  # that were learnt from
-    held: list[TaughtRoom]
+    held: list[LabelledRoom]
     schedule: Schedule
     history: History
 
 
-def self_learn(start: Network, scenes: Sequence[Scene], asked: SelfTraining, workshop: Workshop) -> SelfTaught:
+def self_learn(start: Network, scenes: Sequence[Scene], asked: SelfTraining, context: RunContext) -> SelfTaught:
     """`start` itself is left as it is."""
     origin, once, augmentation = digest_of(start), asked.encodes_once(start), asked.augmentation(start)
-    start = workshop.copy_of(start, once)
-    lessons = prepare_lessons(start, origin, scenes, asked.recipe, workshop, MAX_ENCODED_PHOTOS if once else math.inf)
-    rooms, held = _split(lessons)
+    start = context.copy_of(start, once)
+    labels = label_scenes(start, origin, scenes, asked.recipe, context, MAX_ENCODED_PHOTOS if once else math.inf)
+    rooms, held = _split(labels)
     photos = [photo for room in rooms for photo in room.photos]
     schedule = asked.schedule(start, len(photos))
     batches, seed = (0, schedule.batch), schedule.seed
-    feed = Feed([], photos, batches, start.width, start.columns, augmentation, lessons.folder, seed, workshop.team)
+    source = BatchSource(
+        [], photos, batches, start.width, start.columns, augmentation, labels.folder, seed, context.dist
+    )
 
     def result(pair: Pair) -> Network:
         return pair.teacher if asked.recipe == "default" or once else pair.student
 
-    def judge(pair: Pair) -> float:
-        found = agreement_of(result(pair), held, lessons)
+    def validate(pair: Pair) -> float:
+        found = agreement_of(result(pair), held, labels)
         return -found.entropy if asked.recipe == "360-mlc" else found.iou_3d
 
     objective = PseudoLabelled(start, asked.weighting, asked.kappa, asked.near)
     what = f"{asked.recipe} {asked.weighting} {asked.kappa} {asked.near} {schedule} {augmentation}"
-    name = digest(origin, what, *(lessons.packed(photo).tobytes() for photo in photos[::10]), *(p.key for p in photos))
-    pair, history = workshop.run(name, start, objective, feed, schedule, judge)
-    return SelfTaught(start, as_saved(result(pair), start), lessons, len(photos), held, schedule, history)
+    name = digest(origin, what, *(labels.packed(photo).tobytes() for photo in photos[::10]), *(p.key for p in photos))
+    pair, history = context.run(name, start, objective, source, schedule, validate)
+    return SelfTaught(start, as_saved(result(pair), start), labels, len(photos), held, schedule, history)
 
 
-def _split(lessons: Lessons) -> tuple[list[TaughtRoom], list[TaughtRoom]]:
+def _split(labels: LabelledRooms) -> tuple[list[LabelledRoom], list[LabelledRoom]]:
     """Rooms to learn from, and rooms to choose the checkpoint on. Of fewer than four rooms, some views are held out."""
-    rooms = [room for room in lessons.rooms if len(room.photos) > 1]
+    rooms = [room for room in labels.rooms if len(room.photos) > 1]
     if not rooms:
-        first = "".join(f"; {name}: {why}" for name, why in list((lessons.dropped | lessons.remarks).items())[:3])
+        first = "".join(f"; {name}: {why}" for name, why in list((labels.dropped | labels.remarks).items())[:3])
         raise FormatError(f"no room has two usable photos, and self-training needs several views of each{first}")
     if len(rooms) < 4:
-        kept = [TaughtRoom(room.photos[:], np.delete(room.poses, slice(1, None, 5), 0)) for room in rooms]
+        kept = [LabelledRoom(room.photos[:], np.delete(room.poses, slice(1, None, 5), 0)) for room in rooms]
         for room in kept:
             del room.photos[1::5]
         return kept, [room[1::5][:MAX_HELD_VIEWS] for room in rooms]
@@ -92,13 +94,13 @@ def _split(lessons: Lessons) -> tuple[list[TaughtRoom], list[TaughtRoom]]:
     return rooms[count:], [room[:: math.ceil(len(room.photos) / MAX_HELD_VIEWS)] for room in rooms[:count]]
 
 
-def agreement_of(network: Network, rooms: Sequence[TaughtRoom], lessons: Lessons) -> Agreement:
+def agreement_of(network: Network, rooms: Sequence[LabelledRoom], labels: LabelledRooms) -> Agreement:
     overlaps, entropies = [], []
     for room in rooms:
-        wanted = [lessons.packed(photo)[:2] for photo in room.photos]
-        said: list[Floats] = [resampled(b.latitudes, wanted[0].shape[1]) for b in read_boundaries(network, room.photos)]
-        overlaps += [visible_overlap(*pair).iou_3d for pair in zip(said, wanted, strict=True)]
-        entropies.append(mlc_entropy(room.views(np.array(said))))
+        target = [labels.packed(photo)[:2] for photo in room.photos]
+        pred: list[Floats] = [resampled(b.latitudes, target[0].shape[1]) for b in read_boundaries(network, room.photos)]
+        overlaps += [visible_overlap(*pair).iou_3d for pair in zip(pred, target, strict=True)]
+        entropies.append(mlc_entropy(room.views(np.array(pred))))
     return Agreement(fmean(overlaps), fmean(entropies))
 
 

@@ -8,7 +8,7 @@ from panoplan.errors import UsageError
 from panoplan.multiview.labelling.methods import RecipeName, method_named
 from panoplan.networks.default import RoomNet
 from panoplan.networks.network import Network
-from panoplan.training.config import Settings
+from panoplan.training.config import TrainConfig
 from panoplan.training.data.warp import Augmentation
 from panoplan.training.objectives.pseudolabelled import Weighting
 from panoplan.training.schedule import Schedule
@@ -18,7 +18,7 @@ _WEIGHTINGS: dict[RecipeName, Weighting] = {"default": "bounded", "released-code
 
 @dataclass(frozen=True)
 class SelfTraining:
-    settings: Settings  # of which the model, the steps, the batch, the seed and the device apply
+    settings: TrainConfig  # of which the model, the steps, the batch, the seed and the device apply
     recipe: RecipeName = "default"
     loss: Weighting | None = None
     kappa: float | None = None
@@ -60,7 +60,9 @@ class SelfTraining:
         frozen, default = self.encodes_once(start), isinstance(start, RoomNet)
         head, backbone = (1e-3, 0) if frozen else (2e-4, 1e-5) if default else (1.5e-4, 1.5e-4)
         batch = self.settings.batch or (4 if self.settings.device == "cpu" else 8)
-        schedule = Schedule(100, batch, caution * head, caution * backbone, 8, weight_decay=0, decay=0.9, checks=5)
+        schedule = Schedule(
+            100, batch, caution * head, caution * backbone, 8, weight_decay=0, ema_decay=0.9, validations=5
+        )
         return schedule.lasting(min(max(round(6 * photos / batch), 100), 20_000))
 
     def _published(self, photos: int) -> Schedule:
@@ -69,14 +71,14 @@ class SelfTraining:
         return Schedule(
             steps=epochs * max(photos // batch, 1),
             batch=batch,
-            head_rate=5e-5,
-            backbone_rate=5e-5,
-            warm_up=1,
-            rate_power=0,
-            rate_drops=(epochs, 0.9),
+            head_lr=5e-5,
+            backbone_lr=5e-5,
+            warmup_steps=1,
+            lr_power=0,
+            lr_drops=(epochs, 0.9),
             betas=(0.9, 0.999),
             weight_decay=0,
-            largest_gradient=3,
-            gradient_norm=math.inf,
-            checks=epochs,
+            max_grad_norm=3,
+            grad_norm_type=math.inf,
+            validations=epochs,
         )

@@ -21,10 +21,10 @@ from panoplan.multiview.raycasting import RayCasting
 from panoplan.runtime.atomic import write_atomic
 from panoplan.runtime.progress import Progress
 from panoplan.training.cached import digest, digest_of
-from panoplan.training.config import Settings
-from panoplan.training.context import WORK, Workshop
+from panoplan.training.config import TrainConfig
+from panoplan.training.context import WORK, RunContext
 from panoplan.training.data.pseudolabels import scene_key
-from panoplan.training.distributed import Team, join_team
+from panoplan.training.distributed import Distributed, init_distributed
 from panoplan.training.multiview.improve import split_scenes
 from panoplan.training.multiview.learning import self_learn, tested_on
 from panoplan.training.multiview.recipes import SelfTraining
@@ -58,7 +58,7 @@ class Comparisons:
 
 
 def compare(
-    out: Path, found: Scenes, starts: Mapping[str, Settings], arms: Sequence[str], progress: Progress
+    out: Path, found: Scenes, starts: Mapping[str, TrainConfig], arms: Sequence[str], progress: Progress
 ) -> Comparisons | None:
     """Under `torchrun`, every process but the first returns None. A finished run is not run again."""
     scenes, test = split_scenes(found)
@@ -66,12 +66,15 @@ def compare(
     if not test:
         raise UsageError("a study needs test rooms with true labels, such as those of scene_list__testing_set.json")
     results, pictures = Comparisons({}, {}, out / "study.html"), dict[str, Image.Image]()
-    with join_team(next(iter(starts.values())).device) as team:
+    with init_distributed(next(iter(starts.values())).device) as dist:
         for name, settings in starts.items():
-            workshop = Workshop(out, out / WORK, team, progress)
-            trained = {arm: _trained(arm, settings, scenes, test, workshop) for arm in arms}
-            if team.leads:
-                start, alone = settings.start(), replace(workshop, team=Team(team.device))  # the others have gone on
+            context = RunContext(out, out / WORK, dist, progress)
+            trained = {arm: _trained(arm, settings, scenes, test, context) for arm in arms}
+            if dist.is_main:
+                start, alone = (
+                    settings.start(),
+                    replace(context, dist=Distributed(dist.device)),
+                )  # the others have gone on
                 estimator = Estimator(model_of(alone.copy_of(start, SelfTraining(settings).encodes_once(start))))
                 rooms = [room for scene in test for room in rooms_of(scene, estimator)[0]]
                 results.labels[name] = dict(_labelled(rooms, progress))
@@ -80,7 +83,7 @@ def compare(
                 }
                 shown = rooms[:: len(rooms) // PICTURED + 1]
                 pictures |= {f"{name}: {room.name}": picture_of(room, truths_of(room)[0], {}) for room in shown}
-    if not team.leads:
+    if not dist.is_main:
         return None
     write_atomic(out / "study.json", json.dumps(asdict(results), indent=2, default=str) + "\n")
     about = "Visible IoU on the test rooms, in percent: of each method's labels, and of each self-trained model."
@@ -94,22 +97,22 @@ def check_arms(arms: Sequence[str]) -> None:
 
 
 def _trained(
-    arm: str, settings: Settings, scenes: Sequence[Scene], test: Sequence[Scene], workshop: Workshop
+    arm: str, settings: TrainConfig, scenes: Sequence[Scene], test: Sequence[Scene], context: RunContext
 ) -> VisibleScores | None:
-    asked, start, team = SelfTraining(settings, *ARMS[arm]), settings.start(), workshop.team
+    asked, start, dist = SelfTraining(settings, *ARMS[arm]), settings.start(), context.dist
     schedule = asked.schedule(start, sum(len(scene.frames) for scene in scenes))
     name = digest(digest_of(start), repr(schedule), *map(scene_key, (*scenes, *test)))[:8]
-    folder = workshop.out / "runs" / f"{arm}-{name}"
-    if not team.agree((folder / "run.json").exists()):
+    folder = context.out / "runs" / f"{arm}-{name}"
+    if not dist.broadcast((folder / "run.json").exists()):
 
         def progress(doing: str, done: int, total: int) -> None:
-            workshop.progress(f"{start.name}, {arm}: {doing}", done, total)
+            context.progress(f"{start.name}, {arm}: {doing}", done, total)
 
-        taught = self_learn(start, scenes, asked, replace(workshop, out=folder, progress=progress))
-        if team.leads and (scores := tested_on(taught.trained, test)):
+        taught = self_learn(start, scenes, asked, replace(context, out=folder, progress=progress))
+        if dist.is_main and (scores := tested_on(taught.trained, test)):
             write_atomic(folder / "run.json", json.dumps(asdict(scores)))
             shutil.rmtree(folder / WORK)
-    return VisibleScores(**json.loads((folder / "run.json").read_text())) if team.leads else None
+    return VisibleScores(**json.loads((folder / "run.json").read_text())) if dist.is_main else None
 
 
 def _labelled(rooms: Sequence[RoomOfViews], progress: Progress) -> Iterator[tuple[str, VisibleScores]]:

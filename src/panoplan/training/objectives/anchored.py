@@ -19,7 +19,7 @@ from panoplan.training.objectives.losses import label_losses, lines_apart, weigh
 
 
 @dataclass(frozen=True)
-class Guarded:
+class Anchored:
     start: Network  # frozen
     method: Method
     consistency: Consistency
@@ -29,42 +29,43 @@ class Guarded:
         losses: Losses = {}
         for name, part in batch.items():
             photo = warp_photos(part["photo"], part["warp"], part["gamma"])
-            said = pair.student(photo)
+            pred = pair.student(photo)
             with torch.no_grad():
-                was = self.start(photo)
-            own = label_losses(said, part) if name == "labelled" else self._unlabelled(pair, said, part, done)
+                start_pred = self.start(photo)
+            own = label_losses(pred, part) if name == "labelled" else self._unlabelled(pair, pred, part, done)
             losses |= {
-                f"{name}/{kind}": loss for kind, loss in (own | held_losses(said.given(), was.given(), part)).items()
+                f"{name}/{kind}": loss
+                for kind, loss in (own | distillation_losses(pred.given(), start_pred.given(), part)).items()
             }
         return losses
 
-    def _unlabelled(self, pair: Pair, said: Prediction, part: Batch, done: float) -> Losses:
+    def _unlabelled(self, pair: Pair, pred: Prediction, part: Batch, done: float) -> Losses:
         losses = {}
         if self.anchor_weight:
             anchor = warp_latitudes(part["anchor"], part["warp"])
-            losses["anchor"] = self.anchor_weight * lines_apart(said.latitudes, anchor)
+            losses["anchor"] = self.anchor_weight * lines_apart(pred.latitudes, anchor)
         if self.consistency.weight:
             other = second_lines(pair, part, self.method, part["second_warp"], part["second_gamma"])
-            losses["consistency"] = self.consistency.weight_at(done) * lines_apart(said.latitudes, other)
+            losses["consistency"] = self.consistency.weight_at(done) * lines_apart(pred.latitudes, other)
         return losses
 
 
-def held_losses(said: dict[str, Tensor], was: dict[str, Tensor], part: Batch) -> Losses:
+def distillation_losses(pred: dict[str, Tensor], start_pred: dict[str, Tensor], part: Batch) -> Losses:
     """Ties each output that the photos have no label for to what the starting model says of the same picture."""
     losses = {}
-    if "corner" in said and "to_corner" not in part:
-        losses["held corner"] = F.mse_loss(said["corner"].sigmoid(), was["corner"].sigmoid())
-    if "surfaces" not in said:
+    if "corner" in pred and "to_corner" not in part:
+        losses["held corner"] = F.mse_loss(pred["corner"].sigmoid(), start_pred["corner"].sigmoid())
+    if "surfaces" not in pred:
         return losses
-    now, before = (_openings(outputs["surfaces"]) for outputs in (said, was))
+    now, before = (_openings(outputs["surfaces"]) for outputs in (pred, start_pred))
     surfaces = F.kl_div(now, before, reduction="none", log_target=True).sum(-1)
-    (height, spread), (old_height, old_spread) = (outputs["camera_height"].unbind(1) for outputs in (said, was))
+    (height, spread), (old_height, old_spread) = (outputs["camera_height"].unbind(1) for outputs in (pred, start_pred))
     heights = (height - old_height).abs() + 0.2 * (spread / old_spread).log().abs()
     return losses | {
         "held surfaces": 2 * weighted_mean(surfaces, 1 - part.get("knows_openings", 0)),
         "held height": 0.25 * weighted_mean(heights, 1 - part.get("knows_height", 0)),
-        "held doubt": 0.05 * F.l1_loss(said["doubts"].log(), was["doubts"].log()),
-        "held up": F.mse_loss(said["rise"], was["rise"]) + 0.002 * F.mse_loss(said["room"], was["room"]),
+        "held doubt": 0.05 * F.l1_loss(pred["doubts"].log(), start_pred["doubts"].log()),
+        "held up": F.mse_loss(pred["rise"], start_pred["rise"]) + 0.002 * F.mse_loss(pred["room"], start_pred["room"]),
     }
 
 

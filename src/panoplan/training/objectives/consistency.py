@@ -8,7 +8,7 @@ import torch
 from torch import Tensor
 
 from panoplan.networks.network import Prediction
-from panoplan.training.data.warp import undone, warp_latitudes, warp_photos
+from panoplan.training.data.warp import inverse, warp_latitudes, warp_photos
 from panoplan.training.loop import Batch, Pair
 
 Method: TypeAlias = Literal["supervised", "mean-teacher", "pi"]
@@ -38,4 +38,4 @@ def second_lines(pair: Pair, part: Batch, method: Method, warp: Tensor, gamma: T
     """The second opinion of another view of the photos, carried into the view that the student has."""
     lines = second_opinion(pair, warp_photos(part["photo"], warp, gamma), method, dropout=False).latitudes
     with torch.autocast(warp.device.type, enabled=False):
-        return warp_latitudes(lines, part["warp"] @ undone(warp))
+        return warp_latitudes(lines, part["warp"] @ inverse(warp))

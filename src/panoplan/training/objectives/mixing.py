@@ -32,10 +32,10 @@ class Mixing:
         photo = warp_photos(labelled["photo"], labelled["warp"], labelled["gamma"])
         if not (weight and "unlabelled" in batch):
             return label_losses(pair.student(photo), labelled)
-        harder, wanted = self._exercise(pair, batch["unlabelled"])
-        said = pair.student(torch.cat([photo, harder]))  # at once, so that both share batch norm's statistics
-        first = Prediction(**{name: value[: len(photo)] for name, value in said.given().items()})
-        consistency = weight * lines_apart(said.latitudes[len(photo) :], wanted)
+        harder, target = self._exercise(pair, batch["unlabelled"])
+        pred = pair.student(torch.cat([photo, harder]))  # at once, so that both share batch norm's statistics
+        first = Prediction(**{name: value[: len(photo)] for name, value in pred.given().items()})
+        consistency = weight * lines_apart(pred.latitudes[len(photo) :], target)
         return label_losses(first, labelled) | {"consistency": consistency}
 
     def _exercise(self, pair: Pair, part: Batch) -> tuple[Tensor, Tensor]:

@@ -15,7 +15,7 @@ from panoplan.networks.network import Network
 from panoplan.training.config import either
 from panoplan.training.data.warp import warp_columns, warp_latitudes, warp_photos
 from panoplan.training.loop import Batch, Losses, Pair
-from panoplan.training.objectives.anchored import held_losses
+from panoplan.training.objectives.anchored import distillation_losses
 from panoplan.training.objectives.losses import MAX_LATITUDE, MIN_LATITUDE, line_losses
 
 Weighting: TypeAlias = Literal["bounded", "none", "inverse-sigma", "distance", "360-mlc"]
@@ -26,7 +26,7 @@ LONE_WEIGHT = 0.1  # of a label that rests on one view
 FAR_WEIGHTS = 0.7, 3.0  # the least and the most, which between them follow the range in camera heights
 
 
-class Lesson(NamedTuple):
+class PseudoLabel(NamedTuple):
     """A view's label, as one array holds it. Each has the batch first and the columns last."""
 
     latitudes: Tensor  # (2, columns)
@@ -57,30 +57,30 @@ class PseudoLabelled:
     def __call__(self, pair: Pair, batch: Batch, done: float) -> Losses:
         part = batch["unlabelled"]
         photo = warp_photos(part["photo"], part["warp"], part["gamma"])
-        said, lesson = pair.student(photo), Lesson.of(part["anchor"], part["warp"], pair.student.columns)
+        pred, label = pair.student(photo), PseudoLabel.of(part["anchor"], part["warp"], pair.student.columns)
         if self.weighting != "bounded":
             in_depth = self.start.name.startswith("lgt-net") and self.weighting != "360-mlc"
-            return (self._in_depth if in_depth else self._in_angle)(said.latitudes.float(), lesson)
-        losses = line_losses(said.latitudes, lesson.latitudes, columns=bounded_weights(said.latitudes, lesson))
-        if len(said.given()) == 1:
+            return (self._in_depth if in_depth else self._in_angle)(pred.latitudes.float(), label)
+        losses = line_losses(pred.latitudes, label.latitudes, columns=bounded_weights(pred.latitudes, label))
+        if len(pred.given()) == 1:
             return losses
         with torch.no_grad():
-            was = self.start(photo).given()
-        return losses | held_losses(said.given(), was, part)
+            start_pred = self.start(photo).given()
+        return losses | distillation_losses(pred.given(), start_pred, part)
 
-    def _in_angle(self, said: Tensor, lesson: Lesson) -> Losses:
-        angles = lesson.latitudes.abs()
+    def _in_angle(self, pred: Tensor, label: PseudoLabel) -> Losses:
+        angles = label.latitudes.abs()
         if self.weighting == "360-mlc":
-            weights = (lesson.sigma + 0.001) ** -2
+            weights = (label.sigma + 0.001) ** -2
         else:
             nearness = 2 * angles / math.pi - either(self.near, 1.0)
-            weights = self._weights(lesson.sigma * angles.sin(), -either(self.kappa, 1.1) * nearness)
-        return {"angle": (weights * (said - lesson.latitudes).abs()).mean()}
+            weights = self._weights(label.sigma * angles.sin(), -either(self.kappa, 1.1) * nearness)
+        return {"angle": (weights * (pred - label.latitudes).abs()).mean()}
 
-    def _in_depth(self, said: Tensor, lesson: Lesson) -> Losses:
+    def _in_depth(self, pred: Tensor, label: PseudoLabel) -> Losses:
         """LGT-Net's own outputs: the range in camera heights, and the ceiling's rise."""
-        (depth, rise), (true_depth, true_rise) = _depth_and_rise(said), _depth_and_rise(lesson.latitudes)
-        weights = self._weights(lesson.sigma[:, 1], either(self.kappa, 0.5) * (true_depth - either(self.near, 3.0)))
+        (depth, rise), (true_depth, true_rise) = _depth_and_rise(pred), _depth_and_rise(label.latitudes)
+        weights = self._weights(label.sigma[:, 1], either(self.kappa, 0.5) * (true_depth - either(self.near, 3.0)))
         return {"depth": (weights * (depth - true_depth).abs()).mean(), "rise": (rise - true_rise).abs().mean()}
 
     def _weights(self, sigma: Tensor, exponent: Tensor) -> Tensor:
@@ -90,14 +90,14 @@ class PseudoLabelled:
         return variance.rsqrt() if self.weighting == "inverse-sigma" else exponent.clamp(max=30).exp() / variance
 
 
-def bounded_weights(said: Tensor, lesson: Lesson) -> Tensor:
+def bounded_weights(pred: Tensor, label: PseudoLabel) -> Tensor:
     """Far walls count for more and doubtful ones for less, but no column can take over: (batch, 1, columns).
 
     As in IoU, a column is as far as the farther of its two readings, so seeing through a near wall is costly too.
     """
-    depth, said_depth = (_depth_and_rise(lines.detach().float())[0][:, None] for lines in (lesson.latitudes, said))
-    precision = 1 / (1 + (lesson.sigma[:, 1:] / (depth * lesson.height) / FAIR_SIGMA) ** 2)
-    return precision * (lesson.votes - 1).clamp(LONE_WEIGHT, 1) * depth.maximum(said_depth).clamp(*FAR_WEIGHTS) / 1.5
+    depth, said_depth = (_depth_and_rise(lines.detach().float())[0][:, None] for lines in (label.latitudes, pred))
+    precision = 1 / (1 + (label.sigma[:, 1:] / (depth * label.height) / FAIR_SIGMA) ** 2)
+    return precision * (label.votes - 1).clamp(LONE_WEIGHT, 1) * depth.maximum(said_depth).clamp(*FAR_WEIGHTS) / 1.5
 
 
 def _depth_and_rise(latitudes: Tensor) -> tuple[Tensor, Tensor]:

@@ -22,28 +22,28 @@ class SSLayout:
     def __call__(self, pair: Pair, batch: Batch, done: float) -> Losses:
         losses = {}
         if part := batch.get("labelled"):
-            said = pair.student(warp_photos(part["photo"], part["warp"], part["gamma"]))
+            pred = pair.student(warp_photos(part["photo"], part["warp"], part["gamma"]))
             corner = CORNER_DECAY ** (part["to_corner"] / CORNER_COLUMN)
             losses["labelled"] = (_baseline if self.method == "supervised" else _distance)(
-                said, part["latitudes"], corner
+                pred, part["latitudes"], corner
             )
         if part := batch.get("unlabelled"):
-            said = pair.student(warp_photos(part["photo"], part["warp"]))
+            pred = pair.student(warp_photos(part["photo"], part["warp"]))
             other = second_opinion(
                 pair, warp_photos(part["photo"], part["warp"], part["gamma"]), self.method, dropout=True
             )
             corners = None if other.corner is None else other.corner.sigmoid()
-            losses["consistency"] = self.consistency.weight_at(done) * _distance(said, other.latitudes, corners)
+            losses["consistency"] = self.consistency.weight_at(done) * _distance(pred, other.latitudes, corners)
         return losses
 
 
-def _baseline(said: Prediction, latitudes: Tensor, corner: Tensor) -> Tensor:
+def _baseline(pred: Prediction, latitudes: Tensor, corner: Tensor) -> Tensor:
     """L1 over both lines together, and cross-entropy on the corners."""
-    lines = (said.latitudes - latitudes).abs().mean()
-    return lines if said.corner is None else lines + F.binary_cross_entropy_with_logits(said.corner, corner)
+    lines = (pred.latitudes - latitudes).abs().mean()
+    return lines if pred.corner is None else lines + F.binary_cross_entropy_with_logits(pred.corner, corner)
 
 
-def _distance(said: Prediction, latitudes: Tensor, corner: Tensor | None) -> Tensor:
+def _distance(pred: Prediction, latitudes: Tensor, corner: Tensor | None) -> Tensor:
     """The paper's equations 3 and 4: L1 on each line, and the Brier score on the corners."""
-    lines = (said.latitudes - latitudes).abs().mean((0, 2)).sum()
-    return lines if said.corner is None or corner is None else lines + (said.corner.sigmoid() - corner).square().mean()
+    lines = (pred.latitudes - latitudes).abs().mean((0, 2)).sum()
+    return lines if pred.corner is None or corner is None else lines + (pred.corner.sigmoid() - corner).square().mean()

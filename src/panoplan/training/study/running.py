@@ -13,13 +13,13 @@ from panoplan.errors import UsageError
 from panoplan.networks.network import Network
 from panoplan.runtime.atomic import write_atomic
 from panoplan.runtime.progress import Progress
-from panoplan.training.acceptance import verdict_on
+from panoplan.training.acceptance import acceptance_of
 from panoplan.training.cached import digest, digest_of
-from panoplan.training.config import Settings
-from panoplan.training.context import WORK, Workshop
+from panoplan.training.config import TrainConfig
+from panoplan.training.context import WORK, RunContext
 from panoplan.training.data.levelled import Levelled
-from panoplan.training.data.splits import Material, label_digest
-from panoplan.training.distributed import Team
+from panoplan.training.data.splits import DataSplits, label_digest
+from panoplan.training.distributed import Distributed
 from panoplan.training.learning import learn
 from panoplan.training.recipes import Walls, dataset_of
 from panoplan.training.study.trials import Trial
@@ -49,52 +49,52 @@ class Run:
 
 @dataclass(frozen=True)
 class Study:
-    material: Material
-    settings: Settings
+    splits: DataSplits
+    settings: TrainConfig
     subset: Path | None
     out: Path
-    team: Team
+    dist: Distributed
     progress: Progress
 
     def runs(self, trials: Sequence[Trial], seeds: int) -> Iterator[Run]:
         """Only the leader yields any."""
-        if not self.material.test:
+        if not self.splits.test:
             raise UsageError("the dataset has no test split: say how many labelled photos to set aside for testing")
         jobs = [(trial, trial.settings(self.settings, seed)) for seed in range(seeds) for trial in trials]
-        chosen = [trial.material(self.material.with_count(trial.labels, self.subset, s.seed)) for trial, s in jobs]
-        for number, ((trial, settings), material) in enumerate(zip(jobs, chosen, strict=True), 1):
-            if run := self._run(trial, settings, material, f"Run {number} of {len(jobs)}"):
+        chosen = [trial.splits(self.splits.with_count(trial.labels, self.subset, s.seed)) for trial, s in jobs]
+        for number, ((trial, settings), splits) in enumerate(zip(jobs, chosen, strict=True), 1):
+            if run := self._run(trial, settings, splits, f"Run {number} of {len(jobs)}"):
                 yield run
 
     def _equal_steps(self, start: Network, trial: Trial) -> int:
         """Mean Teacher's, for every method. Only a published dataset's recipe gives each method its own."""
         paper = self.settings.recipe_with(start, trial.labels, 1).objective == "paper"
-        pool = self.material.with_count(trial.labels, self.subset, 0).pool(paper=paper)
+        pool = self.splits.with_count(trial.labels, self.subset, 0).pool(paper=paper)
         return self.settings.recipe_with(start, trial.labels, len(pool)).schedule.steps
 
-    def _run(self, trial: Trial, settings: Settings, material: Material, title: str) -> Run | None:
+    def _run(self, trial: Trial, settings: TrainConfig, splits: DataSplits, title: str) -> Run | None:
         start = settings.start()
         if not (settings.steps or dataset_of(settings.recipe_name)):
             settings = replace(settings, steps=self._equal_steps(start, trial))
-        parts = material.labelled, material.spare, material.valid, material.test
+        parts = splits.labelled, splits.spare, splits.valid, splits.test
         photos = (" ".join(f"{e.photo.absolute()} {label_digest(e)}" for e in part) for part in parts)
-        planned = settings.recipe_with(start, trial.labels, len(material.pool(paper=True)))
+        planned = settings.recipe_with(start, trial.labels, len(splits.pool(paper=True)))
         name = digest(digest_of(start), repr(planned), repr(trial), *photos)[:8]
         folder = self.out / "runs" / f"{trial.labels}-{trial.arm}-{settings.seed}-{name}"
-        if self.team.agree((folder / "run.json").exists()):
-            return msgspec.json.decode((folder / "run.json").read_bytes(), type=Run) if self.team.leads else None
+        if self.dist.broadcast((folder / "run.json").exists()):
+            return msgspec.json.decode((folder / "run.json").read_bytes(), type=Run) if self.dist.is_main else None
 
         def progress(doing: str, done: int, total: int) -> None:
             self.progress(f"{title}: {doing}", done, total)
 
-        learnt = learn(start, material, settings, Workshop(folder, self.out / WORK, self.team, progress))
-        test, _ = learnt.preparer.prepare("Levelling test photos", material.test)
-        if not self.team.leads:
+        learnt = learn(start, splits, settings, RunContext(folder, self.out / WORK, self.dist, progress))
+        test, _ = learnt.preparer.prepare("Levelling test photos", splits.test)
+        if not self.dist.is_main:
             return None
         recipe = learnt.recipe
-        kinds: list[Walls] = list(dict.fromkeys([recipe.tested_on, "raw", "auto" if recipe.guarded else "raw", "box"]))
-        begun = _test(learnt.start, test, kinds) if recipe.guarded or settings.model else None
-        figures = learnt.history.step, learnt.unlabelled, recipe.schedule.decay, verdict_on(learnt).accepted
+        kinds: list[Walls] = list(dict.fromkeys([recipe.tested_on, "raw", "auto" if recipe.anchored else "raw", "box"]))
+        begun = _test(learnt.start, test, kinds) if recipe.anchored or settings.model else None
+        figures = learnt.history.step, learnt.unlabelled, recipe.schedule.ema_decay, acceptance_of(learnt).accepted
         anchors_alone = recipe.method != "supervised" and recipe.anchor_weight and not recipe.consistency.weight
         method = trial.method.replace(trial.arm, "anchors") if anchors_alone else trial.method
         run = Run(trial.labels, method, settings.seed, *figures, begun, _test(learnt.trained, test, kinds))

@@ -5,11 +5,12 @@ from dataclasses import dataclass, replace
 from typing import Literal, TypeAlias, get_args
 
 from panoplan.errors import UsageError
-from panoplan.training.config import Settings
-from panoplan.training.data.splits import Material
+from panoplan.training.config import TrainConfig
+from panoplan.training.data.splits import DataSplits
 
 Arm: TypeAlias = Literal["supervised", "consistency", "mean-teacher", "pi"]  # consistency: on the labelled photos alone
 Varied: TypeAlias = Literal["weight", "ramp_up", "decay", "anchor_weight"]
+FIELDS = {"weight": "consistency_weight", "decay": "ema_decay"}  # their names in a TrainConfig
 
 
 @dataclass(frozen=True)
@@ -24,11 +25,11 @@ class Trial:
     def method(self) -> str:
         return f"{self.arm}, {self.varied[0].replace('_', ' ')} {self.varied[1]:g}" if self.varied else self.arm
 
-    def settings(self, usual: Settings, seed: int) -> Settings:
-        changes: dict = dict([self.varied] if self.varied else [])
+    def settings(self, usual: TrainConfig, seed: int) -> TrainConfig:
+        changes: dict = {FIELDS.get(self.varied[0], self.varied[0]): self.varied[1]} if self.varied else {}
         return replace(usual, method="mean-teacher" if self.arm == "consistency" else self.arm, seed=seed, **changes)
 
-    def material(self, labelled: Material) -> Material:
+    def splits(self, labelled: DataSplits) -> DataSplits:
         return labelled.without_unlabelled() if self.arm == "consistency" else labelled
 
 
