@@ -21,11 +21,11 @@ class Estimate:
     """All but `up` and `room` make sense only if the photo was level."""
 
     boundary: Boundary
-    surfaces: Floats  # (rows, columns, len(Surface)): the chance of each, as if the room were empty
+    surfaces: Floats  # (rows, columns, len(Surface)): the probability of each, as if the room were empty
     camera_height: float  # metres
     camera_height_sigma: float  # standard deviation of its logarithm
     up: Floats  # in the photo's frame; near unit length where the network is sure
-    room: float  # the chance that the photo shows a room
+    room: float  # the probability that the photo shows a room
 
 
 def boundary_from(outputs: Outputs, index: int) -> Boundary:
@@ -39,10 +39,10 @@ def boundary_from(outputs: Outputs, index: int) -> Boundary:
 def estimate_from(outputs: Outputs, index: int) -> Estimate:
     """Of photo `index` of the batch."""
     surfaces, height, up = (outputs[name][index].astype(float) for name in ("surfaces", "camera_height", "up"))
-    chances = np.exp(surfaces - surfaces.max(-1, keepdims=True))
+    probabilities = np.exp(surfaces - surfaces.max(-1, keepdims=True))
     return Estimate(
         boundary=boundary_from(outputs, index),
-        surfaces=chances / chances.sum(-1, keepdims=True),
+        surfaces=probabilities / probabilities.sum(-1, keepdims=True),
         camera_height=float(np.exp(height[0])),
         camera_height_sigma=float(np.sqrt(2) * height[1]),
         up=up,

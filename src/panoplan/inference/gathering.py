@@ -24,7 +24,7 @@ def gathered(run_batch: Callable[[Pixels], Outputs], most: int) -> Callable[[Pix
                 answer.set_exception(error)
         else:
             for index, (_, answer) in enumerate(batch):
-                answer.set_result({name: said[index : index + 1] for name, said in outputs.items()})
+                answer.set_result({name: pred[index : index + 1] for name, pred in outputs.items()})
 
     def run(photo: Pixels) -> Outputs:
         answer = Future[Outputs]()

@@ -68,7 +68,7 @@ def boundaries_of(prediction: "Prediction") -> list[Boundary]:
 
 
 def _outputs_of(prediction: "Prediction") -> Outputs:
-    return {name: said.detach().float().cpu().numpy() for name, said in prediction.given().items() if name in OUTPUTS}
+    return {name: pred.detach().float().cpu().numpy() for name, pred in prediction.given().items() if name in OUTPUTS}
 
 
 @lru_cache(maxsize=3)

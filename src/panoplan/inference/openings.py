@@ -16,24 +16,24 @@ CELL = 0.02  # along a wall, in camera heights
 LEVELS = 48  # up it
 MIN_WIDTH, MIN_HEIGHT = 0.22, 0.22  # in camera heights
 MIN_DOORWAY = 0.45  # metres, at the estimated scale; a narrower one is a door in the distance, or a panel
-MIN_CHANCE = 0.56  # the mean over a rectangle, for it to be reported
-MAX_UNDER_SILL = 0.15  # the chance of a hole at the floor
+MIN_PROBABILITY = 0.56  # the mean over a rectangle, for it to be reported
+MAX_UNDER_SILL = 0.15  # the probability of a hole at the floor
 MAX_OFF_WALL = 1.35  # how many times nearer or farther than the fitted wall the network may see an opening
 
 
 def find_openings(layout: Layout, estimate: Estimate) -> tuple[Opening, ...]:
     """`layout` is in camera heights, in the frame of the estimate."""
-    chances = estimate.surfaces[..., [Surface[kind.upper()] for kind in OPENING_KINDS]].astype(np.float32)
+    probabilities = estimate.surfaces[..., [Surface[kind.upper()] for kind in OPENING_KINDS]].astype(np.float32)
     return tuple(
         opening
         for wall in np.flatnonzero(layout.wall_lengths > MIN_WIDTH).tolist()
-        for opening in _rectangles(_elevation(layout, wall, chances, estimate), layout, wall)
+        for opening in _rectangles(_elevation(layout, wall, probabilities, estimate), layout, wall)
         if opening.kind == "window" or (opening.end - opening.start) * estimate.camera_height > MIN_DOORWAY
     )
 
 
-def _elevation(layout: Layout, wall: int, chances: Floats, estimate: Estimate) -> Floats:
-    """The chance of each kind on a wall seen square on, (LEVELS from the floor up, cells along it, kinds)."""
+def _elevation(layout: Layout, wall: int, probabilities: Floats, estimate: Estimate) -> Floats:
+    """The probability of each kind on a wall seen square on, (LEVELS from the floor up, cells along it, kinds)."""
     cells = min(round(layout.wall_lengths[wall] / CELL), 2000)
     points = layout.floor[wall] + np.outer((np.arange(cells) + 0.5) / cells, layout.edges[wall])
     longitude, distance, boundary = np.arctan2(*points.T), np.linalg.norm(points, axis=1), estimate.boundary
@@ -42,8 +42,10 @@ def _elevation(layout: Layout, wall: int, chances: Floats, estimate: Estimate) -
         for latitude in (boundary.floor_latitude, boundary.ceiling_latitude)
     )
     latitude = np.arctan(foot + (top - foot) * (np.arange(LEVELS)[:, None] + 0.5) / LEVELS)
-    x, y = np.broadcast_arrays(column_of(longitude, chances.shape[1]), row_of(latitude, len(chances)))
-    elevation = cv2.remap(chances, x.astype(np.float32), y.astype(np.float32), cv2.INTER_LINEAR, None, cv2.BORDER_WRAP)
+    x, y = np.broadcast_arrays(column_of(longitude, probabilities.shape[1]), row_of(latitude, len(probabilities)))
+    elevation = cv2.remap(
+        probabilities, x.astype(np.float32), y.astype(np.float32), cv2.INTER_LINEAR, None, cv2.BORDER_WRAP
+    )
     in_view = layout.cast(longitude)[1] == wall
     on_wall = np.abs(np.log((top - foot) * distance / layout.ceiling_height)) < np.log(MAX_OFF_WALL)
     return elevation * (in_view & on_wall)[:, None]
@@ -71,9 +73,11 @@ def _rectangles(elevation: Floats, layout: Layout, wall: int) -> Iterator[Openin
         profile = any_kind[:, columns].mean(1)
         rows = np.flatnonzero(profile > profile.max() / 2)
         across = any_kind[rows][:, columns].mean(0)
-        columns = [column for column, chance in zip(columns, across, strict=True) if chance > across.max() / 2]
+        columns = [
+            column for column, probability in zip(columns, across, strict=True) if probability > across.max() / 2
+        ]
         inside = elevation[rows[0] : rows[-1] + 1, columns[0] : columns[-1] + 1]
-        if inside.shape[1] * cell < MIN_WIDTH or inside.sum(-1).mean() < MIN_CHANCE:
+        if inside.shape[1] * cell < MIN_WIDTH or inside.sum(-1).mean() < MIN_PROBABILITY:
             continue
         kind = OPENING_KINDS[inside.sum((0, 1)).argmax()]
         start, end = columns[0] * cell, (columns[-1] + 1) * cell

@@ -18,7 +18,7 @@ ZENITH = np.array([0.0, 0.0, 1.0])
 UPRIGHT = 0.55  # the z of the network's `up` is near 1 in an upright photo, and near 0 in one on its side
 UPRIGHT_AS_TAKEN = 0.4
 AS_TAKEN = 0.25  # by how much of that z another way up must win, since nearly every photo is upright
-MIN_ROOM_CHANCE = 0.7
+MIN_ROOM_PROBABILITY = 0.7
 
 # With no straight edges there is only the network's own `up`, which is rough.
 MAX_GUESSES = 3
@@ -44,7 +44,7 @@ def view_level(panorama: Panorama, model: Model, effort: int = 1) -> LevelView:
     while up is not None:
         photo_to_level = axes.photo_to_level(up)
         estimate = model.estimate(rotate_panorama(panorama.pixels, photo_to_level, model.width))
-        if estimate.room < MIN_ROOM_CHANCE and not views:
+        if estimate.room < MIN_ROOM_PROBABILITY and not views:
             raise NoRoomError("no room found: the picture does not show walls under a ceiling")
         views.append(LevelView(photo_to_level, estimate, axes.found))
         up = _next_up(views)

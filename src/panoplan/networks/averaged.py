@@ -7,7 +7,7 @@ from torch import Tensor, nn
 from panoplan.errors import UsageError
 from panoplan.networks.network import Network, Prediction
 
-TINY = 1e-6  # keeps the logarithm of a chance finite
+TINY = 1e-6  # keeps the logarithm of a probability finite
 
 
 def _plain(first: Tensor, second: Tensor) -> Tensor:
@@ -26,7 +26,7 @@ def _after_exp(first: Tensor, second: Tensor) -> Tensor:
     return _plain(first.exp(), second.exp()).clamp(min=TINY).log()
 
 
-AS_CHANCES: dict[str, Callable[[Tensor, Tensor], Tensor]] = {
+AS_PROBABILITIES: dict[str, Callable[[Tensor, Tensor], Tensor]] = {
     "corner": _after_sigmoid,
     "room": _after_sigmoid,
     "surfaces": _after_softmax,
@@ -35,7 +35,7 @@ AS_CHANCES: dict[str, Callable[[Tensor, Tensor], Tensor]] = {
 
 
 class Averaged(Network):
-    """Averages latitudes in radians, and logits as chances. It holds the two networks themselves, not copies."""
+    """Averages latitudes in radians, and logits as probabilities. It holds the two networks themselves, not copies."""
 
     def __init__(self, student: Network, teacher: Network) -> None:
         super().__init__()
@@ -59,4 +59,6 @@ class Averaged(Network):
 
     def forward(self, photo: Tensor, tokens: Tensor | None = None) -> Prediction:
         student, teacher = self.student(photo, tokens).given(), self.teacher(photo, tokens).given()
-        return Prediction(**{name: AS_CHANCES.get(name, _plain)(student[name], teacher[name]) for name in teacher})
+        return Prediction(
+            **{name: AS_PROBABILITIES.get(name, _plain)(student[name], teacher[name]) for name in teacher}
+        )

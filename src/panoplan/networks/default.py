@@ -47,8 +47,8 @@ class TunedRoomNet(RoomNet):
 
     def forward(self, photo: Tensor, tokens: Tensor | None = None) -> Prediction:
         tokens = self.encoder(photo) if tokens is None else tokens
-        said = self.head(photo, tokens)
+        pred = self.head(photo, tokens)
         if self.training:
-            return said
+            return pred
         kept = self.keeper(photo, tokens)
-        return said._replace(up=kept.up, room=kept.room)
+        return pred._replace(up=kept.up, room=kept.room)

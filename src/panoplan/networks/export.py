@@ -92,7 +92,7 @@ def _with_stand_ins(network: nn.Module) -> nn.Module:
 def to_onnx(network: Network) -> onnx.ModelProto:
     """A graph from one `photo`, bytes (1, width / 2, width, 3), to the network's `outputs`."""
     outputs, copied = network.outputs, _with_stand_ins(network).eval()
-    copied.register_forward_hook(lambda module, inputs, said: tuple(getattr(said, name) for name in outputs))
+    copied.register_forward_hook(lambda module, inputs, pred: tuple(getattr(pred, name) for name in outputs))
     return _exported(copied, network.width, outputs)
 
 

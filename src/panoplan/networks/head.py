@@ -67,10 +67,10 @@ class HeightVotes(nn.Module):
             torch.tensor(np.tan(row_latitudes(ROWS)), dtype=torch.float32)[:, None], persistent=False
         )
 
-    def forward(self, grid: Tensor, latitudes: Tensor, doubts: Tensor) -> Tensor:
+    def forward(self, grid: Tensor, latitudes: Tensor, sigmas: Tensor) -> Tensor:
         above, below = latitudes.abs().tan().unbind(1)
-        sure = 1 / (doubts.square().sum(1) + 1e-4)
-        ceiling = ((1 + above / below).log() * sure).sum(1) / sure.sum(1)  # the log of its height, in camera heights
+        precision = 1 / (sigmas.square().sum(1) + 1e-4)
+        ceiling = ((1 + above / below).log() * precision).sum(1) / precision.sum(1)  # log camera heights
         below = below.unflatten(1, (1, COLUMNS, -1)).mean(-1)
         level = self.slope / below  # of the wall behind each patch: 0 at the camera's height, -1 at the floor
         cues = level.clamp(-1, 2), (1 / level.clamp(max=-1) + 1), below.log(), 4 * ceiling[:, None, None] - 2
@@ -123,16 +123,16 @@ class Head(nn.Module):
         fine = fine + F.gelu(self.refine(fine))
         lines, horizon = 4 * _unfold(self.lines(fine), 1, 2).float(), MAP_ROWS // 2
         rows = torch.stack([lines[:, :horizon, :, 0].flip(1), lines[:, horizon:, :, 1]], 1).log_softmax(2)
-        latitudes, doubts = _mean_and_spread(rows)
+        latitudes, sigmas = _mean_and_spread(rows)
 
         rise, room = self.whole(grid).float().unbind(-1)
         area = self.rays[..., :2].norm(dim=-1)
         return Prediction(
             latitudes=latitudes,
-            doubts=doubts,
+            doubts=sigmas,
             corner=3 * self.corner(grid.mean(1)).flatten(1),
             surfaces=_unfold(self.surfaces(grid), ZOOM, ZOOM) + self.fine_surfaces(fine),
-            camera_height=self.height(grid, latitudes.detach(), doubts.detach()),
+            camera_height=self.height(grid, latitudes.detach(), sigmas.detach()),
             up=3 * ((rise * area)[..., None] * self.rays).sum((1, 2)) / area.sum(),
             room=4 * room.mean((1, 2)),
             rows=rows,
@@ -146,9 +146,9 @@ def patch_rays() -> Tensor:
 
 
 def _mean_and_spread(rows: Tensor) -> tuple[Tensor, Tensor]:
-    chance, index = rows.exp(), torch.arange(rows.shape[2], device=rows.device)[:, None]
-    mean = (chance * index).sum(2)
-    variance = (chance * (index - mean[:, :, None]).square()).sum(2)
+    probability, index = rows.exp(), torch.arange(rows.shape[2], device=rows.device)[:, None]
+    mean = (probability * index).sum(2)
+    variance = (probability * (index - mean[:, :, None]).square()).sum(2)
     between = mean - mean.floor()  # a sure line between two rows still has this much variance
     spread = ((variance - between * (1 - between)).clamp(min=0) + 0.005).sqrt()
     return (mean + 0.5) * ROW_ANGLE * mean.new_tensor([[1], [-1]]), spread * ROW_ANGLE

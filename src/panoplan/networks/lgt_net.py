@@ -103,5 +103,5 @@ class LGTNet(Network):
 
     def forward(self, photo: Tensor, tokens: Tensor | None = None) -> Prediction:
         ranges, ratio = self.ranges_and_ratio(photo)
-        nearness = 1 / ranges.abs().clamp(min=1e-4)
-        return Prediction(latitudes=torch.stack([ratio * nearness, -nearness], 1).atan())
+        inverse_range = 1 / ranges.abs().clamp(min=1e-4)
+        return Prediction(latitudes=torch.stack([ratio * inverse_range, -inverse_range], 1).atan())

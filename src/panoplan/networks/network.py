@@ -19,12 +19,12 @@ class Prediction(NamedTuple):
     camera_height: Tensor | None = None  # (2,): the log of metres, and the mean absolute error expected of that log
     up: Tensor | None = None  # (3,) in the photo frame; shorter than 1 where unsure
     room: Tensor | None = None  # the logit that the photo shows a room at all
-    rows: Tensor | None = None  # (2, 48, columns): the log chance that each line lies in each row from the horizon
+    rows: Tensor | None = None  # (2, 48, columns): the log probability that each line lies in each row from the horizon
     rise: Tensor | None = None  # (24, 48): the sine of the true latitude of each patch
 
     def given(self) -> dict[str, Tensor]:
         """Those that are not None, by name."""
-        return {name: said for name, said in self._asdict().items() if said is not None}
+        return {name: pred for name, pred in self._asdict().items() if pred is not None}
 
 
 class Network(nn.Module, ABC):

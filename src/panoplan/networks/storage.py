@@ -68,8 +68,8 @@ def _named_by(marks: Mapping[str, str], file: Path) -> Network:
 
 
 def load_strictly(network: nn.Module, weights: Mapping[str, Tensor], source: Path) -> None:
-    wanted = {name: value.shape for name, value in network.state_dict().items()}
+    expected = {name: value.shape for name, value in network.state_dict().items()}
     found = {name: value.shape for name, value in weights.items()}
-    if wrong := sorted(name for name in wanted.keys() | found.keys() if wanted.get(name) != found.get(name)):
+    if wrong := sorted(name for name in expected.keys() | found.keys() if expected.get(name) != found.get(name)):
         raise ModelError(f"{source} is of another network: {len(wrong)} weights do not fit, the first being {wrong[0]}")
     network.load_state_dict(weights)

@@ -13,13 +13,13 @@ MIN_ROWS = 6  # of the map, that an opening must fill for its column to count in
 
 
 def learn_rendered(pair: Pair, batch: Batch, done: float) -> Losses:
-    said, level, room = pair.student(batch["photo"], batch.get("tokens")), batch["is_level"], batch["is_room"]
+    pred, level, room = pair.student(batch["photo"], batch.get("tokens")), batch["is_level"], batch["is_room"]
     rise = torch.einsum("rck,bk->brc", patch_rays().to(level.device), batch["up"])
-    return label_losses(said, batch, level) | {
-        "openings": 0.15 * _missed_overlap(said.surfaces, batch["surfaces"], level),
-        "rows": 0.1 * weighted_mean(_row_cross_entropy(said.rows, batch["latitudes"]), level),
-        "up": 0.3 * weighted_mean((said.rise - rise).square(), room * (3 - 2.5 * level)),
-        "room": 0.05 * F.binary_cross_entropy_with_logits(said.room, 0.998 * room + 0.001),
+    return label_losses(pred, batch, level) | {
+        "openings": 0.15 * _missed_overlap(pred.surfaces, batch["surfaces"], level),
+        "rows": 0.1 * weighted_mean(_row_cross_entropy(pred.rows, batch["latitudes"]), level),
+        "up": 0.3 * weighted_mean((pred.rise - rise).square(), room * (3 - 2.5 * level)),
+        "room": 0.05 * F.binary_cross_entropy_with_logits(pred.room, 0.998 * room + 0.001),
     }
 
 
@@ -29,9 +29,9 @@ def _missed_overlap(logits: Tensor, surfaces: Tensor, weight: Tensor) -> Tensor:
     Each column counts alike, so a far door matters more here than it does in a loss over cells.
     """
     kinds = slice(Surface.DOOR, None)
-    said, true = logits.float().softmax(-1)[..., kinds], F.one_hot(surfaces.long(), len(Surface))[..., kinds].float()
-    said, true = (cells.topk(MIN_ROWS, 1).values.mean(1) * weight[:, None, None] for cells in (said, true))
-    return 1 - (2 * (said * true).sum() + 1) / (said.square().sum() + true.square().sum() + 1)
+    pred, true = logits.float().softmax(-1)[..., kinds], F.one_hot(surfaces.long(), len(Surface))[..., kinds].float()
+    pred, true = (cells.topk(MIN_ROWS, 1).values.mean(1) * weight[:, None, None] for cells in (pred, true))
+    return 1 - (2 * (pred * true).sum() + 1) / (pred.square().sum() + true.square().sum() + 1)
 
 
 def _row_cross_entropy(rows: Tensor, latitudes: Tensor) -> Tensor:
