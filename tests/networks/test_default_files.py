@@ -22,10 +22,12 @@ def test_the_shipped_file_loads_into_torch_and_saves_again_unchanged(tmp_path):
     assert load_model().width == network.width
     shipped = load_model().estimate(photo)
     for other, degrees in (load_model(tmp_path), 0.3), (model_of(network), 0.6):  # torch does not round the activations
-        said = other.estimate(photo)
-        apart = np.abs(said.boundary.floor_latitude - shipped.boundary.floor_latitude)
+        pred = other.estimate(photo)
+        apart = np.abs(pred.boundary.floor_latitude - shipped.boundary.floor_latitude)
         assert np.degrees(np.median(apart)) < degrees
-        assert said.camera_height == pytest.approx(shipped.camera_height, rel=0.03)
+        assert pred.camera_height == pytest.approx(shipped.camera_height, rel=0.03)
+        assert np.corrcoef(pred.tokens.ravel(), shipped.tokens.ravel())[0, 1] > 0.98
+    assert shipped.tokens.shape == (24, 48, 768)
 
 
 def test_a_model_of_another_depth_stops_and_says_why(tmp_path):

@@ -6,6 +6,7 @@ from typing import TypeAlias
 
 import numpy as np
 
+from panoplan.formats.patches import LAYOUT_GRID
 from panoplan.geometry.arrays import Floats
 from panoplan.geometry.boundary import Boundary
 
@@ -26,6 +27,7 @@ class Estimate:
     camera_height_sigma: float  # standard deviation of its logarithm
     up: Floats  # in the photo's frame; near unit length where the network is sure
     room: float  # the probability that the photo shows a room
+    tokens: Floats | None = None  # (24, 48, 768), float16: the encoder's blocks 3 and 6. None once they are dropped
 
 
 def boundary_from(outputs: Outputs, index: int) -> Boundary:
@@ -47,6 +49,7 @@ def estimate_from(outputs: Outputs, index: int) -> Estimate:
         camera_height_sigma=float(np.sqrt(2) * height[1]),
         up=up,
         room=float(_sigmoid(outputs["room"][index])),
+        tokens=outputs["tokens"][index].astype(np.float16)[LAYOUT_GRID.nearest_token] if "tokens" in outputs else None,
     )
 
 

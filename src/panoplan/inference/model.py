@@ -15,6 +15,7 @@ from onnxruntime.capi.onnxruntime_pybind11_state import Fail, InvalidArgument, I
 
 from panoplan.errors import ModelError, UsageError, needs_train_extra
 from panoplan.formats.model import DEFAULT_MODEL, OUTPUTS, SCENE_OUTPUTS, check_marks, find_model, is_checkpoint
+from panoplan.formats.patches import LAYOUT_GRID
 from panoplan.geometry.arrays import Pixels
 from panoplan.geometry.boundary import Boundary
 from panoplan.inference.estimate import Estimate, Outputs, boundary_from, estimate_from
@@ -27,7 +28,11 @@ if TYPE_CHECKING:
 Device: TypeAlias = Literal["cpu", "cuda"]
 Run: TypeAlias = Callable[[Pixels], Outputs]  # from one photo to its outputs, as a batch of one
 
-DEFAULT_WIDTH = 672  # of the photos that the default model takes
+# Protobuf merges messages that follow each other. This one adds the encoder's blocks 3 and 6 to the graph's outputs.
+TOKENS_OUTPUT = (
+    b":F\n:\n\x0clayer_norm_6\n\rlayer_norm_13"
+    b'\x12\x06tokens"\x06Concat*\x0b\n\x04axis\x18\x02\xa0\x01\x02b\x08\n\x06tokens'
+)
 GPU_BATCH = 16
 
 
@@ -63,7 +68,7 @@ def model_of(network: "Network") -> Model:
 
 def boundaries_of(prediction: "Prediction") -> list[Boundary]:
     """One for each photo of the batch, as measuring reads them."""
-    outputs = _outputs_of(prediction._replace(surfaces=None))
+    outputs = _outputs_of(prediction._replace(surfaces=None, tokens=None))
     return [boundary_from(outputs, index) for index in range(len(prediction.latitudes))]
 
 
@@ -82,9 +87,9 @@ def _load(file: Path, target: Path, modified: int, device: Device, threads: int)
         model = _with_torch(file, device)
     elif file == DEFAULT_MODEL.absolute():  # it is known to be sound, so it can load while the first photo is levelled
         pool = ThreadPoolExecutor(1)
-        loading = pool.submit(_with_onnx, file, content, threads)
+        loading = pool.submit(_with_onnx, file, content + TOKENS_OUTPUT, threads)
         pool.shutdown(wait=False)
-        model = Model(lambda photo: loading.result().run(photo), DEFAULT_WIDTH)
+        model = Model(lambda photo: loading.result().run(photo), LAYOUT_GRID.width)
     else:
         model = _with_onnx(file, content, threads)
     return replace(model, sha256=hashlib.sha256(content).hexdigest())

@@ -10,7 +10,8 @@ from torch import Tensor
 from torch.nn import functional as F
 
 from panoplan.errors import ModelError
-from panoplan.networks.encoder import COLUMNS, DEPTH, ROWS, Encoder
+from panoplan.formats.patches import PatchGrid
+from panoplan.networks.encoder import DEPTH, Encoder
 from panoplan.networks.storage import load_strictly
 
 PUBLISHED = "facebook/dinov2-small"  # Apache-2.0
@@ -33,10 +34,10 @@ def load_encoder(encoder: Encoder, file: Path | None) -> None:
         weights = load_file(source)
     except (OSError, SafetensorError) as error:
         raise ModelError(f"cannot read an encoder from {source}: {error}") from None
-    load_strictly(encoder, weights if file else _from_published(weights), source)
+    load_strictly(encoder, weights if file else _from_published(weights, encoder.grid), source)
 
 
-def _from_published(published: dict[str, Tensor]) -> dict[str, Tensor]:
+def _from_published(published: dict[str, Tensor], grid: PatchGrid) -> dict[str, Tensor]:
     weights = {}
     for name, value in published.items():
         for old, new in TIMM_NAMES.items():
@@ -49,6 +50,8 @@ def _from_published(published: dict[str, Tensor]) -> dict[str, Tensor]:
             weights[f"blocks.{block}.attn.qkv.{kind}"] = torch.cat(parts)
     first, square = weights["pos_embed"][:, :1], weights["pos_embed"][:, 1:].mT
     side = round(square.shape[-1] ** 0.5)
-    resized = F.interpolate(square.unflatten(-1, (side, side)), (ROWS, COLUMNS), mode="bicubic", antialias=True)
+    resized = F.interpolate(
+        square.unflatten(-1, (side, side)), (grid.rows, grid.columns), mode="bicubic", antialias=True
+    )
     weights["pos_embed"] = torch.cat([first, resized.flatten(2).mT], 1)
     return weights

@@ -4,12 +4,11 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional as F
 
-WIDTH, PATCH, CHANNELS, HEADS, DEPTH = 672, 14, 384, 6, 12
-ROWS, COLUMNS = WIDTH // 2 // PATCH, WIDTH // PATCH
+from panoplan.formats.patches import LAYOUT_GRID, PATCH, PatchGrid
+
+CHANNELS, HEADS, DEPTH = 384, 6, 12
+WIDTH, ROWS, COLUMNS = LAYOUT_GRID.width, LAYOUT_GRID.rows, LAYOUT_GRID.columns
 TAPS = 2, 5, 8, 11  # the blocks whose outputs the head reads
-# Near the poles neighbouring patches show nearly the same thing, so only every n-th of a row becomes a token.
-STRIDES = (6, 6, 2, 2, *[1] * (ROWS - 8), 2, 2, 6, 6)
-KEPT = [row * COLUMNS + column for row, n in enumerate(STRIDES) for column in range(n // 2, COLUMNS, n)]
 MEAN, SPREAD = (123.675, 116.28, 103.53), (58.395, 57.12, 57.375)
 
 
@@ -51,24 +50,27 @@ class Block(nn.Module):
 
 
 class Encoder(nn.Module):
-    def __init__(self) -> None:
+    def __init__(self, grid: PatchGrid = LAYOUT_GRID, taps: tuple[int, ...] = TAPS) -> None:
         super().__init__()
+        self.grid, self.taps = grid, taps
         self.patch_embed = nn.ModuleDict({"proj": nn.Conv2d(3, CHANNELS, PATCH, PATCH)})
         self.cls_token = nn.Parameter(0.02 * torch.randn(1, 1, CHANNELS))
-        self.pos_embed = nn.Parameter(0.02 * torch.randn(1, 1 + ROWS * COLUMNS, CHANNELS))
+        self.pos_embed = nn.Parameter(0.02 * torch.randn(1, 1 + grid.rows * grid.columns, CHANNELS))
         self.blocks = nn.ModuleList(Block(CHANNELS, HEADS, 4 * CHANNELS) for _ in range(DEPTH))
         self.norm = nn.LayerNorm(CHANNELS, eps=1e-6)
-        self.kept = nn.Buffer(torch.tensor([0, *(1 + patch for patch in KEPT)]), persistent=False)
+        self.kept = nn.Buffer(torch.tensor([0, *(1 + grid.kept)]), persistent=False)
 
     def forward(self, photo: Tensor) -> Tensor:
-        """Bytes (batch, 336, 672, 3) to tokens (batch, len(KEPT), 4 * 384)."""
+        """Bytes (batch, 336, 672, 3) to tokens (batch, kept patches, taps * 384)."""
         x = photo.permute(0, 3, 1, 2).float()  # first, as ONNX Runtime is slow to broadcast along a short last axis
+        if self.grid.width != WIDTH:
+            x = F.interpolate(x, (self.grid.width // 2, self.grid.width), mode="bilinear")
         x = (x - x.new_tensor(MEAN)[:, None, None]) / x.new_tensor(SPREAD)[:, None, None]
         x = self.patch_embed["proj"](x).flatten(2).transpose(1, 2)
         x = (torch.cat([self.cls_token.expand(len(x), -1, -1), x], 1) + self.pos_embed).index_select(1, self.kept)
         taps = []
         for index, block in enumerate(self.blocks):
             x = block(x)
-            if index in TAPS:
+            if index in self.taps:
                 taps.append(self.norm(x[:, 1:]))
         return torch.cat(taps, -1)

@@ -7,9 +7,10 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional as F
 
+from panoplan.formats.patches import LAYOUT_GRID
 from panoplan.geometry.sphere import column_longitudes, direction_of, row_latitudes
 from panoplan.geometry.surfaces import Surface
-from panoplan.networks.encoder import CHANNELS, COLUMNS, KEPT, ROWS, STRIDES, TAPS, Block
+from panoplan.networks.encoder import CHANNELS, COLUMNS, ROWS, TAPS, Block
 from panoplan.networks.network import Prediction
 
 ZOOM = 4  # from the grid of tokens to the fine map
@@ -97,10 +98,7 @@ class Head(nn.Module):
         self.whole = nn.Sequential(nn.Linear(COARSE, 32), nn.GELU(), nn.Linear(32, 2))
         self.height = HeightVotes()
 
-        first = np.cumsum([0, *(COLUMNS // n for n in STRIDES)])
-        nearest = [first[row] + column // n for row, n in enumerate(STRIDES) for column in range(COLUMNS)]
-        assert first[-1] == len(KEPT)
-        self.nearest_token = nn.Buffer(torch.tensor(nearest), persistent=False)
+        self.nearest_token = nn.Buffer(torch.tensor(LAYOUT_GRID.nearest_token.ravel()), persistent=False)
         self.rays = nn.Buffer(patch_rays(), persistent=False)
 
     @torch.no_grad()
@@ -137,6 +135,7 @@ class Head(nn.Module):
             room=4 * room.mean((1, 2)),
             rows=rows,
             rise=rise,
+            tokens=tokens[..., : 2 * CHANNELS],
         )
 
 

@@ -19,6 +19,7 @@ class Prediction(NamedTuple):
     camera_height: Tensor | None = None  # (2,): the log of metres, and the mean absolute error expected of that log
     up: Tensor | None = None  # (3,) in the photo frame; shorter than 1 where unsure
     room: Tensor | None = None  # the logit that the photo shows a room at all
+    tokens: Tensor | None = None  # (896, 768): the encoder's blocks 3 and 6, by which two photos are compared
     rows: Tensor | None = None  # (2, 48, columns): the log probability that each line lies in each row from the horizon
     rise: Tensor | None = None  # (24, 48): the sine of the true latitude of each patch
 
