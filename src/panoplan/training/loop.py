@@ -52,6 +52,7 @@ class LoopConfig:
     validate: Callable[[Pair], float] | None = None  # scores on validation photos; the best pair is the one returned
     deadline: float = math.inf  # on the monotonic clock; the schedule is hurried so as to end by then
     on_step: Callable[[History, dict[str, float]], None] = lambda history, figures: None
+    cpu_bf16: bool = False  # autocast on a CPU too, which pays only on one with bfloat16 instructions
 
 
 def train_loop(network: Network, config: LoopConfig, dist: Distributed) -> tuple[Pair, History]:
@@ -69,7 +70,7 @@ def train_loop(network: Network, config: LoopConfig, dist: Distributed) -> tuple
         began, batch = monotonic(), _moved(next(batches), dist.device)
         torch.manual_seed(schedule.seed * 2**32 + history.step)
         pair.student.train()
-        with torch.autocast(dist.device.type, torch.bfloat16, enabled=dist.device.type == "cuda"):
+        with torch.autocast(dist.device.type, torch.bfloat16, enabled=config.cpu_bf16 or dist.device.type == "cuda"):
             losses = losses_of(batch, history.position / schedule.steps)
         state.learn(losses)
         figures = {name: loss.item() for name, loss in losses.items()}
