@@ -111,6 +111,9 @@ def test_a_dxf_holds_the_floor_in_the_room_frame_and_real_dimensions(tmp_path):
     assert sorted(d.get_measurement() for d in space.query("DIMENSION")) == pytest.approx(sorted(layout.wall_lengths))
     shown = [part.text for d in space.query("DIMENSION") for part in d.virtual_entities() if part.dxftype() == "MTEXT"]
     assert "7.00 m" in shown
+    figures = [figure for block in document.blocks for figure in block.query("MTEXT")]
+    assert not any(figure.dxf.hasattr("rotation") for figure in figures)
+    assert {round(figure.get_rotation() % 90, 1) for figure in figures} == {17.2}
     assert {"WALL", "DOOR", "WINDOW"} <= {entity.dxf.layer for entity in space}
 
 

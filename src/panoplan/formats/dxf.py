@@ -7,6 +7,7 @@ import re
 import numpy as np
 from ezdxf import colors, units
 from ezdxf.document import Drawing as Document
+from ezdxf.entities.mtext import MText
 from ezdxf.enums import TextEntityAlignment
 from ezdxf.filemanagement import new
 from ezdxf.layouts.layout import Modelspace
@@ -44,6 +45,8 @@ def encode_dxf(drawing: Drawing) -> str:
             _add_text(space, mark, drawing.letter)
         else:
             _add_dimension(space, mark, drawing.letter)
+    for figure in (entity for block in document.blocks for entity in block if isinstance(entity, MText)):
+        figure.convert_rotation_to_text_direction()  # LibreDWG refuses a file whose MTEXT has a rotation
     low, high = drawing.bounds()
     space.reset_extents((*low, 0), (*high, 0))
     document.set_modelspace_vport(max(high[1] - low[1], (high[0] - low[0]) / 1.3), tuple((low + high) / 2))
