@@ -40,7 +40,8 @@ def test_each_photo_takes_its_own_row_or_else_its_nearest_folders(text):
     ("text", "cause"),
     [
         ("a.jpg,1.5\n", "no headings"),
-        ("photo,camera_height\na.jpg,1,5\n", "line 2 has more cells"),
+        ("photo,camera_height\na.jpg,1,5\n", "line 2: 1,5 could be one number or two"),
+        ("photo,camera_height\na,b.jpg,1.5\n", "line 2 has more cells"),
         ("photo,camera_height\na.jpg,150\n", "line 2: .* 150 m"),
         ("photo,camera_height\n,1.5\n", "line 2 must name"),
         ("photo,camera_height,ceiling_height\na.jpg,1.5,2.4\n", "one length"),

@@ -1,20 +1,29 @@
-"""The rows of a spreadsheet that names photos and gives figures for them, under headings as people write them."""
+"""The rows of a spreadsheet that names photos and gives figures for them."""
 
 import re
 import unicodedata
 from collections.abc import Iterator, Mapping
-from typing import Generic, NamedTuple, TypeVar
+from typing import Generic, NamedTuple, TypeVar, cast
 
 from panoplan.errors import FormatError
-from panoplan.formats.reading import csv_readings
-from panoplan.geometry.lengths import LIMITS, METRES, Measurable
+from panoplan.formats.table import CAMERA_HEIGHT_HEADINGS, read_table
+from panoplan.geometry.lengths import Measurable
 
-_PLACE_HEADINGS = {"photo", "photos", "folder", "subfolder", "file", "filename", "path", "name", "image"}
-LENGTH_HEADINGS: dict[str, Measurable] = {
-    **{word: of for of in LIMITS for word in (of.replace("_", ""), of.split("_")[0])},
-    "walllength": "wall",
+_PLACES = {
+    **{
+        word + ending: "photo"
+        for word in ("photo", "file", "image", "picture", "pano", "panorama")
+        for ending in ("", "s", "name", "path", "file", "filename")
+    },
+    **dict.fromkeys(["folder", "subfolder", "foldername"], "folder"),
+    "path": "path",
+    "name": "name",
 }
-SQUARE = r"sq(?:uare)?\.?"  # before a unit
+LENGTH_HEADINGS: dict[str, Measurable] = {
+    **dict.fromkeys(["camera", *CAMERA_HEIGHT_HEADINGS], "camera_height"),
+    **dict.fromkeys(["ceiling", "ceilingheight", "heightceiling", "roomheight", "heightroom"], "ceiling_height"),
+    **dict.fromkeys(["wall", "walls", "walllength", "lengthwall"], "wall"),
+}
 
 Place = tuple[str, ...]  # the parts of a path, in lower case
 Kind = TypeVar("Kind", bound=str)
@@ -32,32 +41,20 @@ class Row(NamedTuple, Generic[Kind]):
     is_folder: bool
 
 
-def sheet_rows(text: str, kinds: Mapping[str, Kind]) -> Iterator[Row[Kind]]:
-    """`kinds` says what stands under each heading, which it spells in lower-case letters alone."""
-    for rows in csv_readings(text):
-        for index, (_, cells) in enumerate(rows[:50]):
-            headings = [_heading(cell) for cell in cells]
-            names = [i for i, (word, _) in enumerate(headings) if word in _PLACE_HEADINGS]
-            columns = [(i, kinds[word], unit) for i, (word, unit) in enumerate(headings) if word in kinds]
-            if not (names and columns):
-                continue
-            last = max(i for i, cell in enumerate(cells) if cell)
-            for line, row in rows[index + 1 :]:
-                if row == cells or (row and row[0].startswith("#") and not any(row[1:])):
-                    continue
-                if any(row[last + 1 :]):
-                    raise FormatError(f"line {line} has more cells than the headings: quote a value that holds a comma")
-                row += [""] * (last + 1 - len(row))
-                name = "/".join(row[i] for i in sorted(names, key=lambda i: "folder" not in headings[i][0]))
-                given = [(of, row[i], unit) for i, of, unit in columns if row[i]]
-                yield Row(line, name.strip("/"), given, all("folder" in headings[i][0] for i in names))
-            return
-    *some, last_kind = dict.fromkeys(kinds.values())
-    raise FormatError(f"it has no headings: the first row must hold photo, and {', '.join(some)} or {last_kind}")
-
-
-def _heading(cell: str) -> tuple[str, str]:
-    """`Camera height (cm)` is the word `cameraheight` and the unit `cm`."""
-    words = re.findall("[a-z]+", re.sub(SQUARE, " ", cell.lower()))
-    unit = words.pop() if len(words) > 1 and words[-1] in METRES else "m"
-    return "".join(words), unit
+def sheet_rows(text: str, kinds: Mapping[str, Kind], unit: str = "m") -> Iterator[Row[Kind]]:
+    """`kinds` is as for `read_table`. A bare number is in `unit`, unless the sheet says otherwise."""
+    places, figures = set(_PLACES.values()), set(kinds.values())
+    rows = read_table(text, {**_PLACES, **kinds}, lambda found: bool(found & places and found & figures))
+    if rows is None:
+        *some, last = dict.fromkeys(kinds.values())
+        raise FormatError(f"it has no headings: the first row must hold photo, and {', '.join(some)} or {last}")
+    for line, cells in rows:
+        found = {cell.kind for cell in cells} & places
+        order = "folder", "path", "photo" if "photo" in found else "name"  # beside a photo, a name is its room's
+        name = "/".join(cell.text for kind in order for cell in cells if cell.kind == kind)
+        given = [
+            (cast(Kind, kind), figure, unit if own is None else own)
+            for kind, figure, own in cells
+            if figure and kind in figures
+        ]
+        yield Row(line, name.strip("/"), given, found == {"folder"})

@@ -1,19 +1,17 @@
 """A spreadsheet of what a tape says of some photos' rooms: any number of figures a row, and of rows a photo."""
 
-import re
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal, TypeAlias
 
 from panoplan.errors import FormatError, UsageError
-from panoplan.formats.sheet import LENGTH_HEADINGS, SQUARE, place_of, sheet_rows
-from panoplan.geometry.lengths import METRES, KnownLength, Measurable, parse_length
+from panoplan.formats.sheet import LENGTH_HEADINGS, place_of, sheet_rows
+from panoplan.geometry.lengths import KnownLength, Measurable, parse_area
 
 Tapeable: TypeAlias = Measurable | Literal["area"]
 
 MIN_AREA, MAX_AREA = 0.1, 10_000
-_HEADINGS: dict[str, Tapeable] = {**LENGTH_HEADINGS, "area": "area", "floorarea": "area"}
-_AREA = re.compile(rf"\+?([\d.,]+(?:e[-+]\d+)?)\s*(?:{SQUARE}\s*)?(?:([a-z]+)(?:\^?2|²)?)?")
+_HEADINGS: dict[str, Tapeable] = {**LENGTH_HEADINGS, **dict.fromkeys(["area", "roomarea"], "area")}
 
 
 @dataclass(frozen=True)
@@ -51,10 +49,7 @@ def _figure(of: Tapeable, text: str, unit: str) -> tuple[int | None, float]:
 
 
 def _area(text: str, unit: str) -> float:
-    match = _AREA.fullmatch(text.lower())
-    if match is None or (unit := match[2] or unit) not in METRES:
-        raise UsageError(f"{text!r} is not an area: write one such as 12.5, 12.5 m2 or 135 sq ft")
-    area = parse_length(match[1], unit) * METRES[unit]
+    area = parse_area(text, unit)
     if not MIN_AREA <= area <= MAX_AREA:
         raise UsageError(f"an area of {area:g} m² is outside {MIN_AREA:g} to {MAX_AREA:g} m²: check its unit")
     return area
