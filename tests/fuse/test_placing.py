@@ -16,7 +16,7 @@ from panoplan.inference.model import load_model
 from panoplan.inference.upright import LevelView
 from panoplan.multiview.labelling.estimating import Estimator, Seen
 from panoplan.photo.panorama import Panorama
-from panoplan.registration.agreement import offset_between
+from panoplan.registration.agreement import relative_pose
 from panoplan.registration.epipolar import RayPairs, likely_directions, refined
 from panoplan.registration.landmarks import Landmarks, surface_shift
 from panoplan.registration.matching import match_features
@@ -37,7 +37,7 @@ def errors(group, shots, poses):
     """Of each photo against the first: metres and degrees."""
     found = [Pose(pose.position, pose.photo_to_world @ shots[n].view.photo_to_level) for n, pose in group.items()]
     true = [poses[name] for name in group]
-    offsets = [(offset_between(found[0], a), offset_between(true[0], b)) for a, b in zip(found, true, strict=True)]
+    offsets = [(relative_pose(found[0], a), relative_pose(true[0], b)) for a, b in zip(found, true, strict=True)]
     metres = [true[0].position[2] * np.linalg.norm(a.position - b.position) for a, b in offsets]
     return max(metres), max(abs(np.degrees(heading_of(a.rotation.T @ b.rotation))) for a, b in offsets)
 

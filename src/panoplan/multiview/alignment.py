@@ -10,7 +10,7 @@ import numpy as np
 
 from panoplan.geometry.arrays import Flags, Floats
 from panoplan.geometry.layout import cross
-from panoplan.multiview.survey import MIN_SIGMA, Survey
+from panoplan.multiview.votes import MIN_SIGMA, WallVotes
 
 RAYS, ROUNDS = 64, 12
 INDEPENDENT = 12  # errors round the horizon of one view
@@ -41,58 +41,58 @@ class Comparison:
         return self.agreement >= np.median(self.agreement) / 2
 
 
-def align(survey: Survey) -> tuple[Survey, Comparison]:
-    """The survey with its views moved, and how they compare where they fit best."""
-    changes: Floats = np.zeros((len(survey.views), 4))
-    given = found = _compare(survey, changes)
+def align(votes: WallVotes) -> tuple[WallVotes, Comparison]:
+    """The votes with their views moved, and how they compare where they fit best."""
+    changes: Floats = np.zeros((len(votes.views), 4))
+    given = found = _compare(votes, changes)
     for _ in range(ROUNDS):
-        survey = replace(survey, noise=found.noise)
-        changes = _centred(survey, changes + found.step, found.agreement)
-        growth = _growth(survey, changes, found)
-        spacing = np.pad(growth * _offsets(survey), ((0, 0), (0, 2)))
-        found = _compare(_moved(survey, changes), changes - spacing)
+        votes = replace(votes, noise=found.noise)
+        changes = _centred(votes, changes + found.step, found.agreement)
+        growth = _growth(votes, changes, found)
+        spacing = np.pad(growth * _offsets(votes), ((0, 0), (0, 2)))
+        found = _compare(_moved(votes, changes), changes - spacing)
         if (found.step**2 < found.variance / 50).mean() > 0.95:
             break
     alone = given.own_noise > ONE_BETTER * np.maximum(found.own_noise, given.noise)
     if given.noise < SIZES_BETTER * found.noise:
-        kept = _real(survey, changes, 0, found) * alone[:, None]
-        return _moved(replace(survey, noise=given.noise), kept), found
-    kept = _real(survey, changes, growth, found)
-    resized = kept * (0, 0, 0, 1) + (0 if survey.views.heights_known else spacing)
-    held = _compare(_moved(survey, resized), resized)
+        kept = _real(votes, changes, 0, found) * alone[:, None]
+        return _moved(replace(votes, noise=given.noise), kept), found
+    kept = _real(votes, changes, growth, found)
+    resized = kept * (0, 0, 0, 1) + (0 if votes.views.heights_known else spacing)
+    held = _compare(_moved(votes, resized), resized)
     if np.median(held.misfit) > POSES_BETTER * np.median(found.misfit):
-        return _moved(survey, kept), found
+        return _moved(votes, kept), found
     alone = held.misfit > 2 * POSES_BETTER * np.maximum(found.misfit, np.median(held.misfit))
-    return _moved(replace(survey, noise=held.noise), np.where(alone[:, None], kept, resized)), found
+    return _moved(replace(votes, noise=held.noise), np.where(alone[:, None], kept, resized)), found
 
 
-def _moved(survey: Survey, changes: Floats) -> Survey:
-    views = survey.views
+def _moved(votes: WallVotes, changes: Floats) -> WallVotes:
+    views = votes.views
     views = replace(views, positions=views.positions + changes[:, :2], headings=views.headings + changes[:, 2])
-    return replace(survey, views=views, ranges=survey.ranges * np.exp(changes[:, 3:]))
+    return replace(votes, views=views, ranges=votes.ranges * np.exp(changes[:, 3:]))
 
 
-def _offsets(survey: Survey) -> Floats:
-    return survey.views.positions - np.median(survey.views.positions, 0)
+def _offsets(votes: WallVotes) -> Floats:
+    return votes.views.positions - np.median(votes.views.positions, 0)
 
 
-def _compare(survey: Survey, changes: Floats) -> Comparison:
+def _compare(votes: WallVotes, changes: Floats) -> Comparison:
     """One robust Gauss-Newton step of each view, with a pull back against the `changes` so far."""
-    rays = survey.thinned(RAYS)
-    walls, sight = survey.walls(rays, own_share=0), rays.views.points(rays.ranges) - rays.views.positions[:, None]
+    rays = votes.thinned(RAYS)
+    walls, sight = votes.walls(rays, own_share=0), rays.views.points(rays.ranges) - rays.views.positions[:, None]
     normals, seen = walls.normals, np.abs(walls.normals).sum(2) > 0
     slant = (normals * sight).sum(2) / rays.ranges
-    misses = slant * (rays.ranges - walls.ranges)
+    residuals = slant * (rays.ranges - walls.ranges)
     heights, nearer = rays.views.heights[:, None], np.minimum(rays.ranges, walls.ranges)
     leverage = (heights + nearer**2 / heights) * rays.roughness * np.maximum(slant, 0.5)  # from an angle to a miss
-    own_noise = _quantile(np.abs(misses) / leverage, seen, 0.3) / 0.385  # a normal deviation, if most rays are wrong
+    own_noise = _quantile(np.abs(residuals) / leverage, seen, 0.3) / 0.385  # a normal deviation, if most rays are wrong
     noise = float(np.clip(np.median(own_noise[seen.any(1)]) if seen.any() else 0.01, MIN_NOISE, MAX_NOISE))
 
     sigmas = np.maximum(own_noise, noise)[:, None] * leverage + MIN_SIGMA * heights / 4
-    weights = seen / sigmas**2 / (1 + (misses / sigmas / 3) ** 2) ** 2 * INDEPENDENT / seen.shape[1]
-    response = np.dstack([normals, cross(sight, normals), (normals * sight).sum(2)])
-    covariance = np.linalg.inv(np.einsum("vr,vri,vrj->vij", weights, response, response) + np.diag(LOOSE**-2))
-    pull = np.einsum("vr,vri->vi", weights * misses, response) + changes / LOOSE**2
+    weights = seen / sigmas**2 / (1 + (residuals / sigmas / 3) ** 2) ** 2 * INDEPENDENT / seen.shape[1]
+    jacobian = np.dstack([normals, cross(sight, normals), (normals * sight).sum(2)])
+    covariance = np.linalg.inv(np.einsum("vr,vri,vrj->vij", weights, jacobian, jacobian) + np.diag(LOOSE**-2))
+    pull = np.einsum("vr,vri->vi", weights * residuals, jacobian) + changes / LOOSE**2
     others = np.maximum(walls.votes.mean(1, keepdims=True) - 1, 1)  # which move to meet it at the same time
     step = -np.einsum("vij,vj->vi", covariance, pull) * others / (others + 1)
 
@@ -100,8 +100,8 @@ def _compare(survey: Survey, changes: Floats) -> Comparison:
     resized = (np.abs(size) > np.maximum(2 * (high - low), 0.2)) & (seen.mean(1) > 0.5) & (others[:, 0] > 2)
     step[resized] = np.outer(size[resized], [0, 0, 0, 1])
 
-    misfit = _quantile(np.abs(misses) / leverage, seen, 0.7) + MIN_NOISE
-    agrees = seen & (np.abs(misses) < AGREEING * (noise * leverage + MIN_SIGMA * heights))
+    misfit = _quantile(np.abs(residuals) / leverage, seen, 0.7) + MIN_NOISE
+    agrees = seen & (np.abs(residuals) < AGREEING * (noise * leverage + MIN_SIGMA * heights))
     agreement = agrees.sum(1) / np.maximum(seen.sum(1), 1)
     return Comparison(
         step,
@@ -119,9 +119,9 @@ def _quantile(values: Floats, counted: Flags, share: float) -> Floats:
     return np.quantile(values, share, axis=1, weights=counted + 1e-9, method="inverted_cdf")
 
 
-def _centred(survey: Survey, changes: Floats, agreement: Floats) -> Floats:
+def _centred(votes: WallVotes, changes: Floats, agreement: Floats) -> Floats:
     """Turned, moved and resized all together, so that the views as a whole stand and measure as they were given."""
-    weights, given = agreement**2 + 1e-6, _offsets(survey) @ (1, 1j)
+    weights, given = agreement**2 + 1e-6, _offsets(votes) @ (1, 1j)
     turn, size = (_typical(changes[:, column], weights) for column in (2, 3))
     places = (given + changes[:, :2] @ (1, 1j)) * np.exp(-size - 1j * turn) - given
     shifts = np.column_stack([part - _typical(part, weights) for part in (places.real, places.imag)])
@@ -130,14 +130,14 @@ def _centred(survey: Survey, changes: Floats, agreement: Floats) -> Floats:
 
 def _typical(values: Floats, weights: Floats) -> float:
     """A mean that leaves out stray values."""
-    misses = np.abs(values - np.median(values))
-    return float(np.average(values, weights=weights * (misses <= 5 * np.median(misses))))
+    residuals = np.abs(values - np.median(values))
+    return float(np.average(values, weights=weights * (residuals <= 5 * np.median(residuals))))
 
 
-def _growth(survey: Survey, changes: Floats, found: Comparison) -> float:
+def _growth(votes: WallVotes, changes: Floats, found: Comparison) -> float:
     """How much farther apart the estimates would have the cameras, if that is plain. It is the estimates' bias."""
     weights = found.sound / found.variance[:, :2].mean(1)
-    given = _offsets(survey) - np.average(_offsets(survey), 0, weights)
+    given = _offsets(votes) - np.average(_offsets(votes), 0, weights)
     shifts = changes[:, :2] - np.average(changes[:, :2], 0, weights)
     lever = (weights @ given**2).sum() + 1e-9
     growth = float((weights @ (given * shifts)).sum() / lever)
@@ -145,9 +145,9 @@ def _growth(survey: Survey, changes: Floats, found: Comparison) -> float:
     return growth if growth**2 > SIZE_OFF * scatter / lever and abs(growth) < 0.3 else 0.0
 
 
-def _real(survey: Survey, changes: Floats, growth: float, found: Comparison) -> Floats:
+def _real(votes: WallVotes, changes: Floats, growth: float, found: Comparison) -> Floats:
     """The changes, shrunk by the share of them that noise explains."""
-    given, sound = _offsets(survey), found.sound
+    given, sound = _offsets(votes), found.sound
     shifts = (changes[:, :2] - growth * given) / (1 + growth)
     changes = np.column_stack([shifts - [_typical(part, sound + 1e-6) for part in shifts.T], changes[:, 2:]])
     kept = np.zeros_like(changes)
@@ -157,7 +157,7 @@ def _real(survey: Survey, changes: Floats, growth: float, found: Comparison) -> 
         spread = max(np.minimum(ratios, 6 * np.median(ratios)).mean() - ALL_OFF, 0) * expected[sound].mean()
         share = np.maximum(spread / (spread + expected), 1 - (ONE_OFF * expected / squares) ** 2)
         kept[:, part] = changes[:, part] * share[:, None]
-    if survey.views.heights_known:
+    if votes.views.heights_known:
         kept[:, 3] -= np.log1p(growth)
     else:
         kept[:, :2] += growth * (given + kept[:, :2])

@@ -6,9 +6,9 @@ import numpy as np
 
 from panoplan.geometry.arrays import Flags, Floats
 from panoplan.multiview.alignment import Comparison, align
-from panoplan.multiview.survey import Survey
 from panoplan.multiview.suspects import fits_elsewhere
 from panoplan.multiview.views import Labels, Views
+from panoplan.multiview.votes import WallVotes
 
 FIRST_NOISE = 0.02  # radians, until it has been measured
 MIN_JUDGED = 0.1  # of a view's rays
@@ -24,12 +24,12 @@ WRONG_ESTIMATE = "its estimate contradicts the others', so its label is theirs a
 
 def consensus(views: Views) -> Labels:
     """`sigma` is in the unit of the ranges: that of the wall that was chosen, not of all that a ray meets."""
-    survey = Survey(views, *readings_of(views), FIRST_NOISE, np.ones(len(views)))
-    aligned, found = align(survey)
-    if (doubted := _doubted(found)).any():  # a wrong view can cast doubt on a sound neighbour, until it has no vote
-        worst = doubted & (found.agreement <= 2 * found.agreement[doubted].min() + 0.05)
-        aligned, found = align(replace(survey, trust=1.0 - worst)) if not worst.all() else (aligned, found)
-    remarks = _remarks(found, survey.ranges)
+    votes = WallVotes(views, *readings_of(views), FIRST_NOISE, np.ones(len(views)))
+    aligned, found = align(votes)
+    if (suspect := _suspect(found)).any():  # a wrong view can make a sound neighbour suspect, until it has no vote
+        worst = suspect & (found.agreement <= 2 * found.agreement[suspect].min() + 0.05)
+        aligned, found = align(replace(votes, trust=1.0 - worst)) if not worst.all() else (aligned, found)
+    remarks = _remarks(found, votes.ranges)
     own = np.array([remarks.get(view) in (ALONE, WRONG_POSE) for view in range(len(views))])
     trust = np.array([view not in remarks for view in range(len(views))], float)
     moved = aligned.views
@@ -41,11 +41,11 @@ def consensus(views: Views) -> Labels:
 
     agreed = replace(aligned, views=poses, trust=trust)
     walls = agreed.walls()
-    ranges, alone = np.where(own[:, None], survey.ranges, walls.ranges), survey.sigmas(survey.ranges) * survey.roughness
+    ranges, alone = np.where(own[:, None], votes.ranges, walls.ranges), votes.sigmas(votes.ranges) * votes.roughness
     sigma = np.hypot(walls.spread, np.maximum(walls.precision, 1e-2) ** -0.5)
     labelled = poses.seeing(ranges, _ceiling_height(views, ranges, agreed.sigmas(ranges), trust > 0))
     labelled.latitudes[own] = views.latitudes[own]
-    sizes = survey.ranges[:, 0] / aligned.ranges[:, 0]
+    sizes = votes.ranges[:, 0] / aligned.ranges[:, 0]
     resized = {view: RESIZED.format(size) for view, size in enumerate(sizes) if abs(np.log(size)) > np.log(WRONG_SIZE)}
     sigma, votes = np.where(own[:, None], alone, sigma), np.where(own[:, None], 1, walls.votes)
     return Labels(labelled, np.stack([sigma, sigma], 1), votes, resized | remarks)
@@ -64,18 +64,18 @@ def readings_of(views: Views) -> tuple[Floats, Floats]:
     return np.exp(blend), (error / np.median(error)).clip(0.5, 6)
 
 
-def _doubted(found: Comparison) -> Flags:
+def _suspect(found: Comparison) -> Flags:
     judged = found.judged >= MIN_JUDGED
     usual = np.median(found.agreement[judged]) if judged.any() else 1
     return judged & (found.agreement < max(MIN_AGREEMENT, SHARE_OF_USUAL * usual))
 
 
 def _remarks(found: Comparison, ranges: Floats) -> dict[int, str]:
-    judged, doubted = found.judged >= MIN_JUDGED, _doubted(found)
-    sound = judged & ~doubted
+    judged, suspect = found.judged >= MIN_JUDGED, _suspect(found)
+    sound = judged & ~suspect
     walls = found.walls[sound].reshape(-1, 2)
     remarks = dict.fromkeys(np.flatnonzero(~judged).tolist(), ALONE)
-    for view in np.flatnonzero(doubted).tolist():
+    for view in np.flatnonzero(suspect).tolist():
         remarks[view] = WRONG_POSE if sound.sum() < 2 or fits_elsewhere(ranges[view], walls) else WRONG_ESTIMATE
     return remarks
 

@@ -29,13 +29,13 @@ def own_labels(views: Views) -> Labels:
 
 def _sources(agreed: Floats, own: Floats) -> Ints:
     """For each column of one view, the column whose label it takes: itself, or the end of a nearer wall."""
-    columns, said, seen = len(agreed), np.log(agreed), np.log(own * np.median(agreed / own))
+    columns, target, seen = len(agreed), np.log(agreed), np.log(own * np.median(agreed / own))
     sources = np.arange(columns)
     for way in (1, -1):
-        for end in np.flatnonzero(np.roll(said, -way) - said > JUMP):
+        for end in np.flatnonzero(np.roll(target, -way) - target > JUMP):
             reach = min(int(MAX_SHIFT / agreed[end] * columns / (2 * np.pi)), columns // 8)
             beyond = (end + way * np.arange(1, 2 * reach + 1)) % columns
-            nearer = (seen[beyond] < (said[end] + said[beyond]) / 2) & (said[beyond] > said[end] + JUMP)
+            nearer = (seen[beyond] < (target[end] + target[beyond]) / 2) & (target[beyond] > target[end] + JUMP)
             run = beyond[np.logical_and.accumulate(nearer)]
             if 0 < len(run) < len(beyond) and _steps_back(seen[beyond], len(run), seen[end]):
                 sources[run[:reach]] = end

@@ -63,5 +63,5 @@ def _latitudes(rows: Ints, line: int) -> Floats:
 def _mode_and_spread(hits: Ints, line: int) -> tuple[Floats, Floats]:
     mode, rows = hits.argmax(1), hits.shape[1]
     blurred = cv2.sepFilter2D(hits.astype(np.float32), -1, BLUR_DOWN, BLUR_ACROSS, borderType=cv2.BORDER_CONSTANT)
-    misses = np.arange(rows, dtype=np.float32) + 0.5 - mode[:, None].astype(np.float32)
-    return _latitudes(mode, line), np.sqrt((blurred * misses**2).sum(1) / blurred.sum(1).clip(1e-30)) / rows
+    residuals = np.arange(rows, dtype=np.float32) + 0.5 - mode[:, None].astype(np.float32)
+    return _latitudes(mode, line), np.sqrt((blurred * residuals**2).sum(1) / blurred.sum(1).clip(1e-30)) / rows

@@ -1,4 +1,4 @@
-"""Whether two photos, put in given places, show one room: checks that owe nothing to the matched corners."""
+"""Whether two photos, put in given places, show one room: checks that owe nothing to the matched keypoints."""
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
@@ -15,7 +15,11 @@ from panoplan.geometry.sphere import angles_of, bearing_of, column_longitudes, d
 from panoplan.photo.resample import sample
 from panoplan.registration.shot import COLUMNS, GLANCE_WIDTH, Shot, columns_of
 
-NEAR, NEAR_SHARE, NEAR_TURN = 0.15, 0.2, np.radians(4)  # two readings of one offset: camera heights, and of its length
+NEAR, NEAR_SHARE, NEAR_TURN = (
+    0.15,
+    0.2,
+    np.radians(4),
+)  # two readings of one relative pose: camera heights, and of its length
 
 STRIDE = 8  # of the columns whose walls are compared
 ON_WALL = 0.08  # as a share of the distance, and a little more near by
@@ -30,11 +34,11 @@ MAX_GAMMA = 1.7  # between two photos' tone curves
 OTHER_COLOUR = 0.16  # the difference between logarithms, beyond that of the exposures
 
 # In nats: for all the walls being seen through, for each cell that differs, and for all the patterned ones matching.
-THROUGH_PRICE, UNLIKE_PRICE, ALIKE_GAIN = 30.0, 0.012, 3.0
+THROUGH_PENALTY, UNLIKE_PENALTY, ALIKE_GAIN = 30.0, 0.012, 3.0
 
 
 @dataclass(frozen=True, eq=False)
-class Offset:
+class RelativePose:
     """One camera as another sees it: in that other's level frame, with the origin at its lens, in its height."""
 
     position: Floats  # (..., 3)
@@ -50,38 +54,44 @@ class Offset:
         return type(self)(-self.position @ self.rotation / self.height[..., None], self.rotation.T)
 
 
-def offset_between(first: Pose, second: Pose) -> Offset:
+def relative_pose(first: Pose, second: Pose) -> RelativePose:
     to_first = first.photo_to_world.T
-    return Offset(to_first @ (second.position - first.position) / first.position[2], to_first @ second.photo_to_world)
+    return RelativePose(
+        to_first @ (second.position - first.position) / first.position[2], to_first @ second.photo_to_world
+    )
 
 
-def nearest_pairs(one: Mapping[int, Pose], other: Mapping[int, Pose], count: int) -> Iterator[tuple[int, int, Offset]]:
+def nearest_pairs(
+    one: Mapping[int, Pose], other: Mapping[int, Pose], count: int
+) -> Iterator[tuple[int, int, RelativePose]]:
     """Of photos, one from each of two groups that are in one frame, the nearest first."""
     ours, theirs = list(one), list(other)
     here, there = (np.reshape([pose.position for pose in group.values()], (-1, 3)) for group in (one, other))
     for index in np.argsort(np.linalg.norm(here[:, None] - there, axis=2), axis=None)[:count].tolist():
         first, second = ours[index // len(theirs)], theirs[index % len(theirs)]
-        yield first, second, offset_between(one[first], other[second])
+        yield first, second, relative_pose(one[first], other[second])
 
 
-def standing(first: Shot, second: Shot, offset: Offset) -> tuple[bool, bool]:
+def standing(first: Shot, second: Shot, relative: RelativePose) -> tuple[bool, bool]:
     """Whether the second camera is well inside the first's room, and the first in the second's."""
-    return bool(first.reach(offset.position) > WELL_INSIDE), bool(second.reach(offset.reversed.position) > WELL_INSIDE)
+    return bool(first.reach(relative.position) > WELL_INSIDE), bool(
+        second.reach(relative.reversed.position) > WELL_INSIDE
+    )
 
 
-def agree(one: Offset, other: Offset) -> bool:
+def agree(one: RelativePose, other: RelativePose) -> bool:
     near = np.linalg.norm(one.position - other.position) < NEAR + NEAR_SHARE * np.linalg.norm(one.position)
     return bool(near and abs(heading_of(one.rotation.T @ other.rotation)) < NEAR_TURN)
 
 
-def walls_against(shot: Shot, other: Shot, offset: Offset) -> tuple[Floats, Floats]:
+def walls_against(shot: Shot, other: Shot, relative: RelativePose) -> tuple[Floats, Floats]:
     """The shares of a shot's walls that lie on the other's, and that the other sees straight through.
 
     Each column counts by how far away its wall is, up to a point, so a door frame beside the lens counts for little.
     """
     ranges = shot.wall_ranges[::STRIDE]
     points = bearing_of(column_longitudes(COLUMNS)[::STRIDE]) * ranges[:, None]
-    seen = (points - offset.position[..., None, :2]) @ offset.rotation[:2, :2] / offset.height[..., None, None]
+    seen = (points - relative.position[..., None, :2]) @ relative.rotation[:2, :2] / relative.height[..., None, None]
     distance, expected = np.sqrt((seen**2).sum(-1)), other.wall_ranges[columns_of(seen)]
     short, slack = expected - distance, ON_WALL * (distance + 0.5)
     weights = np.minimum(ranges, 1.5) / np.minimum(ranges, 1.5).sum()
@@ -90,7 +100,7 @@ def walls_against(shot: Shot, other: Shot, offset: Offset) -> tuple[Floats, Floa
 
 
 @dataclass(frozen=True)
-class Likeness:
+class Similarity:
     """Counts of the cells of one photo that the other should show too."""
 
     cells: int
@@ -107,22 +117,22 @@ class Likeness:
         return type(self)(*(a + b for a, b in zip(vars(self).values(), vars(other).values(), strict=True)))
 
 
-def likeness_of(shot: Shot, other: Shot, offset: Offset) -> Likeness:
+def similarity_of(shot: Shot, other: Shot, relative: RelativePose) -> Similarity:
     """Paint the other photo onto this one's walls and ceiling, above the furniture, and compare them cell by cell."""
     rays = _glance_rays()
     points = rays * shot.reach(rays)[..., None]
-    seen = (points - offset.position.astype(np.float32)) @ (offset.rotation / offset.height).astype(np.float32)
+    seen = (points - relative.position.astype(np.float32)) @ (relative.rotation / relative.height).astype(np.float32)
     theirs, ours = sample(other.glance, *angles_of(seen)), shot.glance[ROWS]
 
     middle = (slice(CELL // 2, None, CELL),) * 2
     there, here = seen[middle], points[middle]
     in_view = (other.reach(there) > 0.8) | other.doorways[columns_of(there)]
-    zoom = np.linalg.norm(there, axis=-1) * offset.height / np.linalg.norm(here, axis=-1)
+    zoom = np.linalg.norm(there, axis=-1) * relative.height / np.linalg.norm(here, axis=-1)
     aside = shot.doorways[columns_of(here)] & (here[..., 2] < 0.8 * shot.rise)
     shared = in_view & ~aside & (zoom < 3) & (zoom > 1 / 3) & (here[..., 2] > -0.45)
-    shared &= ours[middle].any(-1) & theirs[middle].any(-1) & _faces_both(here, offset.position, shot)
+    shared &= ours[middle].any(-1) & theirs[middle].any(-1) & _faces_both(here, relative.position, shot)
     if not shared.any():
-        return Likeness(0, 0, 0, 0)
+        return Similarity(0, 0, 0, 0)
 
     cells = np.log(np.array([_cells(ours)[shared], _cells(theirs)[shared]], np.float32) + 20)
     colours = cells.mean(2) - np.median(cells.mean(2), 1, keepdims=True)
@@ -137,29 +147,31 @@ def likeness_of(shot: Shot, other: Shot, offset: Offset) -> Likeness:
     contrast = np.sqrt((detail**2).mean(-1))
     patterned = contrast.max(0) > 2 * MIN_CONTRAST
     correlation = (detail[0] * detail[1]).mean(-1) / np.maximum(contrast, MIN_CONTRAST).prod(0)
-    return Likeness(*(int(flags.sum()) for flags in (shared, other_colour, patterned, patterned & (correlation > 0.6))))
+    return Similarity(
+        *(int(flags.sum()) for flags in (shared, other_colour, patterned, patterned & (correlation > 0.6)))
+    )
 
 
-def objection(first: Shot, second: Shot, offset: Offset, in_door: bool = False) -> tuple[float, Likeness]:
+def objection(first: Shot, second: Shot, relative: RelativePose, in_door: bool = False) -> tuple[float, Similarity]:
     """In nats, how much the walls and the pictures speak against the two photos standing so. It may be below zero.
 
     A photo `in_door` may take two rooms for one, so the walls that it sees through count half.
     """
-    likeness = likeness_of(first, second, offset) + likeness_of(second, first, offset.reversed)
-    through = (walls_against(first, second, offset)[1] + walls_against(second, first, offset.reversed)[1]) / 2
+    similarity = similarity_of(first, second, relative) + similarity_of(second, first, relative.reversed)
+    through = (walls_against(first, second, relative)[1] + walls_against(second, first, relative.reversed)[1]) / 2
     nats = (
-        THROUGH_PRICE * through / (1 + in_door)
-        + UNLIKE_PRICE * (likeness.patterned - likeness.alike + likeness.other_colour)
-        - ALIKE_GAIN * likeness.alike_share
+        THROUGH_PENALTY * through / (1 + in_door)
+        + UNLIKE_PENALTY * (similarity.patterned - similarity.alike + similarity.other_colour)
+        - ALIKE_GAIN * similarity.alike_share
     )
-    return float(nats), likeness
+    return float(nats), similarity
 
 
-def stands_in_door(shot: Shot, offset: Offset) -> bool:
+def stands_in_door(shot: Shot, relative: RelativePose) -> bool:
     """Whether the other camera is in one of this shot's doorways, where chance would seldom put it."""
-    place = shapely.Point(offset.position[:2])
+    place = shapely.Point(relative.position[:2])
     on_wall = shapely.LinearRing(shot.fit.layout.floor).distance(place) < IN_DOOR
-    return bool(on_wall and shot.doorways[columns_of(offset.position)])
+    return bool(on_wall and shot.doorways[columns_of(relative.position)])
 
 
 def _faces_both(points: Floats, position: Floats, shot: Shot) -> np.ndarray:

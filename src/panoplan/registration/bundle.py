@@ -1,4 +1,4 @@
-"""Refine every camera of a group at once, against the corners that they share and the surfaces that those lie on."""
+"""Refine every camera of a group at once, against the keypoints that they share and the surfaces that those lie on."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -17,9 +17,9 @@ from panoplan.registration.matching import Matches
 from panoplan.registration.shot import Shot
 
 RAY_SIGMA, RAY_SIGMA_A_SPAN = np.radians(0.08), 0.3
-# Of a corner's distance. The floor is exactly where a camera's height puts it, while walls and ceilings are estimates.
+# Of a keypoint's distance. The floor is exactly where a camera's height puts it, while walls and ceilings are estimates.
 FLOOR_SIGMA, SURFACE_SIGMA = 0.01, 0.04
-SURFACE_SHARE = 0.03  # of an independent reading that a corner on a wall is: the wall's error is shared by all on it
+SURFACE_SHARE = 0.03  # of an independent reading that a keypoint on a wall is: the wall's error is shared by all on it
 TILT_SIGMA, LINELESS_TILT_SIGMA = np.radians(0.15), np.radians(5)
 SQUARE_SIGMA = np.radians(0.2)
 ANCHOR_SIGMA = 0.02  # metres
@@ -27,8 +27,8 @@ WIDENING = (12, 8, 6, 4, 3, 2, 1.5, 1, 1, 1)  # of the rays' uncertainty in each
 
 
 @dataclass(frozen=True, eq=False)
-class _Sightings:
-    """Each is one corner in one photo."""
+class Observations:
+    """Each is one keypoint in one photo."""
 
     cameras: Ints
     points: Ints
@@ -37,7 +37,7 @@ class _Sightings:
     reaches: Floats  # to the surface of the empty room, in camera heights
 
 
-def adjusted(
+def bundle_adjust(
     shots: Sequence[Shot], poses: Mapping[int, Pose], matched: Mapping[tuple[int, int], Matches], anchored: bool = False
 ) -> tuple[dict[int, Pose], dict[int, Landmarks]]:
     """The poses are of level frames, over a floor at z = 0. Their mean place and mean height are kept.
@@ -47,35 +47,37 @@ def adjusted(
     names = list(poses)
     if not matched:
         return dict(poses), {}
-    seen = _sightings({name: shots[name] for name in names}, matched)
+    observed = _observations({name: shots[name] for name in names}, matched)
     start = np.array([poses[name].position for name in names])
     centres, rotations = start.copy(), np.array([poses[name].photo_to_world for name in names])
     lined = np.array([shots[name].view.from_lines for name in names])
-    points = _triangulated(seen, centres, rotations)
+    points = _triangulated(observed, centres, rotations)
     for widening in WIDENING:
-        slopes, misses = _linearised(seen, centres, rotations, points, widening)
-        precision, wanted = _priors(rotations, lined, widening)
+        jacobian, residuals = _linearised(observed, centres, rotations, points, widening)
+        precision, target = _priors(rotations, lined, widening)
         if anchored:
-            precision[:, :3], wanted[:, :3] = ANCHOR_SIGMA**-2, start - centres
-        moves, point_moves = _step(seen, slopes, misses, precision, wanted)
+            precision[:, :3], target[:, :3] = ANCHOR_SIGMA**-2, start - centres
+        moves, point_moves = _step(observed, jacobian, residuals, precision, target)
         centres = centres + moves[:, :3]
         rotations = np.array([rotation_by(move[3:]) for move in moves]) @ rotations
         points = points + point_moves
 
-    by_rays = slopes[:, :3, 6:]
-    precision = _summed(by_rays.swapaxes(1, 2) @ by_rays, seen.points, len(points)) + np.eye(3)
+    by_rays = jacobian[:, :3, 6:]
+    precision = _summed(by_rays.swapaxes(1, 2) @ by_rays, observed.points, len(points)) + np.eye(3)
     marks, landmarks = Landmarks(points, np.linalg.inv(precision)), {}
     for camera, name in enumerate(names):
         to_level = rotations[camera].T / centres[camera, 2]
-        landmarks[name] = marks[seen.points[seen.cameras == camera]].mapped(to_level, -to_level @ centres[camera])
+        landmarks[name] = marks[observed.points[observed.cameras == camera]].mapped(
+            to_level, -to_level @ centres[camera]
+        )
     if not anchored:
         centres *= np.exp(np.log(start[:, 2] / np.maximum(centres[:, 2], 0.01)).mean())
         centres[:, :2] += (start - centres)[:, :2].mean(0)
     return {name: Pose(*pose) for name, *pose in zip(names, centres, rotations, strict=True)}, landmarks
 
 
-def _sightings(shots: Mapping[int, Shot], matched: Mapping[tuple[int, int], Matches]) -> _Sightings:
-    """Matches that share a corner make one point."""
+def _observations(shots: Mapping[int, Shot], matched: Mapping[tuple[int, int], Matches]) -> Observations:
+    """Matches that share a keypoint make one point."""
     counts = [len(shot.features) for shot in shots.values()]
     starts = dict(zip(shots, np.cumsum([0, *counts]).tolist(), strict=False))
     ends = np.hstack([[each.first + starts[i], each.second + starts[j]] for (i, j), each in matched.items()])
@@ -85,7 +87,7 @@ def _sightings(shots: Mapping[int, Shot], matched: Mapping[tuple[int, int], Matc
     spans = np.concatenate([shot.features.spans for shot in shots.values()])[used]
     reaches = np.concatenate([shot.reach(shot.features.rays) for shot in shots.values()])[used]
     cameras, points = np.repeat(np.arange(len(shots)), counts)[used], connected_components(graph, directed=False)[1]
-    return _Sightings(cameras, points, rays, np.hypot(RAY_SIGMA, RAY_SIGMA_A_SPAN * spans), reaches)
+    return Observations(cameras, points, rays, np.hypot(RAY_SIGMA, RAY_SIGMA_A_SPAN * spans), reaches)
 
 
 def _summed(values: Floats, into: Ints, count: int) -> Floats:
@@ -93,47 +95,47 @@ def _summed(values: Floats, into: Ints, count: int) -> Floats:
     return (adder @ values.reshape(len(into), -1)).reshape(count, *values.shape[1:])
 
 
-def _triangulated(seen: _Sightings, centres: Floats, rotations: Floats) -> Floats:
+def _triangulated(observed: Observations, centres: Floats, rotations: Floats) -> Floats:
     """Where the rays cross, or on the room's surface if they are too nearly parallel to say."""
-    rays, origins = np.einsum("nij,nj->ni", rotations[seen.cameras], seen.rays), centres[seen.cameras]
-    on_surface = origins + rays * (seen.reaches * origins[:, 2])[:, None]
+    rays, origins = np.einsum("nij,nj->ni", rotations[observed.cameras], observed.rays), centres[observed.cameras]
+    on_surface = origins + rays * (observed.reaches * origins[:, 2])[:, None]
     pulls = np.eye(3) - (1 - np.radians(1) ** 2) * rays[:, :, None] * rays[:, None, :]
     total, towards = (
-        _summed(each, seen.points, seen.points.max() + 1) for each in (pulls, pulls @ on_surface[..., None])
+        _summed(each, observed.points, observed.points.max() + 1) for each in (pulls, pulls @ on_surface[..., None])
     )
     return np.linalg.solve(total, towards)[..., 0]
 
 
 def _linearised(
-    seen: _Sightings, centres: Floats, rotations: Floats, points: Floats, widening: float
+    observed: Observations, centres: Floats, rotations: Floats, points: Floats, widening: float
 ) -> tuple[Floats, Floats]:
-    """Weighted slopes (n, 4, 9) by a camera's move, its turn and the point's move, and misses (n, 4).
+    """The weighted Jacobian (n, 4, 9) by a camera's move, its turn and the point's move, and residuals (n, 4).
 
-    Three misses are of the ray's direction. The fourth is of the point's distance from the room's surface.
+    Three residuals are of the ray's direction. The fourth is of the point's distance from the room's surface.
     """
-    rays, origins = np.einsum("nij,nj->ni", rotations[seen.cameras], seen.rays), centres[seen.cameras]
-    distances = np.linalg.norm(points[seen.points] - origins, axis=1, keepdims=True) + 1e-9
-    towards, heights = (points[seen.points] - origins) / distances, np.maximum(origins[:, 2], 0.01)
-    misses = np.column_stack([towards - rays, np.log(distances[:, 0] / heights / seen.reaches)])
-    slopes = np.zeros((len(rays), 4, 9))
-    slopes[:, :3, 6:] = (np.eye(3) - towards[:, :, None] * towards[:, None, :]) / distances[..., None]
-    slopes[:, 3, 6:] = towards / distances
-    slopes[..., :3] = -slopes[..., 6:]
-    slopes[:, 3, 2] -= 1 / heights
-    slopes[:, :3, 3:6] = cross(np.eye(3), rays[:, None])
+    rays, origins = np.einsum("nij,nj->ni", rotations[observed.cameras], observed.rays), centres[observed.cameras]
+    distances = np.linalg.norm(points[observed.points] - origins, axis=1, keepdims=True) + 1e-9
+    towards, heights = (points[observed.points] - origins) / distances, np.maximum(origins[:, 2], 0.01)
+    residuals = np.column_stack([towards - rays, np.log(distances[:, 0] / heights / observed.reaches)])
+    jacobian = np.zeros((len(rays), 4, 9))
+    jacobian[:, :3, 6:] = (np.eye(3) - towards[:, :, None] * towards[:, None, :]) / distances[..., None]
+    jacobian[:, 3, 6:] = towards / distances
+    jacobian[..., :3] = -jacobian[..., 6:]
+    jacobian[:, 3, 2] -= 1 / heights
+    jacobian[:, :3, 3:6] = cross(np.eye(3), rays[:, None])
 
-    sigmas = seen.sigmas * widening
-    by_ray = 1 / sigmas / (1 + (misses[:, :3] ** 2).sum(1) / (3 * sigmas) ** 2)
-    on_floor = seen.reaches * seen.rays[:, 2] < -0.999
+    sigmas = observed.sigmas * widening
+    by_ray = 1 / sigmas / (1 + (residuals[:, :3] ** 2).sum(1) / (3 * sigmas) ** 2)
+    on_floor = observed.reaches * observed.rays[:, 2] < -0.999
     sigmas = np.where(on_floor, FLOOR_SIGMA * widening**0.7, SURFACE_SIGMA)
-    reach = np.where(misses[:, 3] < 0, 1, 2) * sigmas  # much stands in front of a surface, and little behind it
-    by_surface = np.where(on_floor, 1, SURFACE_SHARE**0.5) / sigmas / (1 + (misses[:, 3] / reach) ** 2)
+    reach = np.where(residuals[:, 3] < 0, 1, 2) * sigmas  # much stands in front of a surface, and little behind it
+    by_surface = np.where(on_floor, 1, SURFACE_SHARE**0.5) / sigmas / (1 + (residuals[:, 3] / reach) ** 2)
     weights = np.column_stack([by_ray, by_ray, by_ray, by_surface])
-    return slopes * weights[..., None], misses * weights
+    return jacobian * weights[..., None], residuals * weights
 
 
 def _priors(rotations: Floats, lined: np.ndarray, widening: float) -> tuple[Floats, Floats]:
-    """The precision (cameras, 6) and the wanted step of each move and turn: to stay, be level and be square."""
+    """The precision (cameras, 6) and the target step of each move and turn: to stay, be level and be square."""
     headings = np.array([heading_of(rotation) for rotation in rotations])
     apart = off_square(headings[:, None] - headings)
     askew = apart[:, (np.abs(apart) < 5 * SQUARE_SIGMA).sum(0).argmax()]
@@ -146,16 +148,18 @@ def _priors(rotations: Floats, lined: np.ndarray, widening: float) -> tuple[Floa
     )
 
 
-def _step(seen: _Sightings, slopes: Floats, misses: Floats, precision: Floats, wanted: Floats) -> tuple[Floats, Floats]:
+def _step(
+    observed: Observations, jacobian: Floats, residuals: Floats, precision: Floats, target: Floats
+) -> tuple[Floats, Floats]:
     """A step of Gauss and Newton's, with the points eliminated first."""
-    cameras, points = len(precision), int(seen.points.max()) + 1
-    normal, downhill = slopes.swapaxes(1, 2) @ slopes, -np.einsum("nij,ni->nj", slopes, misses)
-    of_cameras = _summed(normal[:, :6, :6], seen.cameras, cameras) + precision[..., None] * np.eye(6)
-    of_points = _diagonal(np.linalg.inv(_summed(normal[:, 6:, 6:], seen.points, points) + np.eye(3)))
-    starts = np.searchsorted(seen.cameras, np.arange(cameras + 1))
-    between = sparse.bsr_array((normal[:, :6, 6:].copy(), seen.points, starts), (6 * cameras, 3 * points))
-    for_cameras = (_summed(downhill[:, :6], seen.cameras, cameras) + precision * wanted).ravel()
-    for_points = _summed(downhill[:, 6:], seen.points, points).ravel()
+    cameras, points = len(precision), int(observed.points.max()) + 1
+    normal, descent = jacobian.swapaxes(1, 2) @ jacobian, -np.einsum("nij,ni->nj", jacobian, residuals)
+    of_cameras = _summed(normal[:, :6, :6], observed.cameras, cameras) + precision[..., None] * np.eye(6)
+    of_points = _diagonal(np.linalg.inv(_summed(normal[:, 6:, 6:], observed.points, points) + np.eye(3)))
+    starts = np.searchsorted(observed.cameras, np.arange(cameras + 1))
+    between = sparse.bsr_array((normal[:, :6, 6:].copy(), observed.points, starts), (6 * cameras, 3 * points))
+    for_cameras = (_summed(descent[:, :6], observed.cameras, cameras) + precision * target).ravel()
+    for_points = _summed(descent[:, 6:], observed.points, points).ravel()
     carried = between @ of_points
     moves = spsolve((_diagonal(of_cameras) - carried @ between.T).tocsc(), for_cameras - carried @ for_points)
     return moves.reshape(-1, 6), (of_points @ (for_points - between.T @ moves)).reshape(-1, 3)

@@ -11,7 +11,7 @@ from panoplan.geometry.arrays import Flags, Floats
 
 TOLERANCE = np.radians(0.6)  # of a ray, from its epipolar plane
 ROUGH_TOLERANCE = np.radians(1.3)  # while the rotation is still that of the levelling
-SIZE_TOLERANCE = 1.6  # the factor by which a corner's size may miss what its two distances imply
+SIZE_TOLERANCE = 1.6  # the factor by which a keypoint's size may miss what its two distances imply
 NO_PARALLAX = np.radians(1.5)
 SEEDS = 28  # of the best matches, every two of which give a direction
 MIN_MATCHES = 5
@@ -96,9 +96,9 @@ def refined(pairs: RayPairs, direction: Floats, turn_sigma: float) -> tuple[Floa
         fit = now.fit(direction, tolerance)
         now, normals = now[fit > 0], now.normals[fit > 0]
         spread = 2.02 - (now.first @ direction) ** 2 - (now.second @ direction) ** 2
-        slopes = np.hstack([normals, cross(now.second, cross(direction, now.first))])
-        weighted = slopes.T * fit[fit > 0] ** 2 / spread / (TOLERANCE / 2) ** 2
-        normal = weighted @ slopes + np.diag([1, 1, 1, *[turn_sigma**-2] * 3])
+        jacobian = np.hstack([normals, cross(now.second, cross(direction, now.first))])
+        weighted = jacobian.T * fit[fit > 0] ** 2 / spread / (TOLERANCE / 2) ** 2
+        normal = weighted @ jacobian + np.diag([1, 1, 1, *[turn_sigma**-2] * 3])
         normal[:3, :3] += 1e8 * np.outer(direction, direction)
         step = np.linalg.solve(normal, -weighted @ (normals @ direction) - np.r_[0, 0, 0, turn / turn_sigma**2])
         direction, turn = (direction + step[:3]) / np.linalg.norm(direction + step[:3]), turn + step[3:]

@@ -1,4 +1,4 @@
-"""Corners in a level panorama, described so that they can be recognised from across a room.
+"""Keypoints in a level panorama, described so that they can be recognised from across a room.
 
 The sphere is cut into six overlapping faces along the room's axes. A surface that is square to a face looks the same
 in it from anywhere, but for its size, so the descriptors need be blind to size alone, and stay distinctive.
@@ -24,9 +24,9 @@ _FOCAL = (170, 170, 170, 170, 100, 100)  # pixels
 _REACH = ((1.7, 1.15),) * 4 + ((1.7, 1.7),) * 2  # tangents, across and down
 
 LEVELS, LEVEL_STEP = 6, np.sqrt(2)
-CORNERS_A_PIXEL = 1 / 1150
-MIN_STRENGTH = 4e-6  # of a corner; the noise of a JPEG stays under it
-TILE, MAX_A_TILE = 40, 5  # so that one patterned rug does not take every corner
+KEYPOINTS_A_PIXEL = 1 / 1150
+MIN_STRENGTH = 4e-6  # of a keypoint; the noise of a JPEG stays under it
+TILE, MAX_A_TILE = 40, 5  # so that one patterned rug does not take every keypoint
 LOWEST = np.sin(np.radians(-58))  # below this are the tripod and the photographer, who move with the camera
 
 SAMPLES, SPACING = 16, 1.9  # a patch, in pixels of its level
@@ -82,7 +82,7 @@ def find_features(pixels: Pixels, photo_to_level: Floats) -> Features:
         for level in range(LEVELS):
             shape = np.array(picture.shape[::-1])
             smooth = cast(Floats, cv2.GaussianBlur(picture, (5, 5), 0.9))
-            spots = _corners(smooth)
+            spots = _keypoints(smooth)
             ray = np.column_stack([((spots + 0.5) / shape - 0.5) * extent, np.ones(len(spots))]) @ axes
             ray /= np.linalg.norm(ray, axis=1, keepdims=True)
             kept = ray[:, 2] > LOWEST
@@ -97,7 +97,7 @@ def find_features(pixels: Pixels, photo_to_level: Floats) -> Features:
 
 
 def _brightness(grey: Pixels) -> Floats:
-    """Nearly a logarithm, so that a corner is as strong in shade as in sun."""
+    """Nearly a logarithm, so that a keypoint is as strong in shade as in sun."""
     return np.asarray(cv2.LUT(grey, np.log(np.arange(256, dtype=np.float32) + 60) / 2))
 
 
@@ -109,7 +109,7 @@ def _face_angles(face: int, face_to_photo: Floats) -> tuple[Floats, Floats]:
     return np.arctan2(x, y), np.arctan2(z, np.sqrt(x * x + y * y))
 
 
-def _corners(picture: Floats) -> Floats:
+def _keypoints(picture: Floats) -> Floats:
     """Shi and Tomasi's, as (n, 2) of x and y to a fraction of a pixel."""
     strength = cv2.GaussianBlur(cv2.cornerMinEigenVal(picture, 3), (5, 5), 1.0)
     peaks = (strength >= cv2.dilate(strength, np.ones((5, 5), np.uint8))) & (strength > MIN_STRENGTH)
@@ -117,7 +117,7 @@ def _corners(picture: Floats) -> Floats:
     tile = y // TILE * 1000 + x // TILE
     order = np.lexsort((-strength[y, x], tile))
     order = order[np.arange(len(order)) - np.searchsorted(tile[order], tile[order]) < MAX_A_TILE]
-    order = order[np.argsort(-strength[y, x][order])][: round(picture.size * CORNERS_A_PIXEL) + 6]
+    order = order[np.argsort(-strength[y, x][order])][: round(picture.size * KEYPOINTS_A_PIXEL) + 6]
     y, x = y[order], x[order]
     before, after = strength[[y, y - 1], [x - 1, x]], strength[[y, y + 1], [x + 1, x]]
     return (np.array([x, y]) + (after - before) / np.maximum(2 * (2 * strength[y, x] - before - after), 1e-12)).T

@@ -1,4 +1,4 @@
-"""Given poses, in any frame and unit, put on a level floor. The photos' own links find the unit and check the poses."""
+"""Given poses, in any frame and unit, put on a level floor. The photos' own edges find the unit and check the poses."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -10,12 +10,12 @@ from panoplan.geometry.arrays import Floats
 from panoplan.geometry.pose import Pose, heading_of
 from panoplan.geometry.rotation import about_z
 from panoplan.multiview.registration import Sighting, register
-from panoplan.registration.bundle import ANCHOR_SIGMA, adjusted
+from panoplan.registration.bundle import ANCHOR_SIGMA, bundle_adjust
 from panoplan.registration.groups import Group, Pair
 from panoplan.registration.landmarks import Landmarks
-from panoplan.registration.links import SURE, Link
 from panoplan.registration.matching import Matches
-from panoplan.registration.place import OFF_THE_FLOOR, OTHER_FLOOR, links_of
+from panoplan.registration.place import OFF_THE_FLOOR, OTHER_FLOOR, edges_of
+from panoplan.registration.pose_edges import SURE, PoseEdge
 from panoplan.registration.retrieval import Catalogue
 from panoplan.registration.shot import Shot
 
@@ -44,10 +44,10 @@ def place_given(shots: Sequence[Shot], poses: Sequence[Pose]) -> Given:
     to_plan = registered.world_to_plan if registered.world_to_plan[2, 2] < np.cos(np.radians(1)) else np.eye(3)
     places = np.array([pose.position for pose in poses]) @ to_plan.T
     turns = [about_z(heading) for heading in registered.views.headings]
-    links = _sure_links(shots)
+    edges = _sure_edges(shots)
 
-    baselines = {pair: float(np.linalg.norm(link.offset.position)) for pair, link in links.items()}
-    spans = [(baselines[i, j] * estimates[i], np.linalg.norm(places[i] - places[j])) for i, j in links]
+    baselines = {pair: float(np.linalg.norm(edge.relative.position)) for pair, edge in edges.items()}
+    spans = [(baselines[i, j] * estimates[i], np.linalg.norm(places[i] - places[j])) for i, j in edges]
     spans = [span for span, baseline in zip(spans, baselines.values(), strict=True) if baseline > MIN_BASELINE]
     metres, given = np.reshape(spans, (-1, 2)).T
     ratios = metres / np.maximum(given, 1e-12)
@@ -57,10 +57,10 @@ def place_given(shots: Sequence[Shot], poses: Sequence[Pose]) -> Given:
     places = places * (1 if metric else scale)
 
     heights = estimates / scale if metric else estimates
-    fitting = {pair for pair, link in links.items() if _fits(link, pair, places, turns, heights)}
+    fitting = {pair for pair, edge in edges.items() if _fits(edge, pair, places, turns, heights)}
     against = np.zeros(len(shots))
-    for pair, link in links.items():
-        against[list(pair)] += -np.inf if pair in fitting else link.evidence
+    for pair, edge in edges.items():
+        against[list(pair)] += -np.inf if pair in fitting else edge.evidence
     wrong = (against > 2 * SURE) | (registered.leans > MAX_LEAN)
     if wrong.mean() > 0.5:
         raise FormatError(
@@ -76,8 +76,8 @@ def place_given(shots: Sequence[Shot], poses: Sequence[Pose]) -> Given:
     reasons = dict.fromkeys(np.flatnonzero(off_floor).tolist(), OFF_THE_FLOOR)
     reasons |= dict.fromkeys(np.flatnonzero(wrong).tolist(), WRONG_POSE)
     kept = {n: Pose(np.array([*places[n, :2], heights[n]]), turns[n]) for n in range(len(shots)) if n not in reasons}
-    matched = {pair: link.matches for pair, link in links.items() if pair in fitting and set(pair) <= kept.keys()}
-    refined, landmarks = adjusted(shots, _over_the_floor(shots, kept, matched), matched, anchored=True)
+    matched = {pair: edge.matches for pair, edge in edges.items() if pair in fitting and set(pair) <= kept.keys()}
+    refined, landmarks = bundle_adjust(shots, _over_the_floor(shots, kept, matched), matched, anchored=True)
     return Given(_unless_needless(kept, refined), reasons, landmarks, bool(metric), unit)
 
 
@@ -98,21 +98,21 @@ def _sighting(shot: Shot, pose: Pose) -> Sighting:
     return Sighting(pose, shot.view.photo_to_level, lines.latitudes, camera_height=height)
 
 
-def _sure_links(shots: Sequence[Shot]) -> dict[Pair, Link]:
+def _sure_edges(shots: Sequence[Shot]) -> dict[Pair, PoseEdge]:
     """Of each photo with the likeliest others, and in a crowd with one that is less like it, and so farther off."""
     affinities = Catalogue([shot.features for shot in shots]).affinities(np.arange(len(shots)))
     ranks = [rank for rank in (0, max(1, len(shots) // 30)) if rank < len(shots) - 1]
     likely = np.argsort(-affinities + np.diag(np.full(len(shots), np.inf)), axis=1)[:, ranks]
     pairs = {(min(one, other), max(one, other)) for one, row in enumerate(likely.tolist()) for other in row}
-    best = {pair: max(found, key=lambda link: link.evidence) for pair, found in links_of(shots, pairs).items() if found}
-    return {pair: link for pair, link in best.items() if link.evidence > SURE}
+    best = {pair: max(found, key=lambda edge: edge.evidence) for pair, found in edges_of(shots, pairs).items() if found}
+    return {pair: edge for pair, edge in best.items() if edge.evidence > SURE}
 
 
-def _fits(link: Link, pair: Pair, places: Floats, turns: Sequence[Floats], heights: Floats) -> bool:
+def _fits(edge: PoseEdge, pair: Pair, places: Floats, turns: Sequence[Floats], heights: Floats) -> bool:
     one, other = pair
-    shift = turns[one] @ link.offset.position * heights[one]
+    shift = turns[one] @ edge.relative.position * heights[one]
     near = np.linalg.norm(places[other] - places[one] - shift) < MAX_MISS + MISS_SHARE * np.linalg.norm(shift)
-    return bool(near and abs(heading_of(turns[other].T @ turns[one] @ link.offset.rotation)) < MAX_TURN)
+    return bool(near and abs(heading_of(turns[other].T @ turns[one] @ edge.relative.rotation)) < MAX_TURN)
 
 
 def _largest_storey(floors: Floats, sound: np.ndarray) -> np.ndarray:
@@ -121,8 +121,8 @@ def _largest_storey(floors: Floats, sound: np.ndarray) -> np.ndarray:
 
 
 def _over_the_floor(shots: Sequence[Shot], poses: Group, matched: Mapping[Pair, Matches]) -> Group:
-    """Raised or lowered together, to where the corners on the floor put it at the cameras' given spacing."""
-    found, rises, weights = adjusted(shots, poses, matched)[0], [0.0], [MIN_BASELINE**2]
+    """Raised or lowered together, to where the keypoints on the floor put it at the cameras' given spacing."""
+    found, rises, weights = bundle_adjust(shots, poses, matched)[0], [0.0], [MIN_BASELINE**2]
     for one, other in matched:
         given, seen = (np.linalg.norm(each[one].position - each[other].position) for each in (poses, found))
         rises.append(found[one].position[2] * given / max(seen, 1e-6) - poses[one].position[2])

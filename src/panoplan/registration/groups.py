@@ -1,4 +1,4 @@
-"""Join photos into groups along their links, the surest first, unless the rest of what they show objects."""
+"""Join photos into groups along their edges, the surest first, unless the rest of what they show objects."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -10,16 +10,16 @@ import numpy as np
 from panoplan.geometry.arrays import Ints
 from panoplan.geometry.pose import Pose, heading_of
 from panoplan.geometry.rotation import about_z
-from panoplan.registration.agreement import Offset, agree, nearest_pairs, objection, offset_between, standing
-from panoplan.registration.links import SURE, Link
+from panoplan.registration.agreement import RelativePose, agree, nearest_pairs, objection, relative_pose, standing
 from panoplan.registration.passage import MAX_GAIN, passage_evidence
+from panoplan.registration.pose_edges import SURE, PoseEdge
 from panoplan.registration.shot import Shot
 
 Pair: TypeAlias = tuple[int, int]
 Group: TypeAlias = dict[int, Pose]  # of each photo's level frame, over a floor at z = 0
 
-CHANCE = -2.0  # the evidence of a link that says nothing, even where others bear it out
-MAX_BACKING = 2.5  # that other links add to the best: a repeated pattern deceives every photo that shows it
+CHANCE = -2.0  # the evidence of an edge that says nothing, even where others bear it out
+MAX_BACKING = 2.5  # that other edges add to the best: a repeated pattern deceives every photo that shows it
 CLEAR_LEAD = 2.5  # nats, over any other way to join two groups
 MAX_WITNESSES = 8  # pairs of photos that are asked whether they object
 MAX_OBJECTION = 10.0, 5.0  # nats, where one of two photos would stand in the other's room, and where both would
@@ -37,11 +37,11 @@ class _Joining:
     moved: Group
 
     @classmethod
-    def along(cls, kept: Group, moved: Group, pair: Pair, offset: Offset) -> Self:
-        """`offset` is of the pair's second photo, which is in `moved`."""
+    def along(cls, kept: Group, moved: Group, pair: Pair, relative: RelativePose) -> Self:
+        """`relative` is of the pair's second photo, which is in `moved`."""
         anchor, old = kept[pair[0]], moved[pair[1]]
-        position = anchor.position + anchor.position[2] * anchor.photo_to_world @ offset.position
-        turn = about_z(heading_of(anchor.photo_to_world @ offset.rotation @ old.photo_to_world.T))
+        position = anchor.position + anchor.position[2] * anchor.photo_to_world @ relative.position
+        turn = about_z(heading_of(anchor.photo_to_world @ relative.rotation @ old.photo_to_world.T))
         scale = position[2] / old.position[2]
         return cls(
             kept,
@@ -51,9 +51,9 @@ class _Joining:
             },
         )
 
-    def bears_out(self, pair: Pair, link: Link) -> bool:
+    def bears_out(self, pair: Pair, edge: PoseEdge) -> bool:
         first, second = (self.kept.get(name) or self.moved[name] for name in pair)
-        return agree(link.offset, offset_between(first, second))
+        return agree(edge.relative, relative_pose(first, second))
 
 
 class Groups:
@@ -66,26 +66,26 @@ class Groups:
             name: {name: Pose(np.array([0, 0, shot.view.estimate.camera_height]), np.eye(3))}
             for name, shot in enumerate(shots)
         }
-        self.rejections: dict[int, str] = {}  # why a photo's links were last turned down
-        self._objected: set[tuple[Link, int, int]] = set()
+        self.rejections: dict[int, str] = {}  # why a photo's edges were last turned down
+        self._objected: set[tuple[PoseEdge, int, int]] = set()
 
-    def join(self, links: Mapping[Pair, Sequence[Link]], least: float) -> None:
-        """Along every link whose evidence, with that of the links that bear it out, comes to `least`."""
-        listed = [(pair, link) for pair, found in links.items() for link in found if link.evidence > CHANCE]
+    def join(self, edges: Mapping[Pair, Sequence[PoseEdge]], least: float) -> None:
+        """Along every edge whose evidence, with that of the edges that bear it out, comes to `least`."""
+        listed = [(pair, edge) for pair, found in edges.items() for edge in found if edge.evidence > CHANCE]
         listed.sort(key=lambda each: -each[1].evidence)
         count = 0
         while count != len(self.poses):
             count, listed = len(self.poses), [each for each in listed if len(set(self.labels[list(each[0])])) == 2]
-            for pair, link in listed:
-                if self.labels[pair[0]] != self.labels[pair[1]] and link.evidence > least / 2 + CHANCE:
-                    self._try(pair, link, listed, least)
+            for pair, edge in listed:
+                if self.labels[pair[0]] != self.labels[pair[1]] and edge.evidence > least / 2 + CHANCE:
+                    self._try(pair, edge, listed, least)
 
-    def _try(self, pair: Pair, link: Link, listed: Sequence[tuple[Pair, Link]], least: float) -> None:
+    def _try(self, pair: Pair, edge: PoseEdge, listed: Sequence[tuple[Pair, PoseEdge]], least: float) -> None:
         labels = self.labels[list(pair)].tolist()
         between = [(ends, each) for ends, each in listed if {self.labels[end] for end in ends} == set(labels)]
-        joining = self._joining(pair, link)
+        joining = self._joining(pair, edge)
         evidence = _together(each for ends, each in between if joining.bears_out(ends, each))
-        if evidence + MAX_GAIN < least or (key := (link, len(joining.kept), len(joining.moved))) in self._objected:
+        if evidence + MAX_GAIN < least or (key := (edge, len(joining.kept), len(joining.moved))) in self._objected:
             return
         evidence += passage_evidence(self._shots, joining.kept, joining.moved)
         if evidence < least:
@@ -105,27 +105,27 @@ class Groups:
         self.poses[kept] = joining.kept | joining.moved
         self.labels[list(self.poses.pop(moved))] = kept
 
-    def _joining(self, pair: Pair, link: Link) -> _Joining:
+    def _joining(self, pair: Pair, edge: PoseEdge) -> _Joining:
         first, second = (self.poses[self.labels[name]] for name in pair)
         if len(first) >= len(second):
-            return _Joining.along(first, second, pair, link.offset)
-        return _Joining.along(second, first, (pair[1], pair[0]), link.offset.reversed)
+            return _Joining.along(first, second, pair, edge.relative)
+        return _Joining.along(second, first, (pair[1], pair[0]), edge.relative.reversed)
 
     def _is_contradicted(self, joining: _Joining, evidence: float) -> bool:
         """By most of the witnesses, or firmly by two. One alone may have a bad estimate of its room."""
         witnesses = islice(self._witnesses(joining), MAX_WITNESSES)
-        objections = [objection(one, other, offset)[0] - most for one, other, offset, most in witnesses]
+        objections = [objection(one, other, relative)[0] - most for one, other, relative, most in witnesses]
         excesses = np.array(objections) - max(evidence - 2 * SURE, 0) / 2
         return bool(objections) and bool(np.median(excesses) > 0 or (excesses > FIRMLY).sum() > 1)
 
-    def _witnesses(self, joining: _Joining) -> Iterator[tuple[Shot, Shot, Offset, float]]:
+    def _witnesses(self, joining: _Joining) -> Iterator[tuple[Shot, Shot, RelativePose, float]]:
         """The nearest pairs of photos, one from each group, of which one would stand well inside the other's room."""
-        for one, other, offset in nearest_pairs(joining.kept, joining.moved, 10 * MAX_WITNESSES):
-            if any(inside := standing(self._shots[one], self._shots[other], offset)):
-                yield self._shots[one], self._shots[other], offset, MAX_OBJECTION[all(inside)]
+        for one, other, relative in nearest_pairs(joining.kept, joining.moved, 10 * MAX_WITNESSES):
+            if any(inside := standing(self._shots[one], self._shots[other], relative)):
+                yield self._shots[one], self._shots[other], relative, MAX_OBJECTION[all(inside)]
 
 
-def _together(links: Iterable[Link]) -> float:
-    """Links between the same groups rest partly on the same corners, so each counts half as much as the one before."""
-    gains = sorted((link.evidence - CHANCE for link in links), reverse=True)
+def _together(edges: Iterable[PoseEdge]) -> float:
+    """Edges between the same groups rest partly on the same keypoints, so each counts half as much as the one before."""
+    gains = sorted((edge.evidence - CHANCE for edge in edges), reverse=True)
     return CHANCE + sum(gains[:1]) + min(sum(gain / 2**rank for rank, gain in enumerate(gains[1:], 1)), MAX_BACKING)

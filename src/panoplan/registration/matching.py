@@ -1,4 +1,4 @@
-"""Which corners of two photos look alike, for each quarter turn between them."""
+"""Which keypoints of two photos look alike, for each quarter turn between them."""
 
 from dataclasses import dataclass
 
@@ -7,11 +7,14 @@ import numpy as np
 from panoplan.geometry.arrays import Floats, Ints
 from panoplan.registration.features import ANOTHER_PLACE, DOWN, UP, Features
 
-MIN_LIKENESS = 0.86  # the cosine between two descriptors
+MIN_SIMILARITY = 0.86  # the cosine between two descriptors
 MAX_RATIO = 0.93  # of the distance to the nearest descriptor, to that of the nearest in another place
 SAME_PLACE = np.cos(np.radians(1.2))
 MAX_MATCHES = 160
-WEIGHTS = (0.7, 1.0, 1.5), (1.0, 0.25, 0.03)  # that ratio to the nearest in a corner's own photo, and a match's weight
+WEIGHTS = (
+    (0.7, 1.0, 1.5),
+    (1.0, 0.25, 0.03),
+)  # that ratio to the nearest in a keypoint's own photo, and a match's weight
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,9 +42,9 @@ def match_features(first: Features, second: Features) -> list[Matches]:
         for face in range(6):
             level = face in (UP, DOWN)
             onto = face if level else (face + quarters) % 4
-            likeness = ours[onto] @ (second.described(face, quarters) if level else theirs[face]).T
-            if likeness.size:
-                rows, columns, best = _mutual(likeness, elsewhere[face])
+            similarity = ours[onto] @ (second.described(face, quarters) if level else theirs[face]).T
+            if similarity.size:
+                rows, columns, best = _mutual(similarity, elsewhere[face])
                 found.append((rows + first.on(onto).start, columns + second.on(face).start, best))
         rows, columns, best = map(np.concatenate, zip((_NONE, _NONE, np.zeros(0)), *found, strict=True))
         ratios = _ratio(best, np.maximum(first.twins[rows], second.twins[columns]))
@@ -53,21 +56,21 @@ def match_features(first: Features, second: Features) -> list[Matches]:
 _NONE = np.zeros(0, int)
 
 
-def _mutual(likeness: Floats, elsewhere: np.ndarray) -> tuple[Ints, Ints, Floats]:
-    columns = likeness.argmax(1)
-    best = likeness[np.arange(len(columns)), columns]
-    rows = np.flatnonzero((best >= likeness.max(0)[columns]) & (best > MIN_LIKENESS))
-    runner_up = (likeness[rows] * elsewhere[columns[rows]]).max(1)
+def _mutual(similarity: Floats, elsewhere: np.ndarray) -> tuple[Ints, Ints, Floats]:
+    columns = similarity.argmax(1)
+    best = similarity[np.arange(len(columns)), columns]
+    rows = np.flatnonzero((best >= similarity.max(0)[columns]) & (best > MIN_SIMILARITY))
+    runner_up = (similarity[rows] * elsewhere[columns[rows]]).max(1)
     rows = rows[_ratio(best[rows], runner_up) < MAX_RATIO]
     return rows, columns[rows], best[rows]
 
 
-def _ratio(likeness: Floats, other: Floats) -> Floats:
-    return np.sqrt((1.005 - likeness) / (1.005 - other))
+def _ratio(similarity: Floats, other: Floats) -> Floats:
+    return np.sqrt((1.005 - similarity) / (1.005 - other))
 
 
 def _one_a_place(matches: Matches, first: Features, second: Features) -> Matches:
-    """A corner is found at several sizes and in overlapping faces, and must count once."""
+    """A keypoint is found at several sizes and in overlapping faces, and must count once."""
     ours, theirs = first.rays[matches.first], second.rays[matches.second]
     same = (ours @ ours.T > SAME_PLACE) | (theirs @ theirs.T > SAME_PLACE)
     if not len(matches):

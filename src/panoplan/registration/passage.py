@@ -38,9 +38,11 @@ def passage_evidence(shots: Sequence[Shot], one: Mapping[int, Pose], other: Mapp
         }
         for group, at in zip((one, other), places, strict=True)
     )
-    for a, b, offset in nearest_pairs(next(in_rooms), next(in_rooms), MAX_PAIRS):
-        through = walls_against(shots[a], shots[b], offset)[1] + walls_against(shots[b], shots[a], offset.reversed)[1]
-        if through / 2 > CLASH or all(standing(shots[a], shots[b], offset)):
+    for a, b, relative in nearest_pairs(next(in_rooms), next(in_rooms), MAX_PAIRS):
+        through = (
+            walls_against(shots[a], shots[b], relative)[1] + walls_against(shots[b], shots[a], relative.reversed)[1]
+        )
+        if through / 2 > CLASH or all(standing(shots[a], shots[b], relative)):
             return 0.0
     return DOOR_GAIN * (int(door_on_door) + int(camera_in_door))
 

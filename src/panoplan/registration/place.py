@@ -7,12 +7,12 @@ import numpy as np
 
 from panoplan.geometry.arrays import Floats
 from panoplan.geometry.pose import Pose
-from panoplan.registration.agreement import agree, offset_between
-from panoplan.registration.bundle import adjusted
+from panoplan.registration.agreement import agree, relative_pose
+from panoplan.registration.bundle import bundle_adjust
 from panoplan.registration.groups import CHANCE, Group, Groups, Pair
 from panoplan.registration.landmarks import Landmarks
-from panoplan.registration.links import SURE, Link, find_links
 from panoplan.registration.matching import Matches
+from panoplan.registration.pose_edges import SURE, PoseEdge, find_edges
 from panoplan.registration.retrieval import Catalogue
 from panoplan.registration.shot import Shot
 from panoplan.runtime.threads import map_on_cores
@@ -38,20 +38,20 @@ class Placement:
 def place(shots: Sequence[Shot], show: Callable[[str, int, int], None] | None = None) -> Placement:
     """Each photo is compared with a few likely others, so the time grows about as the number of photos does."""
     groups, catalogue = Groups(shots), Catalogue([shot.features for shot in shots])
-    links: dict[Pair, list[Link]] = {}
+    edges: dict[Pair, list[PoseEdge]] = {}
     for done, (each_group, each_photo, least) in enumerate(ROUNDS, 1):
         if len(groups.poses) > 1:
             affinities = catalogue.affinities(groups.labels)
-            links |= links_of(shots, _likely_pairs(affinities, groups, links, each_group, each_photo))
-            groups.join(links, least)
+            edges |= edges_of(shots, _likely_pairs(affinities, groups, edges, each_group, each_photo))
+            groups.join(edges, least)
         if show:
             show("Placing", done, len(ROUNDS))
 
     placed, reasons = [], {name: groups.rejections.get(name, NO_OVERLAP) for name in range(len(shots))}
     landmarks: dict[int, Landmarks] = {}
     for poses in (poses for poses in groups.poses.values() if len(poses) > 1):
-        links |= links_of(shots, _near_pairs(poses) - links.keys())
-        poses, found = adjusted(shots, poses, _agreeing(poses, links))
+        edges |= edges_of(shots, _near_pairs(poses) - edges.keys())
+        poses, found = bundle_adjust(shots, poses, _agreeing(poses, edges))
         landmarks |= found
         misfits = np.log([pose.position[2] / shots[name].view.estimate.camera_height for name, pose in poses.items()])
         usual = np.sort(misfits)[(len(misfits) - 1) // 2]
@@ -66,9 +66,9 @@ def place(shots: Sequence[Shot], show: Callable[[str, int, int], None] | None = 
     return Placement(tuple(placed), reasons, landmarks)
 
 
-def links_of(shots: Sequence[Shot], pairs: Iterable[Pair]) -> dict[Pair, list[Link]]:
+def edges_of(shots: Sequence[Shot], pairs: Iterable[Pair]) -> dict[Pair, list[PoseEdge]]:
     listed = sorted(pairs)
-    found = map_on_cores(lambda pair: find_links(shots[pair[0]], shots[pair[1]]), listed)
+    found = map_on_cores(lambda pair: find_edges(shots[pair[0]], shots[pair[1]]), listed)
     return dict(zip(listed, found, strict=True))
 
 
@@ -105,13 +105,13 @@ def _near_pairs(poses: Group) -> set[Pair]:
     }
 
 
-def _agreeing(poses: Group, links: Mapping[Pair, Sequence[Link]]) -> dict[Pair, Matches]:
+def _agreeing(poses: Group, edges: Mapping[Pair, Sequence[PoseEdge]]) -> dict[Pair, Matches]:
     return {
-        (first, second): link.matches
-        for (first, second), found in links.items()
+        (first, second): edge.matches
+        for (first, second), found in edges.items()
         if first in poses and second in poses
-        for link in reversed(found)
-        if len(link.matches)
-        and link.evidence > CHANCE
-        and agree(link.offset, offset_between(poses[first], poses[second]))
+        for edge in reversed(found)
+        if len(edge.matches)
+        and edge.evidence > CHANCE
+        and agree(edge.relative, relative_pose(poses[first], poses[second]))
     }

@@ -7,13 +7,13 @@ import numpy as np
 from panoplan.geometry.arrays import Floats, Ints
 from panoplan.registration.features import UP, Features
 
-KEPT = 700  # of each photo's corners, the least repetitive
+KEPT = 700  # of each photo's keypoints, the least repetitive
 NEIGHBOURS = 4
 BUCKET = 600  # descriptors, on average
 
 
 class Catalogue:
-    """Every photo's corners on the walls, sorted into buckets of similar ones."""
+    """Every photo's keypoints on the walls, sorted into buckets of similar ones."""
 
     def __init__(self, features: Sequence[Features]) -> None:
         chosen = [
@@ -31,16 +31,16 @@ class Catalogue:
             centres /= np.maximum(np.linalg.norm(centres, axis=1, keepdims=True), 1e-9)
 
     def affinities(self, groups: Ints) -> Floats:
-        """For every two photos of different groups, how much nearer their corners lie than others do."""
+        """For every two photos of different groups, how much nearer their keypoints lie than others do."""
         votes = np.zeros((self._count, self._count))
         for bucket in (bucket[: 8 * BUCKET] for bucket in self._buckets if len(bucket) > NEIGHBOURS):
             photos, rows = self._photos[bucket], np.arange(len(bucket))
-            likeness = self._descriptors[bucket] @ self._descriptors[bucket].T
-            likeness *= groups[photos, None] != groups[photos]
+            similarity = self._descriptors[bucket] @ self._descriptors[bucket].T
+            similarity *= groups[photos, None] != groups[photos]
             nearest, best = np.zeros((NEIGHBOURS + 1, len(bucket)), int), np.zeros((NEIGHBOURS + 1, len(bucket)))
             for rank in range(NEIGHBOURS + 1):
-                nearest[rank] = likeness.argmax(1)
-                best[rank], likeness[rows, nearest[rank]] = likeness[rows, nearest[rank]], 0
+                nearest[rank] = similarity.argmax(1)
+                best[rank], similarity[rows, nearest[rank]] = similarity[rows, nearest[rank]], 0
             lead = np.log((1.005 - best[-1]) / (1.005 - best)) * (best[-1] > 0)
             np.add.at(votes, (photos, photos[nearest]), lead**2)
         return votes + votes.T

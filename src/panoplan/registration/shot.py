@@ -40,8 +40,8 @@ class Shot:
         """The columns in which another room may show."""
         surfaces = self.view.estimate.surfaces
         band = surfaces[len(surfaces) * 7 // 16 : len(surfaces) * 9 // 16]
-        chance = band[..., [Surface.DOOR, Surface.OPENING]].sum(-1).max(0)
-        return np.interp(column_longitudes(COLUMNS), column_longitudes(len(chance)), chance) > 0.25
+        probability = band[..., [Surface.DOOR, Surface.OPENING]].sum(-1).max(0)
+        return np.interp(column_longitudes(COLUMNS), column_longitudes(len(probability)), probability) > 0.25
 
     @cached_property
     def doors(self) -> Floats:
@@ -65,8 +65,8 @@ class Shot:
     def reach(self, rays: Floats) -> Floats:
         """How many times each vector (..., 3) it is to the surface of the empty room."""
         x, y, z = np.moveaxis(rays, -1, 0)
-        nearness = np.sqrt(x * x + y * y) / self.wall_ranges[columns_of(rays)]
-        return 1 / np.maximum(np.maximum(nearness, 1e-9), np.maximum(-z, z / self.rise))
+        inverse_range = np.sqrt(x * x + y * y) / self.wall_ranges[columns_of(rays)]
+        return 1 / np.maximum(np.maximum(inverse_range, 1e-9), np.maximum(-z, z / self.rise))
 
 
 def columns_of(rays: Floats) -> Ints:

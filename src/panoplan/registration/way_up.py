@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from panoplan.inference.model import Model
-from panoplan.registration.links import SURE, find_links
+from panoplan.registration.pose_edges import SURE, find_edges
 from panoplan.registration.retrieval import Catalogue
 from panoplan.registration.shot import Shot
 from panoplan.runtime.threads import map_on_cores
@@ -31,6 +31,6 @@ def wrongly_turned(shots: Sequence[Shot]) -> list[bool]:
         if upright[index]:
             return False
         likely = [other for other in np.argsort(-affinities[index]) if upright[other]][:WITNESSES]
-        return not any(link.evidence > 2 * SURE for other in likely for link in find_links(shots[index], shots[other]))
+        return not any(edge.evidence > 2 * SURE for other in likely for edge in find_edges(shots[index], shots[other]))
 
     return list(map_on_cores(is_wrong, range(len(shots))))

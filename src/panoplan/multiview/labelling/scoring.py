@@ -102,13 +102,13 @@ def occluded_columns(true: Views) -> Flags:
     return np.repeat(shapely.contains_xy(floor, behind[..., 0], behind[..., 1]).any(0), step, 1)[:, : true.columns]
 
 
-def score_view(said: Floats | None, truth: Truth) -> ViewScore:
+def score_view(pred: Floats | None, truth: Truth) -> ViewScore:
     """A missing estimate scores zero."""
     in_subset = truth.occluded.mean() >= OCCLUDED_SHARE
-    if said is None:
+    if pred is None:
         return ViewScore(Overlap(0, 0), Overlap(0, 0) if in_subset else None)
-    part = visible_overlap(said, truth.latitudes, truth.occluded) if in_subset else None
-    return ViewScore(visible_overlap(said, truth.latitudes), part)
+    part = visible_overlap(pred, truth.latitudes, truth.occluded) if in_subset else None
+    return ViewScore(visible_overlap(pred, truth.latitudes), part)
 
 
 def score_views(views: Views, truths: dict[int, Truth]) -> list[ViewScore]:

@@ -30,7 +30,7 @@ class Walls(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
-class Survey:
+class WallVotes:
     views: Views
     ranges: Floats  # (views, columns)
     roughness: Floats  # (views, columns): how many times the usual uncertainty each range has
@@ -39,7 +39,7 @@ class Survey:
 
     @property
     def sigma_at(self) -> Floats:
-        """A range r is in doubt by the first of these, plus the second times r squared."""
+        """The sigma of a range r is the first of these, plus the second times r squared."""
         height = float(np.median(self.views.heights))
         return np.array([(self.noise + MIN_SIGMA) * height, self.noise / height])
 
@@ -58,7 +58,7 @@ class Survey:
         return replace(self, views=views, ranges=ranges, roughness=roughness)
 
     def walls(self, rays: Self | None = None, own_share: float = 1.0) -> Walls:
-        """Along its own rays, or along those of `rays`, which is this survey thinned."""
+        """Along its own rays, or along those of `rays`, which is these votes thinned."""
         rays, voters, positions = rays or self, self._voters(), self.views.positions
         crowd = np.linalg.norm(positions[:, None] - positions[voters], axis=2) < SAME_PLACE * self.views.heights[voters]
         trust = self.trust / np.maximum(crowd.sum(1), 1)

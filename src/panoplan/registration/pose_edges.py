@@ -9,8 +9,8 @@ import numpy as np
 from panoplan.geometry.arrays import Floats
 from panoplan.geometry.pose import heading_of
 from panoplan.geometry.rotation import about_z
-from panoplan.registration.agreement import Offset, agree, objection, stands_in_door, walls_against
-from panoplan.registration.by_walls import offset_by_walls
+from panoplan.registration.agreement import RelativePose, agree, objection, stands_in_door, walls_against
+from panoplan.registration.by_walls import pose_by_walls
 from panoplan.registration.epipolar import (
     MIN_MATCHES,
     ROUGH_TOLERANCE,
@@ -29,28 +29,28 @@ CLEAR_MATCHES = 12  # that must be left unexplained for other headings to be tri
 READINGS = 3  # of a pair of photos, that are followed up
 MIN_SUPPORT = 2.0
 BASELINES = np.r_[0, np.geomspace(0.04, 8, 110)]  # in camera heights
-ON_SURFACE = 0.06  # how far off the empty room a corner on it may seem, as a share of its distance
+ON_SURFACE = 0.06  # how far off the empty room a keypoint on it may seem, as a share of its distance
 RAY_SIGMA = np.radians(0.3)
 
 
-FLOOR_SAY = 2.0  # of a corner on the floor, against one on an estimated wall
+FLOOR_WEIGHT = 2.0  # of a keypoint on the floor, against one on an estimated wall
 
-# Evidence is about the log of the odds that a link is right. These are rounded from a logistic fit on rendered homes.
-PRIOR, BY_SUPPORT, BY_PLACES, BEYOND_PRICE, HEIGHT_PRICE = -4.0, 2.5, 2.0, 12.0, 15.0
+# Evidence is about the log of the odds that an edge is right. These are rounded from a logistic fit on rendered homes.
+PRIOR, BY_SUPPORT, BY_PLACES, BEYOND_PENALTY, HEIGHT_PENALTY = -4.0, 2.5, 2.0, 12.0, 15.0
 BY_MATCH = 0.07  # on top, so that a great many matches outweigh a room that was estimated badly
 ONE_THING = np.cos(np.radians(12))
 MIRRORS = 15  # matches, with more than which those beyond a wall are likelier in a mirror than wrong
 DOOR_GAIN = 1.5
 BY_ALIKE, USUAL_ALIKE, MAX_ALIKE = 12.0, 0.12, 0.3  # of patterned cells; two rooms of one shape reach the last
 # By the distance in camera heights. Two places that look alike pass for one, while photos from one place match richly.
-NEAR_PRICE = (0.4, 0.8), (4.0, 0.0)
+NEAR_PENALTY = (0.4, 0.8), (4.0, 0.0)
 FEWEST_MATCHES = 2
 SURE = 4.0
 
 
 @dataclass(frozen=True, eq=False)
-class Link:
-    offset: Offset  # of the second photo from the first
+class PoseEdge:
+    relative: RelativePose  # of the second photo from the first
     matches: Matches  # those that agree with it
     evidence: float
 
@@ -60,10 +60,10 @@ class _Reading(NamedTuple):
     matches: Matches
     turn: Floats  # from the second photo's level frame to the first's
     direction: Floats
-    price: float = 0.0  # nats, for the many headings that were tried to find it
+    penalty: float = 0.0  # nats, for the many headings that were tried to find it
 
 
-def find_links(first: Shot, second: Shot) -> list[Link]:
+def find_edges(first: Shot, second: Shot) -> list[PoseEdge]:
     """None for most photos that share no view, and several where a pattern repeats."""
     ours, theirs = first.features, second.features
     turns = ours.heading - theirs.heading + np.arange(4) * np.pi / 2
@@ -78,26 +78,26 @@ def find_links(first: Shot, second: Shot) -> list[Link]:
         askew = (reading for off in OFF_SQUARE for reading in _readings(first, second, clearest, turn + off, 1))
         best = heading_of(max(askew, key=_support).turn)
         readings += (
-            each._replace(price=np.log(len(OFF_SQUARE))) for each in _readings(first, second, matches, best, 1)
+            each._replace(penalty=np.log(len(OFF_SQUARE))) for each in _readings(first, second, matches, best, 1)
         )
 
     readings = sorted(readings, key=_support, reverse=True)[:READINGS]
     likely = (reading for reading in readings if reading.support > max(MIN_SUPPORT, readings[0].support / 2.5))
-    links: list[Link] = []
-    for link in filter(None, (_link(first, second, reading) for reading in likely)):
-        if not any(agree(link.offset, other.offset) for other in links):
-            links.append(link)
-    if all(link.evidence < SURE for link in links):
-        links += [link for matches, turn in sets for link in _by_walls(first, second, matches, turn)]
-    return links
+    edges: list[PoseEdge] = []
+    for edge in filter(None, (_edge(first, second, reading) for reading in likely)):
+        if not any(agree(edge.relative, other.relative) for other in edges):
+            edges.append(edge)
+    if all(edge.evidence < SURE for edge in edges):
+        edges += [edge for matches, turn in sets for edge in _by_walls(first, second, matches, turn)]
+    return edges
 
 
-def _by_walls(first: Shot, second: Shot, matches: Matches, heading: float) -> Iterator[Link]:
-    """The shape of a room is never enough: a few corners must agree too, with nothing left free to fit them."""
-    for offset, evidence in offset_by_walls(first, second, heading):
-        direction = offset.position / (np.linalg.norm(offset.position) + 1e-9)
-        agreeing = np.flatnonzero(_pairs(first, second, matches, offset.rotation).fit(direction, ROUGH_TOLERANCE))
-        yield Link(offset, matches[:0], evidence if len(agreeing) >= FEWEST_MATCHES else min(evidence, 1))
+def _by_walls(first: Shot, second: Shot, matches: Matches, heading: float) -> Iterator[PoseEdge]:
+    """The shape of a room is never enough: a few keypoints must agree too, with nothing left free to fit them."""
+    for relative, evidence in pose_by_walls(first, second, heading):
+        direction = relative.position / (np.linalg.norm(relative.position) + 1e-9)
+        agreeing = np.flatnonzero(_pairs(first, second, matches, relative.rotation).fit(direction, ROUGH_TOLERANCE))
+        yield PoseEdge(relative, matches[:0], evidence if len(agreeing) >= FEWEST_MATCHES else min(evidence, 1))
 
 
 def _support(reading: _Reading) -> float:
@@ -116,7 +116,7 @@ def _readings(first: Shot, second: Shot, matches: Matches, heading: float, count
         yield _Reading(support, matches, turn, direction)
 
 
-def _link(first: Shot, second: Shot, reading: _Reading) -> Link | None:
+def _edge(first: Shot, second: Shot, reading: _Reading) -> PoseEdge | None:
     _, matches, turn, direction, _ = reading
     pairs = _pairs(first, second, matches, turn)
     turn_sigma = TURN_SIGMA if first.on_axes and second.on_axes else LINELESS_TURN_SIGMA
@@ -128,50 +128,54 @@ def _link(first: Shot, second: Shot, reading: _Reading) -> Link | None:
         return None
     places = min(matches.weights @ (1 / (rays @ rays.T > ONE_THING).sum(1)) for rays in (pairs.first, pairs.second))
     support = matches.weights.sum()
-    by_corners = float(
-        PRIOR - reading.price + BY_SUPPORT * np.log(support) + BY_MATCH * support + BY_PLACES * np.log(places)
+    by_keypoints = float(
+        PRIOR - reading.penalty + BY_SUPPORT * np.log(support) + BY_MATCH * support + BY_PLACES * np.log(places)
     )
-    if by_corners < 0:
+    if by_keypoints < 0:
         return None
-    links = []
-    for offset, price in _offsets(first, second, pairs, matches.weights, direction, nudge @ turn):
-        in_door = stands_in_door(first, offset) or stands_in_door(second, offset.reversed)
-        against, likeness = objection(first, second, offset, in_door)
-        by_pictures = BY_ALIKE * (min(likeness.alike_share, MAX_ALIKE) - USUAL_ALIKE)
-        links.append(Link(offset, matches, by_corners + by_pictures + DOOR_GAIN * in_door - price - against))
-        if links[-1].evidence > 2 * SURE:
+    edges = []
+    for relative, penalty in _relative_poses(first, second, pairs, matches.weights, direction, nudge @ turn):
+        in_door = stands_in_door(first, relative) or stands_in_door(second, relative.reversed)
+        against, similarity = objection(first, second, relative, in_door)
+        by_pictures = BY_ALIKE * (min(similarity.alike_share, MAX_ALIKE) - USUAL_ALIKE)
+        edges.append(PoseEdge(relative, matches, by_keypoints + by_pictures + DOOR_GAIN * in_door - penalty - against))
+        if edges[-1].evidence > 2 * SURE:
             break
-    best = max(links, key=lambda link: link.evidence)
-    return replace(best, evidence=best.evidence - float(np.interp(np.linalg.norm(best.offset.position), *NEAR_PRICE)))
+    best = max(edges, key=lambda edge: edge.evidence)
+    return replace(
+        best, evidence=best.evidence - float(np.interp(np.linalg.norm(best.relative.position), *NEAR_PENALTY))
+    )
 
 
-def _offsets(
+def _relative_poses(
     first: Shot, second: Shot, pairs: RayPairs, weights: Floats, direction: Floats, rotation: Floats
-) -> Iterator[tuple[Offset, float]]:
-    """How far off the second camera is, so that the corners lie on the rooms' surfaces and the walls on each other.
+) -> Iterator[tuple[RelativePose, float]]:
+    """How far off the second camera is, so that the keypoints lie on the rooms' surfaces and the walls on each other.
 
     Either photo's room may be wrong, as it often is from a doorway, so each alone has a say as well as both together.
     """
-    offsets = Offset(BASELINES[:, None] * direction, rotation)
+    relatives = RelativePose(BASELINES[:, None] * direction, rotation)
     spread = np.hypot(ON_SURFACE, RAY_SIGMA / np.sqrt(np.maximum(1 - pairs.cosines**2, 1e-9)))
     on, beyond = np.zeros((2, 2, len(BASELINES), len(pairs)))
-    sides = (first, pairs.first, BASELINES), (second, pairs.second @ rotation, BASELINES / offsets.height)
+    sides = (first, pairs.first, BASELINES), (second, pairs.second @ rotation, BASELINES / relatives.height)
     for side, ((shot, rays, baselines), distances) in enumerate(zip(sides, pairs.distances(direction), strict=True)):
         reaches = shot.reach(rays)
         past = np.log(np.maximum(baselines[:, None] * distances / reaches, 1e-9)) / spread
-        on[side] = np.exp(-0.5 * past**2) * ON_SURFACE / spread * np.where(reaches * rays[:, 2] < -0.999, FLOOR_SAY, 1)
+        on[side] = (
+            np.exp(-0.5 * past**2) * ON_SURFACE / spread * np.where(reaches * rays[:, 2] < -0.999, FLOOR_WEIGHT, 1)
+        )
         beyond[side] = (past > 4) & ~shot.doorways[columns_of(rays)]
-    walls = np.mean([walls_against(first, second, offsets), walls_against(second, first, offsets.reversed)], 0)
-    heights = np.log(offsets.height * first.view.estimate.camera_height / second.view.estimate.camera_height)
+    walls = np.mean([walls_against(first, second, relatives), walls_against(second, first, relatives.reversed)], 0)
+    heights = np.log(relatives.height * first.view.estimate.camera_height / second.view.estimate.camera_height)
     shares = weights / weights.sum()
     by_side, by_both = (on - 0.5 * beyond) @ shares, walls[0] - walls[1] - heights**2
     chosen: list[int] = []
     for scores in (by_side.sum(0), *(2 * by_side)):
         best = int((scores + by_both).argmax())
         if all(abs(best - other) > 3 for other in chosen):
-            price = (
-                BEYOND_PRICE * beyond[:, best].min(0) @ shares * min(MIRRORS / weights.sum(), 1)
-                + HEIGHT_PRICE * heights[best] ** 2
+            penalty = (
+                BEYOND_PENALTY * beyond[:, best].min(0) @ shares * min(MIRRORS / weights.sum(), 1)
+                + HEIGHT_PENALTY * heights[best] ** 2
             )
-            yield Offset(offsets.position[best], rotation), float(price) + bool(chosen)
+            yield RelativePose(relatives.position[best], rotation), float(penalty) + bool(chosen)
             chosen.append(best)
