@@ -21,16 +21,17 @@ import numpy as np
 import shapely
 from PIL import Image
 
-from panoplan.api.fusing import read_shots
 from panoplan.api.room import load
-from panoplan.fusion.home import placed_as_given, placed_freely, plan_of
+from panoplan.fusion.home import plan_of
 from panoplan.geometry.lengths import KnownLength
 from panoplan.geometry.plan import FloorPlan
 from panoplan.geometry.pose import Pose, heading_of
 from panoplan.inference.model import Model, load_model
 from panoplan.photo.find import find_photos
 from panoplan.registration.place import place
-from panoplan.registration.shot import Shot
+from panoplan.registration.reading import read_views
+from panoplan.registration.register import register
+from panoplan.registration.view import View
 from panoplan.render.views import Survey, survey_home, survey_room
 
 WRONG_PLACE, WRONG_HEADING = 0.5, 5.0  # metres and degrees
@@ -47,6 +48,10 @@ def remembering(model: Model, folder: Path) -> Model:
             return dict(outputs)
 
     return replace(model, run=run)
+
+
+def views_of(photos: Sequence[Path], model: Model) -> dict[Path, View]:
+    return {view.photo: view for view in read_views(photos, model)[0]}
 
 
 @dataclass(frozen=True)
@@ -69,21 +74,19 @@ class Scene:
         return replace(plan, cameras=tuple(replace(c, photo=p) for c, p in zip(plan.cameras, paths, strict=True)))
 
     @cached_property
-    def shots(self) -> dict[Path, Shot]:
-        return read_shots(sorted(camera.photo for camera in self.truth.cameras), self.model)[0]
+    def views(self) -> dict[Path, View]:
+        return views_of(sorted(camera.photo for camera in self.truth.cameras), self.model)
 
-    def fused(self, shots: dict[Path, Shot] | None = None) -> FloorPlan:
+    def fused(self, views: dict[Path, View] | None = None) -> FloorPlan:
         """With no poses. The one known length is the height of the middle camera of those that are placed."""
-        shots = shots or self.shots
-        photos, placed = list(shots), placed_freely(list(shots.values()))
+        placed = register(list((views or self.views).values()))
         heights = {camera.photo: camera.position[2] for camera in self.truth.cameras}
-        usual = np.median([heights.get(photos[name], 1.5) for name in placed.poses])
-        return plan_of(photos, list(shots.values()), placed, known=KnownLength("camera_height", usual))
+        usual = np.median([heights.get(view.photo, 1.5) for view in placed.main().views])
+        return plan_of(placed, known=KnownLength("camera_height", usual))
 
-    def posed(self, shots: dict[Path, Shot]) -> FloorPlan:
+    def posed(self, views: dict[Path, View]) -> FloorPlan:
         poses = {camera.photo: Pose(camera.position, camera.photo_to_plan) for camera in self.truth.cameras}
-        records = list(shots.values())
-        return plan_of(list(shots), records, placed_as_given(records, {n: poses[p] for n, p in enumerate(shots)}))
+        return plan_of(register(list(views.values()), poses))
 
 
 def aligned(plan: FloorPlan, truth: FloorPlan) -> tuple[list[shapely.Polygon], np.ndarray]:
@@ -142,9 +145,9 @@ def shapes(scenes: Sequence[Scene], shape: str) -> Iterator[str]:
         floors, error = aligned(scene.fused(), scene.truth)
         fused.append(iou(floors, floors_of(scene.truth)))
         errors.append(error)
-        for photo, shot in scene.shots.items():
+        for photo, view in scene.views.items():
             camera = next(camera for camera in scene.truth.cameras if camera.photo == photo)
-            layout = shot.fit.layout.turned(heading_of(camera.photo_to_plan @ shot.view.photo_to_level.T))
+            layout = view.fit.layout.turned(heading_of(camera.photo_to_plan @ view.photo_to_level.T))
             floor = shapely.Polygon(layout.floor * camera.position[2] + camera.position[:2])
             alone.append(iou([floor], floors_of(scene.truth)))
     yield f"{len(scenes)} {shape} rooms of 5 photos: 2D IoU {np.mean(fused):.1f}, and {np.mean(alone):.1f} from one"
@@ -157,7 +160,7 @@ def homes(scenes: Sequence[Scene]) -> Iterator[str]:
         for scene in scenes:
             cameras = zip(scene.truth.cameras, scene.survey.stations, strict=True)
             left_out = {camera.photo for camera, station in cameras if station.in_doorway and not doorways}
-            plan = scene.posed({photo: shot for photo, shot in scene.shots.items() if photo not in left_out})
+            plan = scene.posed({photo: view for photo, view in scene.views.items() if photo not in left_out})
             scores.append(iou(floors_of(plan), floors_of(scene.truth)))
             right += len(plan.rooms) == len(scene.truth.rooms)
         photos = "with" if doorways else "without"
@@ -168,14 +171,15 @@ def homes(scenes: Sequence[Scene]) -> Iterator[str]:
     yield "  " + ", ".join(f"{len(errors)} of {count}" for (_, errors), count in zip(found, counts, strict=True))
 
 
-def merged(shots: dict[Path, Shot], place_of: Sequence[object]) -> int:
+def merged(views: dict[Path, View], place_of: Sequence[object]) -> int:
     """How many photos are in a group whose other photos are mostly of another place."""
-    groups = ([place_of[name] for name in group] for group in place(list(shots.values())).groups)
+    places = dict(zip(views, place_of, strict=True))
+    groups = ([places[view.photo] for view in each.views] for each in place(list(views.values())))
     return sum(len(group) - max(map(group.count, group)) for group in groups)
 
 
 def mixed(scenes: Sequence[Scene]) -> Iterator[str]:
-    pools = [{**one.shots, **other.shots} for one, other in zip(scenes[::2], scenes[1::2], strict=False)]
+    pools = [{**one.views, **other.views} for one, other in zip(scenes[::2], scenes[1::2], strict=False)]
     wrong = sum(merged(pool, [photo.parent for photo in pool]) for pool in pools)
     yield f"{len(pools)} folders of two places each: {wrong} of {sum(map(len, pools))} photos joined the wrong one"
 
@@ -196,13 +200,13 @@ def speed(scene: Scene, work: Path) -> Iterator[str]:
         yield f"  {placing([aligned(plan, scene.truth)[1]], count)}"
 
 
-def path(shots: dict[Path, Shot]) -> Iterator[str]:
+def path(views: dict[Path, View]) -> Iterator[str]:
     """Of real photos that were taken in order along a path."""
-    parts = [dict(list(shots.items())[part]) for part in (slice(None), slice(0, None, 2), slice(1, None, 2))]
-    whole, even, odd = (plan_of(list(p), list(p.values()), placed_freely(list(p.values()))) for p in parts)
+    parts = [dict(list(views.items())[part]) for part in (slice(None), slice(0, None, 2), slice(1, None, 2))]
+    whole, even, odd = (plan_of(register(list(p.values()))) for p in parts)
     places = np.array([camera.position for camera in whole.cameras])
     steps = np.linalg.norm(np.diff(places, axis=0), axis=1)
-    yield f"Path: {len(places)} of {len(shots)} placed, {steps.min():.2f} to {steps.max():.2f} m apart"
+    yield f"Path: {len(places)} of {len(views)} placed, {steps.min():.2f} to {steps.max():.2f} m apart"
     yield f"  heights within {100 * np.ptp(places[:, 2]):.1f} cm; area {whole.area:.2f} m²"
     yield f"  even {even.area:.2f} m², odd {odd.area:.2f} m²: {abs(even.area / odd.area - 1):.1%} apart"
 
@@ -224,8 +228,8 @@ def main() -> None:
     def scene(name: str, survey: Survey) -> Scene:
         return Scene(survey, given.work / f"{seed}-{name}", model)
 
-    def real(folder: Path) -> dict[Path, Shot]:
-        return read_shots([photo.path for photo in find_photos([folder]).photos], model)[0]
+    def real(folder: Path) -> dict[Path, View]:
+        return views_of([photo.path for photo in find_photos([folder]).photos], model)
 
     def report() -> Iterator[str]:
         single = [scene(f"room{n}", survey_room(seed, n, 3 + n % 8)) for n in range(given.rooms)]
@@ -244,8 +248,8 @@ def main() -> None:
         if given.path:
             yield from path(real(given.path))
         if given.strangers:
-            shots = real(given.strangers)
-            yield f"Strangers: {merged(shots, list(shots))} of {len(shots)} photos were joined to another"
+            views = real(given.strangers)
+            yield f"Strangers: {merged(views, list(views))} of {len(views)} photos were joined to another"
 
     for line in report():
         sys.stdout.write(line + "\n")

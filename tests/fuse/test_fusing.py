@@ -10,17 +10,16 @@ from hypothesis import strategies as st
 from made_up import BOX, OPENINGS, estimate_of, layout_of
 
 from panoplan.errors import UsageError
-from panoplan.fusion.grouping import group_views
 from panoplan.fusion.neighbours import parted
 from panoplan.fusion.scaling import choose_scale, scaled_rooms
-from panoplan.fusion.station import Station, views_of
 from panoplan.fusion.storey import fuse_storey
 from panoplan.geometry.fabric import fabric_of
 from panoplan.geometry.lengths import KnownLength
-from panoplan.geometry.pose import Pose
 from panoplan.geometry.rotation import about_z
-from panoplan.inference.upright import LevelView
 from panoplan.inference.walls import fit_walls
+from panoplan.multiview.grouping import group_views
+from panoplan.multiview.views import Views
+from panoplan.registration.view import View, upright_at
 from panoplan.render.views import survey_home
 
 U_ROOM = [(0, 0), (7, 0), (7, 6), (4.5, 6), (4.5, 2), (2.5, 2), (2.5, 6), (0, 6)]
@@ -32,10 +31,10 @@ IN_THE_BOX = [(0, 0), (1.5, 0.8), (-1, 1.4), (1.8, -0.6)]
 def station(layout, place, heading=0.0, height=1.5):
     """What a network that is right, but not sure of it, makes of a room on the plan."""
     seen = replace(layout, floor=layout.floor - place, camera_height=height).turned(-heading)
-    doubt = np.full(384, np.radians(0.5))
-    boundary = replace(seen.boundary(384), ceiling_sigma=doubt, floor_sigma=doubt)
-    view = LevelView(np.eye(3), estimate_of(seen, boundary=boundary), from_lines=False)
-    return Station(view, fit_walls(boundary), Pose(np.array([*place, height]), about_z(heading)))
+    sigma = np.full(384, np.radians(0.5))
+    boundary = replace(seen.boundary(384), ceiling_sigma=sigma, floor_sigma=sigma)
+    estimate, pose = estimate_of(seen, boundary=boundary), upright_at(*place, height, heading)
+    return View(np.eye(3), estimate, False, photo=Path(), pose=pose, fitted=fit_walls(boundary))
 
 
 def stations(layout, places):
@@ -92,7 +91,7 @@ def test_each_opening_is_reported_once(box):
 
 def test_ranges_tighten_as_views_agree(box):
     known = KnownLength("wall", 5.0, 0)
-    (alone,), (together,) = rooms_of(fuse_storey(box.stations[:1]), known), rooms_of(box, known)
+    (alone,), (together,) = rooms_of(fuse_storey(box.views[:1]), known), rooms_of(box, known)
     assert together.area_range[0] < 20 < together.area_range[1]
     assert np.ptp(together.area_range) < 0.85 * np.ptp(alone.area_range)
 
@@ -118,7 +117,7 @@ def test_a_view_from_a_doorway_does_not_make_two_rooms_one():
     next_door, both = [(3.12, -1.5), (7, -1.5), (7, 2.5), (3.12, 2.5)], [(-2, -1.5), (7, -1.5), (7, 2.5), (-2, 2.5)]
     seen = stations(layout_of(BOX), IN_THE_BOX[:2]) + stations(layout_of(next_door), [(5, 0)])
     seen.append(station(layout_of(both), (2.95, 0.5)))
-    groups = group_views(views_of(seen))
+    groups = group_views(Views.of(seen))
     assert [(group.views, group.whole, group.glimpses) for group in groups] == [
         ((0, 1, 3), (0, 1), (3,)),
         ((2,), (2,), (3,)),

@@ -8,35 +8,38 @@ from hypothesis import strategies as st
 from made_up import estimate_of
 
 from panoplan.errors import FormatError
-from panoplan.formats.datasets.scenes import Frame
-from panoplan.fusion.home import placed_as_given, placed_freely, plan_of
+from panoplan.fusion.home import plan_of
 from panoplan.geometry.pose import Pose, heading_of
 from panoplan.geometry.rotation import about, about_z, angle_between
 from panoplan.inference.model import load_model
 from panoplan.inference.upright import LevelView
-from panoplan.multiview.labelling.estimating import Estimator, Seen
 from panoplan.photo.panorama import Panorama
+from panoplan.registration import reading
 from panoplan.registration.agreement import relative_pose
 from panoplan.registration.epipolar import RayPairs, likely_directions, refined
 from panoplan.registration.landmarks import Landmarks, surface_shift
 from panoplan.registration.matching import match_features
 from panoplan.registration.place import place
-from panoplan.registration.shot import shot_of
-from panoplan.registration.way_up import wrongly_turned
+from panoplan.registration.reading import read_views, wrongly_turned
+from panoplan.registration.register import register
+from panoplan.registration.view import view_of
 
 
-def relevelled(view, turn, from_lines=True, layout=None):
-    """A shot whose level frame is the room's, turned."""
+def relevelled(view, turn, from_lines=True, layout=None, name="relevelled"):
+    """A view whose level frame is the room's, turned."""
     level = LevelView(
         turn @ view.photo_to_room, estimate_of(layout or view.layout.turned(heading_of(turn))), from_lines
     )
-    return shot_of(Panorama(view.pixels, np.ones(view.pixels.shape[:2], bool)), level)
+    return view_of(Path(name), Panorama(view.pixels, np.ones(view.pixels.shape[:2], bool)), level)
 
 
-def errors(group, shots, poses):
+def given_poses(views, poses):
+    return register(views, {view.photo: pose for view, pose in zip(views, poses, strict=False)})
+
+
+def errors(views, true):
     """Of each photo against the first: metres and degrees."""
-    found = [Pose(pose.position, pose.photo_to_world @ shots[n].view.photo_to_level) for n, pose in group.items()]
-    true = [poses[name] for name in group]
+    found = [Pose(view.pose.position, view.pose.photo_to_world @ view.photo_to_level) for view in views]
     offsets = [(relative_pose(found[0], a), relative_pose(true[0], b)) for a, b in zip(found, true, strict=True)]
     metres = [true[0].position[2] * np.linalg.norm(a.position - b.position) for a, b in offsets]
     return max(metres), max(abs(np.degrees(heading_of(a.rotation.T @ b.rotation))) for a, b in offsets)
@@ -56,62 +59,59 @@ def test_the_direction_to_a_camera_is_found_among_false_matches(seed):
 @pytest.mark.parametrize("quarters", [1, 2, 3])
 def test_corners_on_every_face_match_themselves_after_quarter_turns(room, quarters):
     turn = about_z(-quarters * np.pi / 2)
-    ours, theirs = room.shots[0].features, relevelled(room.views[0], turn).features
+    ours, theirs = room.views[0].features, relevelled(room.renders[0], turn).features
     matches = match_features(ours, theirs)[quarters]
     assert set(ours.faces[matches.first]) == set(range(6))
     assert np.mean((ours.rays[matches.first] * (theirs.rays[matches.second] @ turn)).sum(1) > 0.9999) > 0.95
 
 
 def test_photos_are_placed_however_they_were_levelled_and_another_room_is_kept_apart(room, other_room):
-    odd = relevelled(room.views[1], about_z(np.pi / 2)), relevelled(room.views[2], about_z(0.6), from_lines=False)
-    shots = [room.shots[0], *odd, room.shots[3], *other_room.shots]
-    placement = place(shots)
-    assert [list(group) for group in placement.groups] == [[0, 1, 2, 3], [4, 5]]
-    metres, degrees = errors(placement.groups[0], shots, room.poses)
+    odd = relevelled(room.renders[1], about_z(np.pi / 2)), relevelled(room.renders[2], about_z(0.6), from_lines=False)
+    main, other = place([room.views[0], *odd, room.views[3], *other_room.views])
+    assert [view.placement for view in (*main.views, *other.views)] == ["matched"] * 4 + ["loose"] * 2
+    metres, degrees = errors(main.views, room.poses)
     assert metres < 0.05
     assert degrees < 0.5
-    assert "2 photos that fit together but not with the plan" in placed_freely(shots).reasons[4]
+    assert "2 photos that fit together but not with the plan" in other.reason
 
 
 def test_a_stranger_is_not_placed_though_its_room_has_the_same_shape(room, other_room):
-    stranger = relevelled(other_room.views[0], np.eye(3), layout=room.views[1].layout)
-    placed = placed_freely([*room.shots[:3], stranger])
-    assert (list(placed.poses), list(placed.reasons)) == ([0, 1, 2], [3])
+    stranger = relevelled(other_room.renders[0], np.eye(3), layout=room.renders[1].layout)
+    main, loose = place([*room.views[:3], stranger])
+    assert (len(main.views), loose.views[0].photo) == (3, stranger.photo)
 
 
 def test_a_repeated_photo_stands_where_its_twin_does(room):
-    (group,) = place([*room.shots[:2], room.shots[0]]).groups
-    assert group[2].position == pytest.approx(group[0].position, abs=0.005)
+    (group,) = place([*room.views[:2], room.views[0]])
+    assert group.views[2].pose.position == pytest.approx(group.views[0].pose.position, abs=0.005)
 
 
 def test_photos_with_no_corners_give_a_plan_of_the_first_alone(room):
-    blank = [room.shot(np.full_like(view.pixels, 200), view) for view in room.views[:2]]
-    plan = plan_of([Path("a"), Path("b")], blank, placed_freely(blank))
+    blank = [room.view(each, str(n), np.full_like(each.pixels, 200)) for n, each in enumerate(room.renders[:2])]
+    plan = plan_of(register(blank))
     assert (len(plan.cameras), len(plan.unplaced), len(plan.warnings)) == (1, 1, 1)
 
 
 def test_a_photo_that_the_network_turned_over_is_told_from_one_taken_upside_down(room):
-    over = relevelled(room.views[0], about((1, 0, 0), np.pi), layout=room.views[0].layout)
-    assert wrongly_turned([over, *room.shots[1:]]) == [True, False, False, False]
-    taken_over = replace(room.shots[0], view=replace(room.shots[0].view, photo_to_level=np.diag([1.0, -1, -1])))
-    assert not any(wrongly_turned([taken_over, *room.shots[1:]]))
+    over = relevelled(room.renders[0], about((1, 0, 0), np.pi), layout=room.renders[0].layout)
+    assert wrongly_turned([over, *room.views[1:]]) == [True, False, False, False]
+    taken_over = replace(room.views[0], photo_to_level=np.diag([1.0, -1, -1]))
+    assert not any(wrongly_turned([taken_over, *room.views[1:]]))
 
 
-def test_labelling_reads_a_wrongly_turned_photo_again(room, tmp_path):
+def test_a_wrongly_turned_photo_is_read_again_as_it_was_taken(room, tmp_path, monkeypatch):
     room.save(tmp_path, 1)
-    over = relevelled(room.views[0], about((1, 0, 0), np.pi), layout=room.views[0].layout)
-    seen = [
-        Seen(Frame(str(n), tmp_path / f"{n}.jpg"), shot.view.photo_to_level, np.zeros((2, 1)), shot=shot)
-        for n, shot in enumerate([over, *room.shots[1:]])
-    ]
-    first, *others = Estimator(load_model()).with_one_way_up(seen)
-    assert first.photo_to_level[2, 2] > 0.9
-    assert others == seen[1:]
+    model = load_model()
+    upside_down = replace(model, run=lambda photo: {**model.run(photo), "up": next(ups)})
+    ups = iter(np.array([[[0.0, 0, -1]], [[0, 0, 1]], [[0, 0, -1]]]))
+    monkeypatch.setattr(reading, "wrongly_turned", lambda views: [view.photo_to_level[2, 2] < 0 for view in views])
+    (view,), _ = read_views([tmp_path / "0.jpg"], upside_down)
+    assert (view.photo_to_level[2, 2] > 0.9, list(ups)) == (True, [])
 
 
 def test_metric_poses_are_kept_and_give_the_scale_wherever_the_floor_is(room):
     poses = {n: replace(pose, position=pose.position + np.array([5, -3, 40])) for n, pose in enumerate(room.poses)}
-    plan = plan_of([Path(str(n)) for n in poses], room.shots, placed_as_given(room.shots, poses))
+    plan = plan_of(given_poses(room.views, poses.values()))
     assert (plan.scale_from, plan.warnings) == ("poses", ())
     assert plan.area == pytest.approx(room.truth.area, rel=0.03)
     for camera, pose in zip(plan.cameras, room.poses, strict=True):
@@ -122,7 +122,7 @@ def test_metric_poses_are_kept_and_give_the_scale_wherever_the_floor_is(room):
 def test_poses_in_another_unit_and_on_their_side_are_not_taken_for_metres(room, unit):
     sideways = about((1, 0, 0), np.pi / 2)
     poses = {n: replace(pose, position=pose.position / unit).turned(sideways) for n, pose in enumerate(room.poses)}
-    plan = plan_of([Path(str(n)) for n in poses], room.shots, placed_as_given(room.shots, poses))
+    plan = plan_of(given_poses(room.views, poses.values()))
     assert plan.scale_from == "estimated"
     assert "not in metres" in plan.warnings[0]
     assert plan.area == pytest.approx(room.truth.area, rel=0.08)
@@ -132,10 +132,18 @@ def test_a_wrong_pose_a_missing_one_and_another_storey_are_each_left_out(room, o
     upstairs = [replace(pose, position=pose.position + np.array([0, 0, 2.8])) for pose in other_room.poses]
     poses = dict(enumerate([*room.poses, *upstairs]))
     poses[3] = replace(poses[3], photo_to_world=about_z(2) @ poses[3].photo_to_world)
-    placed = placed_as_given([*room.shots, *other_room.shots, room.shots[0]], poses)
-    assert list(placed.poses) == [0, 1, 2]
-    for name, words in {3: "does not fit", 4: "another storey", 5: "another storey", 6: "no row"}.items():
-        assert words in placed.reasons[name]
+    main, *loose = given_poses(
+        [*room.views, *other_room.views, replace(room.views[0], photo=Path("x"))], poses.values()
+    ).components
+    assert [view.photo.name for view in main.views] == ["0", "1", "2"]
+    reasons = {each.views[0].photo.name: each.reason for each in loose}
+    for name, words in {
+        "3": "does not fit",
+        "other0": "another storey",
+        "other1": "another storey",
+        "x": "no row",
+    }.items():
+        assert words in reasons[name]
 
 
 def test_poses_from_the_world_to_the_camera_are_refused(room):
@@ -143,7 +151,7 @@ def test_poses_from_the_world_to_the_camera_are_refused(room):
         n: Pose(-pose.position @ pose.photo_to_world, pose.photo_to_world.T) for n, pose in enumerate(room.poses)
     }
     with pytest.raises(FormatError, match="from the camera to the world"):
-        placed_as_given(room.shots, inverted)
+        given_poses(room.views, inverted.values())
 
 
 def test_of_two_layers_of_corners_the_farther_is_the_wall():

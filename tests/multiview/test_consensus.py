@@ -1,6 +1,7 @@
 """The default labels, and registration, on made-up rooms."""
 
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -8,12 +9,15 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from benchmarks.labels import BOX, CASES, L_ROOM, Case, iou
+from panoplan.geometry.boundary import Boundary
 from panoplan.geometry.pose import Pose
 from panoplan.geometry.rotation import about, about_z
 from panoplan.multiview.consensus import ALONE, WRONG_ESTIMATE, WRONG_POSE, consensus
 from panoplan.multiview.edges import own_labels
 from panoplan.multiview.labelling.scoring import Truth, occluded_columns, score_view
-from panoplan.multiview.registration import Sighting, register
+from panoplan.multiview.views import Views
+from panoplan.registration.view import View
+from panoplan.registration.world import level_world, place_by_walls
 
 LEAST = [0.99, 0.98, 0.958, 0.968, 0.924, 0.965, 0.977, 0.9, 0.978, 0.99, 0.975]
 
@@ -87,9 +91,9 @@ def test_registration_finds_up_and_the_scale_of_any_world(unit, lean, heights_gi
         for at, heading in zip(seen.positions, seen.headings, strict=True)
     ]
     height = 1.5 * unit if heights_given else None
-    views = register(
-        [Sighting(p, tilt, line, None, height) for p, line in zip(poses, seen.latitudes, strict=True)]
-    ).views
+    lined = [View.of_lines(Path(), tilt, Boundary.exact(lines)) for lines in seen.latitudes]
+    placed, _, known = place_by_walls(lined, level_world(lined, poses), [height] * len(lined))
+    views = Views.of(placed, heights_known=known)
     spacing = np.linalg.norm(views.positions - views.positions[0], axis=1) / views.heights
     assert spacing == pytest.approx(np.linalg.norm(seen.positions - seen.positions[0], axis=1) / 1.5, rel=0.03)
     assert views.heights_known == heights_given

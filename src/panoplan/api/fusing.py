@@ -2,9 +2,8 @@
 
 import os
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
-from itertools import compress
 from pathlib import Path
 
 from panoplan.api.measuring import Length, WallLength, check_shape, known_length
@@ -13,20 +12,17 @@ from panoplan.api.plan import Plan
 from panoplan.api.scales import lengths_of
 from panoplan.errors import PhotoError, UsageError
 from panoplan.formats.poses import PoseRow, read_poses
-from panoplan.fusion.home import placed_as_given, placed_freely, plan_of
+from panoplan.fusion.home import plan_of
 from panoplan.geometry.lengths import KnownLength
 from panoplan.geometry.plan import FloorPlan, Unplaced
-from panoplan.inference.model import Device, Model, load_model
+from panoplan.inference.model import Device, load_model
 from panoplan.inference.tta import check_effort
-from panoplan.inference.upright import view_level
 from panoplan.inference.walls import Shape
 from panoplan.photo.find import find_photos
-from panoplan.photo.open import open_panorama
-from panoplan.registration.shot import Shot, shot_of
-from panoplan.registration.way_up import trusting_the_camera, wrongly_turned
+from panoplan.registration.reading import read_views
+from panoplan.registration.register import register
 from panoplan.runtime.atomic import PathLike
-from panoplan.runtime.progress import Progress
-from panoplan.runtime.threads import map_on_cores
+from panoplan.runtime.progress import Progress, quietly
 
 MAX_PHOTOS = 1000
 
@@ -63,50 +59,20 @@ def fuse(
         own = {photo: KnownLength("camera_height", metres) for photo, metres in heights.items()} | own
 
     loaded = load_model(Path(model) if model else None, device, len(photos))
-    shots, refused = read_shots(photos, loaded, effort, progress)
-    if not shots:
-        raise PhotoError(f"none of the photos can be used: {refused[0].photo}: {refused[0].reason}")
-    usable, records = list(shots), list(shots.values())
-    if poses:
-        placed = placed_as_given(records, {n: rows[photo].pose for n, photo in enumerate(usable) if photo in rows})
-    else:
-        placed = placed_freely(records, progress)
-    plan = plan_of(usable, records, placed, shape, known, {n: own[p] for n, p in enumerate(usable) if p in own})
+    views, refused = read_views(photos, loaded, effort, progress or quietly)
+    if not views:
+        raise PhotoError(f"none of the photos can be used: {photos[0]}: {refused[photos[0]]}")
+    given = {photo: row.pose for photo, row in rows.items()} if poses else None
+    plan = plan_of(register(views, given, progress or quietly), shape, known, own)
     return Plan(
         rooms=tuple(replace(room, name=_name_of(index, plan, rows)) for index, room in enumerate(plan.rooms)),
         cameras=tuple(replace(camera, photo_sha256=sha256_of(camera.photo)) for camera in plan.cameras),
-        unplaced=tuple(sorted([*plan.unplaced, *refused], key=lambda left: left.photo)),
+        unplaced=tuple(
+            sorted([*plan.unplaced, *map(Unplaced, refused, refused.values())], key=lambda left: left.photo)
+        ),
         scale_from=plan.scale_from,
         warnings=(*warnings, *plan.warnings),
     )
-
-
-def read_shots(
-    photos: Sequence[Path], model: Model, effort: int = 1, progress: Progress | None = None
-) -> tuple[dict[Path, Shot], list[Unplaced]]:
-    """What placing needs of each photo, and why the others are refused."""
-
-    def shot(photo: Path, by: Model) -> Shot:
-        panorama = open_panorama(photo)
-        return shot_of(panorama, view_level(panorama, by, effort))
-
-    def read(photo: Path) -> Shot | Unplaced:
-        try:
-            return shot(photo, model)
-        except PhotoError as error:
-            return Unplaced(photo, str(error))
-
-    shots, refused = {}, []
-    for done, (photo, result) in enumerate(zip(photos, map_on_cores(read, photos), strict=True), 1):
-        if isinstance(result, Shot):
-            shots[photo] = result
-        else:
-            refused.append(result)
-        if progress:
-            progress("Measuring", done, len(photos))
-    again = list(compress(shots, wrongly_turned(list(shots.values()))))
-    as_taken = map_on_cores(lambda photo: shot(photo, trusting_the_camera(model)), again)
-    return shots | dict(zip(again, as_taken, strict=True)), refused
 
 
 def _photos_in(inputs: PathLike | Iterable[PathLike]) -> list[Path]:

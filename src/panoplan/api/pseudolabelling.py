@@ -18,8 +18,9 @@ from panoplan.formats.datasets.scenes import Scenes
 from panoplan.formats.mvl import encode_phi_coords
 from panoplan.formats.reading import bears
 from panoplan.geometry.lines import turned_columns
+from panoplan.inference.model import load_model
 from panoplan.multiview.entropy import mlc_entropy
-from panoplan.multiview.labelling.estimating import Estimator
+from panoplan.multiview.labelling.estimating import Estimator, in_photo
 from panoplan.multiview.labelling.methods import RecipeName, labels_of, method_named
 from panoplan.multiview.labelling.rooms import RoomOfViews, rooms_of
 from panoplan.multiview.labelling.scoring import Truth, ViewScore, VisibleScores, score_views, truths_of
@@ -97,8 +98,6 @@ def _estimator(found: Scenes, estimates: Path | None, model: Path | None, device
         raise UsageError(f"{estimates}: no such folder")
     if estimates and all(scene.frames[0].pose for scene in found.scenes):
         return Estimator(None, estimates)
-    from panoplan.inference.model import load_model
-
     return Estimator(load_model(model, device, photos=max(len(scene.frames) for scene in found.scenes)), estimates)
 
 
@@ -120,17 +119,18 @@ def _truths(room: RoomOfViews, result: Pseudolabels) -> dict[int, Truth]:
 
 def _write_labels(room: RoomOfViews, labels: Labels, recipe: str, out: Path, result: Pseudolabels) -> None:
     result.entropy[room.name] = mlc_entropy(room.views)
-    result.remarks |= {room.seen[view].frame.name: remark for view, remark in labels.remarks.items()}
-    for seen, lines, sigma, votes in zip(room.seen, labels.views.latitudes, labels.sigma, labels.votes, strict=True):
+    result.remarks |= {room.frames[view].name: remark for view, remark in labels.remarks.items()}
+    each = zip(room.frames, room.seen, labels.views.latitudes, labels.sigma, labels.votes, strict=True)
+    for frame, view, lines, sigma, votes in each:
         try:
-            shown = seen.in_photo(lines)
+            shown = in_photo(lines, view.photo_to_level)
         except FormatError as error:
-            result.problems.append(Problem(seen.frame.photo, str(error)))
+            result.problems.append(Problem(frame.photo, str(error)))
             continue
-        source = turned_columns(seen.photo_to_level.T, len(votes))
+        source = turned_columns(view.photo_to_level.T, len(votes))
         besides = {"sigma": sigma[:, source].astype(np.float32), "votes": votes[source].astype(np.uint16)}
         content = encode_phi_coords(shown, recipe=np.array(recipe), **besides)
-        result.files.append(write_atomic(out / f"{seen.frame.name}.npz", content))
+        result.files.append(write_atomic(out / f"{frame.name}.npz", content))
 
 
 def _write_picture(
@@ -142,7 +142,7 @@ def _write_picture(
     from panoplan.multiview.labelling.picture import picture_of
 
     content, tags = io.BytesIO(), PngInfo()
-    tags.add_text("Software", mark := f"panoplan, of {room.seen[0].frame.name!a}.")
+    tags.add_text("Software", mark := f"panoplan, of {room.frames[0].name!a}.")
     picture_of(room, truths, made).save(content, "PNG", pnginfo=tags)
     stem = (
         re.sub(r"(?i)^(?=(con|prn|aux|nul|com\d|lpt\d|)$)|[^\w-]", "_", room.name)

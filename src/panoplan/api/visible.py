@@ -30,9 +30,9 @@ def evaluate_visible(predictions: PathLike, dataset: PathLike) -> VisibleEvaluat
         bad_labels += problems
         for room in rooms:
             for view, truth in truths_of(room)[0].items():
-                lines, seen = None, room.seen[view]
-                with failed.reading(seen.frame.photo):
-                    lines = said.from_file(seen.frame, seen.photo_to_level).latitudes
+                lines, frame = None, room.frames[view]
+                with failed.reading(frame.photo):
+                    lines = said.from_file(frame, room.seen[view].photo_to_level)
                 scores.append(score_view(lines, truth))
     if not scores:
         raise UsageError(f"{dataset} has no true labels of the MVL format or of ZInD, which .npz predictions need")

@@ -5,34 +5,34 @@ from collections.abc import Sequence
 import numpy as np
 import shapely
 
-from panoplan.fusion.station import Station
 from panoplan.geometry.arrays import Floats
 from panoplan.geometry.fabric import wall_axes
 from panoplan.geometry.layout import Layout, Opening
 from panoplan.inference.openings import find_openings
+from panoplan.registration.view import View
 
 MIN_VOTE = 0.4  # as a share of all that could see it
 NEAR_ENOUGH = 2.0  # metres, within which a view counts by its slant alone
 
 
-def fuse_openings(layout: Layout, stations: Sequence[Station]) -> tuple[Opening, ...]:
+def fuse_openings(layout: Layout, views: Sequence[View]) -> tuple[Opening, ...]:
     """`layout` is on the plan."""
     inner = shapely.Polygon(layout.floor).buffer(-0.01)
-    stations = [station for station in stations if shapely.contains_xy(inner, *station.place)]
+    views = [view for view in views if shapely.contains_xy(inner, *view.place)]
     found = [
-        (view, opening.scaled(station.height))
-        for view, station in enumerate(stations)
-        for opening in find_openings(station.seeing(layout.floor, layout.ceiling_height), station.estimate)
+        (index, opening.scaled(view.height))
+        for index, view in enumerate(views)
+        for opening in find_openings(view.seeing(layout.floor, layout.ceiling_height), view.estimate)
     ]
-    says = {opening: _says(layout, opening, stations) for _, opening in found}
+    says = {opening: _says(layout, opening, views) for _, opening in found}
     found.sort(key=lambda each: -says[each[1]][each[0]])
     fused: list[Opening] = []
     while found:
         first = found[0][1]
         same = [each for each in found if _shared(first, each[1]) > 0.5]
         found = [each for each in found if each not in same]
-        weights = np.array([says[opening][view] + 1e-9 for view, opening in same])
-        if says[first][list({view for view, _ in same})].sum() < MIN_VOTE * says[first].sum():
+        weights = np.array([says[opening][index] + 1e-9 for index, opening in same])
+        if says[first][list({index for index, _ in same})].sum() < MIN_VOTE * says[first].sum():
             continue
         kinds = [opening.kind for _, opening in same]
         kind = max(kinds, key=lambda kind: weights @ (np.array(kinds) == kind))
@@ -50,11 +50,11 @@ def _shared(one: Opening, other: Opening) -> float:
     return overlap / min(one.end - one.start, other.end - other.start) * (one.wall == other.wall)
 
 
-def _says(layout: Layout, opening: Opening, stations: Sequence[Station]) -> Floats:
+def _says(layout: Layout, opening: Opening, views: Sequence[View]) -> Floats:
     """How well each view sees it: nothing from behind a corner, and little from afar or at a slant."""
     along, out = (axes[opening.wall] for axes in wall_axes(layout))
     middle = layout.floor[opening.wall] + along * (opening.start + opening.end) / 2 - 0.02 * out
-    sights = np.array([(station.place, middle) for station in stations])
+    sights = np.array([(view.place, middle) for view in views])
     distances = np.linalg.norm(middle - sights[:, 0], axis=1) + 1e-9
     clear = shapely.contains(shapely.Polygon(layout.floor), shapely.linestrings(sights))
     return clear * np.maximum((middle - sights[:, 0]) @ out / distances, 0) * np.minimum(NEAR_ENOUGH / distances, 1)

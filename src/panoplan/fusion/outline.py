@@ -13,13 +13,13 @@ from scipy import sparse
 from scipy.sparse.csgraph import breadth_first_order, maximum_flow
 from shapely.geometry.base import BaseGeometry
 
-from panoplan.fusion.grouping import floor_in_view
-from panoplan.fusion.station import Station
 from panoplan.geometry.arrays import Flags, Floats
 from panoplan.geometry.fabric import polygons_in, wall_axes
 from panoplan.geometry.layout import Layout
 from panoplan.geometry.sphere import wrap
 from panoplan.inference.walls.lines import off_square
+from panoplan.multiview.grouping import floor_in_view
+from panoplan.registration.view import View
 
 SQUARE, SAME_SLANT = np.radians(4), np.radians(10)
 SAME_LINE = 0.16  # metres between two readings of one wall
@@ -42,17 +42,17 @@ class _Walls:
         return np.linalg.norm(self.ends[:, 1] - self.ends[:, 0], axis=1)
 
 
-def main_axis(stations: Sequence[Station], like: float | None = None) -> float:
+def main_axis(views: Sequence[View], like: float | None = None) -> float:
     """The angle, within an eighth of a turn of zero, that the most length of wall runs along or across.
 
     The photos' straight edges give it more exactly than fitted walls do. One that is nearly `like` is that.
     """
-    edges = np.vstack([np.roll(station.floor, -1, 0) - station.floor for station in stations])
+    edges = np.vstack([np.roll(view.floor, -1, 0) - view.floor for view in views])
     angles, lengths = np.arctan2(edges[:, 1], edges[:, 0]), np.hypot(*edges.T)
     trials = np.radians(np.arange(-45, 45, 0.5))
     best = trials[(np.maximum(1 - (off_square(angles - trials[:, None]) / SQUARE) ** 2, 0) @ lengths).argmax()]
     by_walls = off_square(angles - best)
-    by_edges = off_square(np.array([station.heading for station in stations if station.view.from_lines]) - best)
+    by_edges = off_square(np.array([view.heading for view in views if view.from_lines]) - best)
     by_edges = by_edges[np.abs(by_edges) < SQUARE]
     best += (
         np.median(by_edges) if len(by_edges) else np.average(by_walls, weights=lengths * (np.abs(by_walls) < SQUARE))
@@ -60,17 +60,17 @@ def main_axis(stations: Sequence[Station], like: float | None = None) -> float:
     return like if like is not None and abs(off_square(best - like)) < SQUARE / 2 else float(best)
 
 
-def fuse_outline(stations: Sequence[Station], axis: float, within: BaseGeometry, slants: Sequence[Station]) -> Floats:
+def fuse_outline(views: Sequence[View], axis: float, within: BaseGeometry, slants: Sequence[View]) -> Floats:
     """Counter-clockwise corners. What is not `within` is taken for no floor, whatever the views say.
 
     A wall is square to the axis unless most of the fits of `slants` have it at a slant too.
     """
-    walls = _squared(_walls_of(stations), axis, slants)
+    walls = _squared(_walls_of(views), axis, slants)
     bounds = shapely.box(*walls.ends.min((0, 1)) - 0.5, *walls.ends.max((0, 1)) + 0.5)
     lines = [*_lines(walls, axis, bounds.length), bounds.exterior]
     noded = shapely.union_all(shapely.intersection(lines, bounds.buffer(0.1, join_style="mitre")))
     cells = shapely.get_parts(shapely.polygonize(shapely.get_parts(noded)))
-    gains = _gains(cells, stations, within)
+    gains = _gains(cells, views, within)
     inside = _cheapest_cut(gains, *_edge_prices(cells, walls))
     parts = polygons_in(shapely.union_all(cells[inside if inside.any() else [gains.argmax()]]))
     return corners_of(max(parts, key=lambda part: part.area))
@@ -82,14 +82,14 @@ def corners_of(polygon: shapely.Polygon, tolerance: float = 1e-4) -> Floats:
     return shapely.get_coordinates(plain)[:-1]
 
 
-def _walls_of(stations: Sequence[Station]) -> _Walls:
-    floors = [station.floor for station in stations]
+def _walls_of(views: Sequence[View]) -> _Walls:
+    floors = [view.floor for view in views]
     out = np.vstack([wall_axes(Layout(floor, 1, 2))[1] for floor in floors])
     ends = np.vstack([np.stack([floor, np.roll(floor, -1, 0)], 1) for floor in floors])
-    return _Walls(ends, np.arctan2(out[:, 1], out[:, 0]), np.concatenate([station.fit.seen for station in stations]))
+    return _Walls(ends, np.arctan2(out[:, 1], out[:, 0]), np.concatenate([view.fit.seen for view in views]))
 
 
-def _squared(walls: _Walls, axis: float, slants: Sequence[Station]) -> _Walls:
+def _squared(walls: _Walls, axis: float, slants: Sequence[View]) -> _Walls:
     askew, middles = off_square(walls.angles - axis), walls.ends.mean(1)
     slanted = np.zeros(len(askew), bool)
     if slants:
@@ -123,15 +123,15 @@ def _lines(walls: _Walls, axis: float, reach: float) -> list[shapely.LineString]
     return lines
 
 
-def _gains(cells: np.ndarray, stations: Sequence[Station], within: BaseGeometry) -> Floats:
+def _gains(cells: np.ndarray, views: Sequence[View], within: BaseGeometry) -> Floats:
     """For each cell, its area times how surely it is floor, from -1 to 1."""
     left, bottom, right, top = shapely.total_bounds(cells)
     step = max(GRID, np.sqrt((right - left) * (top - bottom) / MAX_POINTS))
     grid = np.stack(np.meshgrid(np.arange(left, right, step), np.arange(bottom, top, step)), -1).reshape(-1, 2)
     x, y = np.vstack([shapely.get_coordinates(shapely.point_on_surface(cells)), grid + step / 2]).T
     floor, wall, completed = np.zeros((3, len(x)))
-    for station in stations:
-        in_view, whole = floor_in_view(station.floor, station.place), shapely.Polygon(station.floor)
+    for view in views:
+        in_view, whole = floor_in_view(view.floor, view.place), shapely.Polygon(view.floor)
         shapely.prepare([in_view, whole, grown := in_view.buffer(BEHIND, join_style="mitre") - whole])
         floor += shapely.contains_xy(in_view, x, y)
         wall += shapely.contains_xy(grown, x, y)

@@ -32,9 +32,9 @@ class Scale:
 def choose_scale(
     storey: Storey, known: KnownLength | None, own: Mapping[int, KnownLength], metric: bool, shape: Shape
 ) -> tuple[Scale, list[str]]:
-    """And any warnings. `own` gives lengths by station, and `known` is for the rest. Of several, the median counts."""
-    clues = [_by_station(storey, station, length, shape) for station, length in own.items()]
-    if known and (rest := [station for station in range(len(storey.stations)) if station not in own]):
+    """And any warnings. `own` gives lengths by view, and `known` is for the rest. Of several, the median counts."""
+    clues = [_by_view(storey, view, length, shape) for view, length in own.items()]
+    if known and (rest := [view for view in range(len(storey.views)) if view not in own]):
         clues += [_by_plan(storey, known, rest)] * len(rest)
     if not clues:
         return Scale(1.0, "poses", spread=np.exp(NINE_IN_TEN * MIN_SIZE_SIGMA)) if metric else Scale(
@@ -45,10 +45,10 @@ def choose_scale(
     return scale, list(_warnings(storey, scale, clues[-1].factor / clues[0].factor, metric, not own))
 
 
-def _by_plan(storey: Storey, known: KnownLength, stations: list[int]) -> Scale:
+def _by_plan(storey: Storey, known: KnownLength, views: list[int]) -> Scale:
     """A ceiling is the largest room's, and walls are numbered on through the rooms."""
     if known.of == "camera_height":
-        return Scale(known.metres / float(np.median([storey.stations[index].height for index in stations])), known.of)
+        return Scale(known.metres / float(np.median([storey.views[index].height for index in views])), known.of)
     if known.of == "ceiling_height":
         return _by_room(storey, 0, known)
     walls = [(room, wall) for room, fit in enumerate(storey.rooms) for wall in range(len(fit.seen))]
@@ -58,13 +58,13 @@ def _by_plan(storey: Storey, known: KnownLength, stations: list[int]) -> Scale:
     return _by_room(storey, room, replace(known, wall=wall))
 
 
-def _by_station(storey: Storey, index: int, known: KnownLength, shape: Shape) -> Scale:
+def _by_view(storey: Storey, index: int, known: KnownLength, shape: Shape) -> Scale:
     """A wall has the number that measuring this photo alone gives it."""
-    station = storey.stations[index]
+    view = storey.views[index]
     if known.of == "ceiling_height":
         return _by_room(storey, storey.room_of[index], known)
-    alone = measure_view(station.view, shape, known)
-    return Scale(alone.camera_height / station.height, known.of, spread=_spread(alone.ranges.camera_height))
+    alone = measure_view(view, shape, known)
+    return Scale(alone.camera_height / view.height, known.of, spread=_spread(alone.ranges.camera_height))
 
 
 def _by_room(storey: Storey, room: int, known: KnownLength) -> Scale:
@@ -78,7 +78,7 @@ def _spread(limits: Range) -> float:
 
 
 def _warnings(storey: Storey, scale: Scale, discord: float, metric: bool, one_length: bool) -> Iterator[str]:
-    heights = np.array([station.height for station in storey.stations]) * scale.factor
+    heights = np.array([view.height for view in storey.views]) * scale.factor
     if discord > MAX_DISCORD:
         yield f"The known lengths disagree about the scale by {discord - 1:.0%}: the middle one was used."
     if scale.source == "camera_height" and one_length and heights.max() > ONE_TRIPOD * heights.min():
@@ -116,10 +116,10 @@ def scaled_rooms(storey: Storey, scale: Scale) -> Iterator[MeasuredRoom]:
 
 def _typical(storey: Storey, room: int | None = None) -> Estimate:
     """The estimate of middling uncertainty among a room's, or among all. The scale's sigma is the whole plan's."""
-    inside = [station for station, index in zip(storey.stations, storey.room_of, strict=True) if index == room]
-    estimates = [station.estimate for station in inside or storey.stations]
+    inside = [view for view, index in zip(storey.views, storey.room_of, strict=True) if index == room]
+    estimates = [view.estimate for view in inside or storey.views]
     estimates.sort(key=lambda each: float(np.median(each.boundary.floor_sigma)))
-    sigma = float(np.median([station.estimate.camera_height_sigma for station in storey.stations]))
+    sigma = float(np.median([view.estimate.camera_height_sigma for view in storey.views]))
     return replace(estimates[(len(estimates) - 1) // 2], camera_height_sigma=sigma)
 
 

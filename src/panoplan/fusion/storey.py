@@ -7,15 +7,16 @@ import numpy as np
 import shapely
 from shapely.geometry.base import BaseGeometry
 
-from panoplan.fusion.grouping import MARGIN, RoomViews, group_rooms
 from panoplan.fusion.neighbours import parted, with_shared_doors
 from panoplan.fusion.openings import fuse_openings
 from panoplan.fusion.outline import main_axis
 from panoplan.fusion.room import Draft, draft_room
-from panoplan.fusion.station import Station, views_of
 from panoplan.fusion.walls import read_walls
 from panoplan.geometry.arrays import Floats
 from panoplan.inference.walls import Shape, WallFit
+from panoplan.multiview.grouping import MARGIN, RoomViews, group_rooms
+from panoplan.multiview.views import Views
+from panoplan.registration.view import View
 
 MIN_FLOOR = 0.9  # square metres; less is the inside of a door frame, as a camera in it may see it
 
@@ -23,28 +24,28 @@ MIN_FLOOR = 0.9  # square metres; less is the inside of a door frame, as a camer
 @dataclass(frozen=True, eq=False)
 class Storey:
     rooms: tuple[WallFit, ...]  # on the plan and in its unit, the largest first
-    stations: tuple[Station, ...]  # with their poses refined
-    room_of: tuple[int, ...]  # one a station
+    views: tuple[View, ...]  # with their poses refined
+    room_of: tuple[int, ...]  # one a view
 
 
 @np.errstate(divide="ignore", invalid="ignore")  # raised inside GEOS by mitres that it then leaves out
-def fuse_storey(stations: Sequence[Station], shape: Shape = "auto") -> Storey:
-    groups = group_rooms(views_of(stations), [station.fit for station in stations])
+def fuse_storey(views: Sequence[View], shape: Shape = "auto") -> Storey:
+    groups = group_rooms(Views.of(views), [view.fit for view in views])
     groups = groups[:1] + [group for group in groups[1:] if group.floor.area > MIN_FLOOR]
-    refined, drafts, axis = list(stations), [], main_axis(stations)
+    refined, drafts, axis = list(views), [], main_axis(views)
     for group in groups:
-        views = group.whole or group.glimpses
+        chosen = group.whole or group.glimpses
         space = _space_for(group, groups)
-        draft = draft_room([stations[view] for view in views], shape, axis, space, agree=bool(group.whole))
+        draft = draft_room([views[index] for index in chosen], shape, axis, space, agree=bool(group.whole))
         drafts.append(draft)
-        for view, station in zip(group.whole, draft.stations, strict=False):
-            refined[view] = station
+        for index, view in zip(group.whole, draft.views, strict=False):
+            refined[index] = view
 
     floors = parted([draft.layout.floor for draft in drafts], [draft.wall_sigmas for draft in drafts])
     fits = [_finished(floor, draft) for floor, draft in zip(floors, drafts, strict=True) if floor is not None]
     fits.sort(key=lambda fit: -fit.layout.area)
     layouts = with_shared_doors([fit.layout for fit in fits])
-    cameras = shapely.points(np.array([station.place for station in refined])[:, None])
+    cameras = shapely.points(np.array([view.place for view in refined])[:, None])
     room_of = shapely.distance(cameras, [shapely.Polygon(layout.floor) for layout in layouts]).argmin(1)
     rooms = (replace(fit, layout=layout) for fit, layout in zip(fits, layouts, strict=True))
     return Storey(tuple(rooms), tuple(refined), tuple(room_of.tolist()))
@@ -59,13 +60,13 @@ def _space_for(group: RoomViews, groups: Sequence[RoomViews]) -> BaseGeometry:
 
 def _finished(floor: Floats, draft: Draft) -> WallFit:
     floor = np.roll(floor, -int(floor.sum(1).argmin()), 0)
-    readings, stations = read_walls(floor, draft.witnesses), draft.stations
+    readings, views = read_walls(floor, draft.witnesses), draft.views
     layout = replace(draft.layout, floor=floor)
     return WallFit(
-        layout=replace(layout, openings=fuse_openings(layout, stations)),
+        layout=replace(layout, openings=fuse_openings(layout, views)),
         heading=0.0,
         seen=readings.seen,
         wall_sigma=readings.sigmas,
         ceiling_sigma=draft.ceiling_sigma,
-        flat_ceiling=bool(np.mean([station.fit.flat_ceiling for station in stations]) >= 0.5),
+        flat_ceiling=bool(np.mean([view.fit.flat_ceiling for view in views]) >= 0.5),
     )

@@ -6,13 +6,13 @@ from dataclasses import dataclass
 import numpy as np
 import shapely
 
-from panoplan.fusion.station import Station
 from panoplan.geometry.arrays import Flags, Floats
 from panoplan.geometry.fabric import wall_axes
 from panoplan.geometry.layout import Layout, cross
 from panoplan.inference.walls.evidence import Evidence
 from panoplan.inference.walls.uncertainty import wall_sigmas
 from panoplan.registration.landmarks import Landmarks, surface_shift
+from panoplan.registration.view import View
 
 SHARED_ERROR = 0.3  # the share of a view's variance that no number of views averages away
 FULL_VIEW = np.radians(25)  # of a wall, for a view's reading of it to count in full
@@ -33,7 +33,7 @@ class Readings:
     seen: Flags
 
 
-def read_walls(floor: Floats, witnesses: Sequence[tuple[Station, Evidence]]) -> Readings:
+def read_walls(floor: Floats, witnesses: Sequence[tuple[View, Evidence]]) -> Readings:
     """Each view has one say on a wall, by how much of it it sees and how surely."""
     room = shapely.Polygon(floor)
     inside = [each for each in witnesses if shapely.contains_xy(room.buffer(-0.01), *each[0].place)]
@@ -53,9 +53,9 @@ def read_walls(floor: Floats, witnesses: Sequence[tuple[Station, Evidence]]) -> 
     return Readings(np.where(seen & (np.abs(shift) < MAX_SHIFT), shift, 0), np.sqrt(variance), seen)
 
 
-def _reading(floor: Floats, station: Station, evidence: Evidence) -> tuple[Floats, Floats, Floats]:
+def _reading(floor: Floats, view: View, evidence: Evidence) -> tuple[Floats, Floats, Floats]:
     """One view's shift and uncertainty for each wall, and the share of a full view that it has of it."""
-    layout = station.seeing(floor, station.height * (1 + evidence.rise))
+    layout = view.seeing(floor, view.height * (1 + evidence.rise))
     seen, sigmas = wall_sigmas(layout, evidence)
     distances, walls = layout.cast(evidence.longitudes)
     offsets = (wall_axes(layout)[1] * layout.floor).sum(1)
@@ -65,7 +65,7 @@ def _reading(floor: Floats, station: Station, evidence: Evidence) -> tuple[Float
         on = walls == wall
         shifts[wall] = offsets[wall] * np.quantile(misses[on], 0.5, weights=precisions[on], method="inverted_cdf")
     shares = np.minimum(np.bincount(walls, minlength=len(floor)) * 2 * np.pi / len(walls) / FULL_VIEW, 1) * seen
-    return shifts * station.height, np.maximum(sigmas * station.height, MIN_SIGMA), shares
+    return shifts * view.height, np.maximum(sigmas * view.height, MIN_SIGMA), shares
 
 
 def shifts_by_landmarks(layout: Layout, sigmas: Floats, size_sigma: float, marks: Landmarks) -> tuple[Floats, float]:

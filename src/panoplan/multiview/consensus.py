@@ -47,8 +47,8 @@ def consensus(views: Views) -> Labels:
     labelled.latitudes[own] = views.latitudes[own]
     sizes = votes.ranges[:, 0] / aligned.ranges[:, 0]
     resized = {view: RESIZED.format(size) for view, size in enumerate(sizes) if abs(np.log(size)) > np.log(WRONG_SIZE)}
-    sigma, votes = np.where(own[:, None], alone, sigma), np.where(own[:, None], 1, walls.votes)
-    return Labels(labelled, np.stack([sigma, sigma], 1), votes, resized | remarks)
+    sigma, counts = np.where(own[:, None], alone, sigma), np.where(own[:, None], 1, walls.votes)
+    return Labels(labelled, np.stack([sigma, sigma], 1), counts, resized | remarks)
 
 
 def readings_of(views: Views) -> tuple[Floats, Floats]:

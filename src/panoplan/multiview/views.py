@@ -1,18 +1,20 @@
 """The level views of one room on one floor plan, and the labels that are made of them."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Self
 
 import numpy as np
 
 from panoplan.geometry.arrays import Flags, Floats, Ints
+from panoplan.geometry.lines import resampled
 from panoplan.geometry.sphere import bearing_of, column_longitudes
+from panoplan.registration.view import View
 
 
 @dataclass(frozen=True, eq=False)
 class Views:
-    """Lengths are in metres, or in the unit that makes the cameras about as high as they usually are in metres."""
+    """As arrays. Lengths are in metres, or in the unit that makes the cameras about as high as they usually are."""
 
     positions: Floats  # (views, 2)
     headings: Floats  # (views,): the counter-clockwise turn from each view's level frame to the plan's
@@ -21,6 +23,14 @@ class Views:
     sigmas: Floats | None = None  # (views, 2, columns), of the latitudes, where the network states them
     heights_known: bool = False  # they were measured in the positions' unit, and not recovered from the lines
     ceiling_height: float | None = None  # where a dataset gives it; only the published methods take it
+
+    @classmethod
+    def of(cls, views: Sequence[View], columns: int | None = None, heights_known: bool = True) -> Self:
+        boundaries = [view.estimate.boundary for view in views]
+        lines = [np.array([*each.latitudes, each.ceiling_sigma, each.floor_sigma]) for each in boundaries]
+        latitudes, sigmas = np.split(np.array([resampled(each, columns) if columns else each for each in lines]), 2, 1)
+        places, headings, heights = map(np.array, zip(*((v.place, v.heading, v.height) for v in views), strict=True))
+        return cls(places, headings, heights, latitudes, sigmas if sigmas.any((1, 2)).all() else None, heights_known)
 
     def __len__(self) -> int:
         return len(self.heights)

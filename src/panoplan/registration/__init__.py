@@ -1,1 +1,1 @@
-"""Work out where photos were taken, from the photos alone."""
+"""From photos to views, and from views to where they were taken."""

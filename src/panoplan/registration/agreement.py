@@ -13,7 +13,7 @@ from panoplan.geometry.arrays import Floats
 from panoplan.geometry.pose import Pose, heading_of
 from panoplan.geometry.sphere import angles_of, bearing_of, column_longitudes, direction_of, row_latitudes
 from panoplan.photo.resample import sample
-from panoplan.registration.shot import COLUMNS, GLANCE_WIDTH, Shot, columns_of
+from panoplan.registration.view import COLUMNS, GLANCE_WIDTH, View, columns_of
 
 NEAR, NEAR_SHARE, NEAR_TURN = (
     0.15,
@@ -72,7 +72,7 @@ def nearest_pairs(
         yield first, second, relative_pose(one[first], other[second])
 
 
-def standing(first: Shot, second: Shot, relative: RelativePose) -> tuple[bool, bool]:
+def standing(first: View, second: View, relative: RelativePose) -> tuple[bool, bool]:
     """Whether the second camera is well inside the first's room, and the first in the second's."""
     return bool(first.reach(relative.position) > WELL_INSIDE), bool(
         second.reach(relative.reversed.position) > WELL_INSIDE
@@ -84,18 +84,18 @@ def agree(one: RelativePose, other: RelativePose) -> bool:
     return bool(near and abs(heading_of(one.rotation.T @ other.rotation)) < NEAR_TURN)
 
 
-def walls_against(shot: Shot, other: Shot, relative: RelativePose) -> tuple[Floats, Floats]:
-    """The shares of a shot's walls that lie on the other's, and that the other sees straight through.
+def walls_against(view: View, other: View, relative: RelativePose) -> tuple[Floats, Floats]:
+    """The shares of a view's walls that lie on the other's, and that the other sees straight through.
 
     Each column counts by how far away its wall is, up to a point, so a door frame beside the lens counts for little.
     """
-    ranges = shot.wall_ranges[::STRIDE]
+    ranges = view.wall_ranges[::STRIDE]
     points = bearing_of(column_longitudes(COLUMNS)[::STRIDE]) * ranges[:, None]
     seen = (points - relative.position[..., None, :2]) @ relative.rotation[:2, :2] / relative.height[..., None, None]
     distance, expected = np.sqrt((seen**2).sum(-1)), other.wall_ranges[columns_of(seen)]
     short, slack = expected - distance, ON_WALL * (distance + 0.5)
     weights = np.minimum(ranges, 1.5) / np.minimum(ranges, 1.5).sum()
-    through = (short > slack + THROUGH_WALL) & ~shot.doorways[::STRIDE]
+    through = (short > slack + THROUGH_WALL) & ~view.doorways[::STRIDE]
     return np.exp(-0.5 * (short / slack) ** 2) @ weights, through @ weights
 
 
@@ -117,20 +117,20 @@ class Similarity:
         return type(self)(*(a + b for a, b in zip(vars(self).values(), vars(other).values(), strict=True)))
 
 
-def similarity_of(shot: Shot, other: Shot, relative: RelativePose) -> Similarity:
+def similarity_of(view: View, other: View, relative: RelativePose) -> Similarity:
     """Paint the other photo onto this one's walls and ceiling, above the furniture, and compare them cell by cell."""
     rays = _glance_rays()
-    points = rays * shot.reach(rays)[..., None]
+    points = rays * view.reach(rays)[..., None]
     seen = (points - relative.position.astype(np.float32)) @ (relative.rotation / relative.height).astype(np.float32)
-    theirs, ours = sample(other.glance, *angles_of(seen)), shot.glance[ROWS]
+    theirs, ours = sample(other.glance, *angles_of(seen)), view.glance[ROWS]
 
     middle = (slice(CELL // 2, None, CELL),) * 2
     there, here = seen[middle], points[middle]
     in_view = (other.reach(there) > 0.8) | other.doorways[columns_of(there)]
     zoom = np.linalg.norm(there, axis=-1) * relative.height / np.linalg.norm(here, axis=-1)
-    aside = shot.doorways[columns_of(here)] & (here[..., 2] < 0.8 * shot.rise)
+    aside = view.doorways[columns_of(here)] & (here[..., 2] < 0.8 * view.rise)
     shared = in_view & ~aside & (zoom < 3) & (zoom > 1 / 3) & (here[..., 2] > -0.45)
-    shared &= ours[middle].any(-1) & theirs[middle].any(-1) & _faces_both(here, relative.position, shot)
+    shared &= ours[middle].any(-1) & theirs[middle].any(-1) & _faces_both(here, relative.position, view)
     if not shared.any():
         return Similarity(0, 0, 0, 0)
 
@@ -152,7 +152,7 @@ def similarity_of(shot: Shot, other: Shot, relative: RelativePose) -> Similarity
     )
 
 
-def objection(first: Shot, second: Shot, relative: RelativePose, in_door: bool = False) -> tuple[float, Similarity]:
+def objection(first: View, second: View, relative: RelativePose, in_door: bool = False) -> tuple[float, Similarity]:
     """In nats, how much the walls and the pictures speak against the two photos standing so. It may be below zero.
 
     A photo `in_door` may take two rooms for one, so the walls that it sees through count half.
@@ -167,19 +167,19 @@ def objection(first: Shot, second: Shot, relative: RelativePose, in_door: bool =
     return float(nats), similarity
 
 
-def stands_in_door(shot: Shot, relative: RelativePose) -> bool:
-    """Whether the other camera is in one of this shot's doorways, where chance would seldom put it."""
+def stands_in_door(view: View, relative: RelativePose) -> bool:
+    """Whether the other camera is in one of this view's doorways, where chance would seldom put it."""
     place = shapely.Point(relative.position[:2])
-    on_wall = shapely.LinearRing(shot.fit.layout.floor).distance(place) < IN_DOOR
-    return bool(on_wall and shot.doorways[columns_of(relative.position)])
+    on_wall = shapely.LinearRing(view.fit.layout.floor).distance(place) < IN_DOOR
+    return bool(on_wall and view.doorways[columns_of(relative.position)])
 
 
-def _faces_both(points: Floats, position: Floats, shot: Shot) -> np.ndarray:
+def _faces_both(points: Floats, position: Floats, view: View) -> np.ndarray:
     """Whether the way from each point to the other camera starts into the room, and leaves it by no solid wall."""
     steps = points + np.array([0.1, 0.3, 0.5, 0.7, 0.9])[:, None, None, None] * (position - points)
     columns = columns_of(steps)
-    inside = np.hypot(steps[..., 0], steps[..., 1]) < shot.wall_ranges[columns] + 0.02
-    return (inside | shot.doorways[columns]).all(0) & inside[0]
+    inside = np.hypot(steps[..., 0], steps[..., 1]) < view.wall_ranges[columns] + 0.02
+    return (inside | view.doorways[columns]).all(0) & inside[0]
 
 
 def _cells(picture: np.ndarray) -> np.ndarray:

@@ -14,10 +14,10 @@ from panoplan.inference.walls.lines import off_square
 from panoplan.registration.epipolar import cross, rotation_by
 from panoplan.registration.landmarks import Landmarks
 from panoplan.registration.matching import Matches
-from panoplan.registration.shot import Shot
+from panoplan.registration.view import View
 
 RAY_SIGMA, RAY_SIGMA_A_SPAN = np.radians(0.08), 0.3
-# Of a keypoint's distance. The floor is exactly where a camera's height puts it, while walls and ceilings are estimates.
+# Of a keypoint's distance. The floor is exactly where a camera's height puts it, but walls and ceilings are estimates.
 FLOOR_SIGMA, SURFACE_SIGMA = 0.01, 0.04
 SURFACE_SHARE = 0.03  # of an independent reading that a keypoint on a wall is: the wall's error is shared by all on it
 TILT_SIGMA, LINELESS_TILT_SIGMA = np.radians(0.15), np.radians(5)
@@ -38,7 +38,7 @@ class Observations:
 
 
 def bundle_adjust(
-    shots: Sequence[Shot], poses: Mapping[int, Pose], matched: Mapping[tuple[int, int], Matches], anchored: bool = False
+    views: Sequence[View], poses: Mapping[int, Pose], matched: Mapping[tuple[int, int], Matches], anchored: bool = False
 ) -> tuple[dict[int, Pose], dict[int, Landmarks]]:
     """The poses are of level frames, over a floor at z = 0. Their mean place and mean height are kept.
 
@@ -47,10 +47,10 @@ def bundle_adjust(
     names = list(poses)
     if not matched:
         return dict(poses), {}
-    observed = _observations({name: shots[name] for name in names}, matched)
+    observed = _observations({name: views[name] for name in names}, matched)
     start = np.array([poses[name].position for name in names])
     centres, rotations = start.copy(), np.array([poses[name].photo_to_world for name in names])
-    lined = np.array([shots[name].view.from_lines for name in names])
+    lined = np.array([views[name].from_lines for name in names])
     points = _triangulated(observed, centres, rotations)
     for widening in WIDENING:
         jacobian, residuals = _linearised(observed, centres, rotations, points, widening)
@@ -76,17 +76,17 @@ def bundle_adjust(
     return {name: Pose(*pose) for name, *pose in zip(names, centres, rotations, strict=True)}, landmarks
 
 
-def _observations(shots: Mapping[int, Shot], matched: Mapping[tuple[int, int], Matches]) -> Observations:
+def _observations(views: Mapping[int, View], matched: Mapping[tuple[int, int], Matches]) -> Observations:
     """Matches that share a keypoint make one point."""
-    counts = [len(shot.features) for shot in shots.values()]
-    starts = dict(zip(shots, np.cumsum([0, *counts]).tolist(), strict=False))
+    counts = [len(view.features) for view in views.values()]
+    starts = dict(zip(views, np.cumsum([0, *counts]).tolist(), strict=False))
     ends = np.hstack([[each.first + starts[i], each.second + starts[j]] for (i, j), each in matched.items()])
     used, ends = np.unique(ends, return_inverse=True)
     graph = sparse.coo_array((np.ones(ends.size // 2), tuple(ends.reshape(2, -1))), (len(used), len(used)))
-    rays = np.vstack([shot.features.rays for shot in shots.values()])[used].astype(float)
-    spans = np.concatenate([shot.features.spans for shot in shots.values()])[used]
-    reaches = np.concatenate([shot.reach(shot.features.rays) for shot in shots.values()])[used]
-    cameras, points = np.repeat(np.arange(len(shots)), counts)[used], connected_components(graph, directed=False)[1]
+    rays = np.vstack([view.features.rays for view in views.values()])[used].astype(float)
+    spans = np.concatenate([view.features.spans for view in views.values()])[used]
+    reaches = np.concatenate([view.reach(view.features.rays) for view in views.values()])[used]
+    cameras, points = np.repeat(np.arange(len(views)), counts)[used], connected_components(graph, directed=False)[1]
     return Observations(cameras, points, rays, np.hypot(RAY_SIGMA, RAY_SIGMA_A_SPAN * spans), reaches)
 
 

@@ -7,7 +7,7 @@ import numpy as np
 from panoplan.geometry.rotation import about_z
 from panoplan.geometry.sphere import bearing_of, column_longitudes
 from panoplan.registration.agreement import RelativePose, similarity_of, walls_against
-from panoplan.registration.shot import COLUMNS, Shot, columns_of
+from panoplan.registration.view import COLUMNS, View, columns_of
 
 MIN_ON_WALLS = 0.88
 SAME_CORNER = 0.4  # camera heights
@@ -18,10 +18,10 @@ CHANCE_ALIKE, BY_ALIKE, BY_DOORS = 0.33, 25.0, 6.0
 MAX_EVIDENCE = 5.0  # a room and its own mirror image both reach this where little tells them apart, and cancel
 
 
-def pose_by_walls(first: Shot, second: Shot, heading: float) -> Iterator[tuple[RelativePose, float]]:
+def pose_by_walls(first: View, second: View, heading: float) -> Iterator[tuple[RelativePose, float]]:
     """At most one, with its evidence: that which lays the second's corners on the first's under one ceiling."""
     turn, size = about_z(heading), first.fit.layout.ceiling_height / second.fit.layout.ceiling_height
-    ours, theirs = (shot.fit.layout.floor[:MAX_CORNERS] for shot in (first, second))
+    ours, theirs = (view.fit.layout.floor[:MAX_CORNERS] for view in (first, second))
     places = (ours[:, None] - size * theirs @ turn[:2, :2].T).reshape(-1, 2)
     relatives = RelativePose(np.column_stack([places, np.full(len(places), size - 1)]), turn)
     on_walls = (walls_against(first, second, relatives)[0] + walls_against(second, first, relatives.reversed)[0]) / 2
@@ -36,7 +36,7 @@ def pose_by_walls(first: Shot, second: Shot, heading: float) -> Iterator[tuple[R
     yield relative, min(evidence, MAX_EVIDENCE)
 
 
-def _doors_shared(first: Shot, second: Shot, relative: RelativePose) -> float:
+def _doors_shared(first: View, second: View, relative: RelativePose) -> float:
     """Of the length of wall where either sees a doorway, the share where both do."""
     points = bearing_of(column_longitudes(COLUMNS)) * first.wall_ranges[:, None]
     theirs = second.doorways[columns_of((points - relative.position[:2]) @ relative.rotation[:2, :2])]

@@ -73,6 +73,9 @@ class Features:
         return descriptors.reshape(-1, CELLS * CELLS * BINS) * np.float32(1 / 510)
 
 
+NO_FEATURES = Features(np.zeros((0, 3)), np.zeros(0, int), np.zeros(0), np.zeros((0, CELLS, CELLS, BINS), np.uint8))
+
+
 def find_features(pixels: Pixels, photo_to_level: Floats) -> Features:
     grey = cast(Pixels, cv2.cvtColor(pixels, cv2.COLOR_RGB2GRAY))
     rays, faces, spans, patches = [], [], [], []

@@ -1,7 +1,8 @@
 """Given poses, in any frame and unit, put on a level floor. The photos' own edges find the unit and check the poses."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 
@@ -9,42 +10,40 @@ from panoplan.errors import FormatError
 from panoplan.geometry.arrays import Floats
 from panoplan.geometry.pose import Pose, heading_of
 from panoplan.geometry.rotation import about_z
-from panoplan.multiview.registration import Sighting, register
 from panoplan.registration.bundle import ANCHOR_SIGMA, bundle_adjust
 from panoplan.registration.groups import Group, Pair
 from panoplan.registration.landmarks import Landmarks
 from panoplan.registration.matching import Matches
 from panoplan.registration.place import OFF_THE_FLOOR, OTHER_FLOOR, edges_of
 from panoplan.registration.pose_edges import SURE, PoseEdge
+from panoplan.registration.reconstruction import Component, Reconstruction
 from panoplan.registration.retrieval import Catalogue
-from panoplan.registration.shot import Shot
+from panoplan.registration.view import View
+from panoplan.registration.world import level_world, place_by_walls
 
 MAX_LEAN, MAX_TURN = np.radians(15), np.radians(12)  # between what a pose says and what its photo does
 MAX_MISS, MISS_SHARE = 0.6, 0.3  # the same of a place: metres, and of the distance to another camera
 MIN_BASELINE = 0.15  # camera heights
 METRIC = 1.2  # poses are in metres if the pictures' own scale is within this factor of that
 NEAR_FLOOR = 1.3  # the factor by which a height from a pose may miss the picture's own, and still be taken
+MAX_DISCORD = 1.1  # between the metre and the pictures' own scale, before it is worth a warning
 STOREY = 1.2  # metres between floors
 
 WRONG_POSE = "its pose does not fit what it shows"
+NO_POSE = "the file of poses has no row for it"
 
 
-@dataclass(frozen=True, eq=False)
-class Given:
-    poses: Group  # in metres, with the x and y of the given world once that is level
-    reasons: Mapping[int, str]  # for the other photos
-    landmarks: Mapping[int, Landmarks]
-    metric: bool  # False where the poses were rescaled to the pictures' estimate
-    unit: float | None  # of the poses, in metres, by the pictures; None where no two photos could tell
-
-
-def place_given(shots: Sequence[Shot], poses: Sequence[Pose]) -> Given:
-    estimates = np.array([shot.view.estimate.camera_height for shot in shots])
-    registered = register([_sighting(shot, pose) for shot, pose in zip(shots, poses, strict=True)])
-    to_plan = registered.world_to_plan if registered.world_to_plan[2, 2] < np.cos(np.radians(1)) else np.eye(3)
-    places = np.array([pose.position for pose in poses]) @ to_plan.T
-    turns = [about_z(heading) for heading in registered.views.headings]
-    edges = _sure_edges(shots)
+def place_given(every: Sequence[View], by_photo: Mapping[Path, Pose]) -> Reconstruction:
+    """In metres, with the x and y of the given world once that is level."""
+    views = [view for view in every if view.photo in by_photo]
+    if not views:
+        raise FormatError("none of the photos that show a room has a pose")
+    poses, estimates = [by_photo[view.photo] for view in views], np.array([view.height for view in views])
+    world = level_world(views, poses)
+    leaning = world.world_to_plan[2, 2] < np.cos(np.radians(1))
+    places = world.positions if leaning else np.array([pose.position for pose in poses])
+    turns = [about_z(heading) for heading in world.headings]
+    edges = _sure_edges(views)
 
     baselines = {pair: float(np.linalg.norm(edge.relative.position)) for pair, edge in edges.items()}
     spans = [(baselines[i, j] * estimates[i], np.linalg.norm(places[i] - places[j])) for i, j in edges]
@@ -52,16 +51,16 @@ def place_given(shots: Sequence[Shot], poses: Sequence[Pose]) -> Given:
     metres, given = np.reshape(spans, (-1, 2)).T
     ratios = metres / np.maximum(given, 1e-12)
     unit = float(np.quantile(ratios, 0.5, weights=metres, method="inverted_cdf")) if spans else None
-    scale = registered.scale if unit is None else unit
+    scale = place_by_walls(views, world, estimates.tolist())[1] if unit is None else unit
     metric = abs(np.log(scale)) < np.log(METRIC)
     places = places * (1 if metric else scale)
 
     heights = estimates / scale if metric else estimates
     fitting = {pair for pair, edge in edges.items() if _fits(edge, pair, places, turns, heights)}
-    against = np.zeros(len(shots))
+    against = np.zeros(len(views))
     for pair, edge in edges.items():
         against[list(pair)] += -np.inf if pair in fitting else edge.evidence
-    wrong = (against > 2 * SURE) | (registered.leans > MAX_LEAN)
+    wrong = (against > 2 * SURE) | (world.leans > MAX_LEAN)
     if wrong.mean() > 0.5:
         raise FormatError(
             "the poses do not fit the photos: each must be from the camera to the world, for a camera with x right, "
@@ -75,10 +74,26 @@ def place_given(shots: Sequence[Shot], poses: Sequence[Pose]) -> Given:
 
     reasons = dict.fromkeys(np.flatnonzero(off_floor).tolist(), OFF_THE_FLOOR)
     reasons |= dict.fromkeys(np.flatnonzero(wrong).tolist(), WRONG_POSE)
-    kept = {n: Pose(np.array([*places[n, :2], heights[n]]), turns[n]) for n in range(len(shots)) if n not in reasons}
+    kept = {n: Pose(np.array([*places[n, :2], heights[n]]), turns[n]) for n in range(len(views)) if n not in reasons}
     matched = {pair: edge.matches for pair, edge in edges.items() if pair in fitting and set(pair) <= kept.keys()}
-    refined, landmarks = bundle_adjust(shots, _over_the_floor(shots, kept, matched), matched, anchored=True)
-    return Given(_unless_needless(kept, refined), reasons, landmarks, bool(metric), unit)
+    refined, landmarks = bundle_adjust(views, _over_the_floor(views, kept, matched), matched, anchored=True)
+    placed = tuple(
+        replace(views[n], pose=pose, placement="given", landmarks=landmarks.get(n, Landmarks()))
+        for n, pose in _unless_needless(kept, refined).items()
+    )
+    loose = [Component((views[n],), reason=why) for n, why in reasons.items()]
+    loose += [Component((view,), reason=NO_POSE) for view in every if view.photo not in by_photo]
+    warnings = tuple(_warnings(unit, metric)) if len(views) > 1 else ()
+    return Reconstruction((Component(placed), *loose), given=True, metric=bool(metric), warnings=warnings)
+
+
+def _warnings(unit: float | None, metric: bool) -> Iterator[str]:
+    if unit is None:
+        yield "No two photos share enough from different places to confirm the unit of the poses."
+    elif not metric:
+        yield f"The poses are not in metres: by the pictures, their unit is about {unit:.3g} m."
+    elif abs(np.log(unit)) > np.log(MAX_DISCORD):
+        yield f"The poses were taken to be in metres, but the pictures suggest a unit of {unit:.2f} m."
 
 
 def _unless_needless(given: Group, refined: Group) -> Group:
@@ -93,18 +108,13 @@ def _unless_needless(given: Group, refined: Group) -> Group:
     }
 
 
-def _sighting(shot: Shot, pose: Pose) -> Sighting:
-    lines, height = shot.view.estimate.boundary, shot.view.estimate.camera_height
-    return Sighting(pose, shot.view.photo_to_level, lines.latitudes, camera_height=height)
-
-
-def _sure_edges(shots: Sequence[Shot]) -> dict[Pair, PoseEdge]:
+def _sure_edges(views: Sequence[View]) -> dict[Pair, PoseEdge]:
     """Of each photo with the likeliest others, and in a crowd with one that is less like it, and so farther off."""
-    affinities = Catalogue([shot.features for shot in shots]).affinities(np.arange(len(shots)))
-    ranks = [rank for rank in (0, max(1, len(shots) // 30)) if rank < len(shots) - 1]
-    likely = np.argsort(-affinities + np.diag(np.full(len(shots), np.inf)), axis=1)[:, ranks]
+    affinities = Catalogue([view.features for view in views]).affinities(np.arange(len(views)))
+    ranks = [rank for rank in (0, max(1, len(views) // 30)) if rank < len(views) - 1]
+    likely = np.argsort(-affinities + np.diag(np.full(len(views), np.inf)), axis=1)[:, ranks]
     pairs = {(min(one, other), max(one, other)) for one, row in enumerate(likely.tolist()) for other in row}
-    best = {pair: max(found, key=lambda edge: edge.evidence) for pair, found in edges_of(shots, pairs).items() if found}
+    best = {pair: max(found, key=lambda edge: edge.evidence) for pair, found in edges_of(views, pairs).items() if found}
     return {pair: edge for pair, edge in best.items() if edge.evidence > SURE}
 
 
@@ -120,9 +130,9 @@ def _largest_storey(floors: Floats, sound: np.ndarray) -> np.ndarray:
     return near[((near @ sound.astype(int)) * sound).argmax()]
 
 
-def _over_the_floor(shots: Sequence[Shot], poses: Group, matched: Mapping[Pair, Matches]) -> Group:
+def _over_the_floor(views: Sequence[View], poses: Group, matched: Mapping[Pair, Matches]) -> Group:
     """Raised or lowered together, to where the keypoints on the floor put it at the cameras' given spacing."""
-    found, rises, weights = bundle_adjust(shots, poses, matched)[0], [0.0], [MIN_BASELINE**2]
+    found, rises, weights = bundle_adjust(views, poses, matched)[0], [0.0], [MIN_BASELINE**2]
     for one, other in matched:
         given, seen = (np.linalg.norm(each[one].position - each[other].position) for each in (poses, found))
         rises.append(found[one].position[2] * given / max(seen, 1e-6) - poses[one].position[2])

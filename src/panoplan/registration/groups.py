@@ -13,7 +13,7 @@ from panoplan.geometry.rotation import about_z
 from panoplan.registration.agreement import RelativePose, agree, nearest_pairs, objection, relative_pose, standing
 from panoplan.registration.passage import MAX_GAIN, passage_evidence
 from panoplan.registration.pose_edges import SURE, PoseEdge
-from panoplan.registration.shot import Shot
+from panoplan.registration.view import View
 
 Pair: TypeAlias = tuple[int, int]
 Group: TypeAlias = dict[int, Pose]  # of each photo's level frame, over a floor at z = 0
@@ -59,13 +59,10 @@ class _Joining:
 class Groups:
     """Every photo starts as a group of its own."""
 
-    def __init__(self, shots: Sequence[Shot]) -> None:
-        self._shots = shots
-        self.labels: Ints = np.arange(len(shots))
-        self.poses: dict[int, Group] = {
-            name: {name: Pose(np.array([0, 0, shot.view.estimate.camera_height]), np.eye(3))}
-            for name, shot in enumerate(shots)
-        }
+    def __init__(self, views: Sequence[View]) -> None:
+        self._views = views
+        self.labels: Ints = np.arange(len(views))
+        self.poses: dict[int, Group] = {name: {name: view.pose} for name, view in enumerate(views)}
         self.rejections: dict[int, str] = {}  # why a photo's edges were last turned down
         self._objected: set[tuple[PoseEdge, int, int]] = set()
 
@@ -87,13 +84,13 @@ class Groups:
         evidence = _together(each for ends, each in between if joining.bears_out(ends, each))
         if evidence + MAX_GAIN < least or (key := (edge, len(joining.kept), len(joining.moved))) in self._objected:
             return
-        evidence += passage_evidence(self._shots, joining.kept, joining.moved)
+        evidence += passage_evidence(self._views, joining.kept, joining.moved)
         if evidence < least:
             return
         rivals = [(ends, each) for ends, each in between if not joining.bears_out(ends, each)]
         for rival in (self._joining(*each) for each in rivals[:3]):
             against = _together(each for ends, each in rivals if rival.bears_out(ends, each))
-            against += passage_evidence(self._shots, rival.kept, rival.moved)
+            against += passage_evidence(self._views, rival.kept, rival.moved)
             if against + CLEAR_LEAD > evidence and not self._is_contradicted(rival, against):
                 self.rejections |= dict.fromkeys(joining.moved, AMBIGUOUS)
                 return
@@ -118,14 +115,14 @@ class Groups:
         excesses = np.array(objections) - max(evidence - 2 * SURE, 0) / 2
         return bool(objections) and bool(np.median(excesses) > 0 or (excesses > FIRMLY).sum() > 1)
 
-    def _witnesses(self, joining: _Joining) -> Iterator[tuple[Shot, Shot, RelativePose, float]]:
+    def _witnesses(self, joining: _Joining) -> Iterator[tuple[View, View, RelativePose, float]]:
         """The nearest pairs of photos, one from each group, of which one would stand well inside the other's room."""
         for one, other, relative in nearest_pairs(joining.kept, joining.moved, 10 * MAX_WITNESSES):
-            if any(inside := standing(self._shots[one], self._shots[other], relative)):
-                yield self._shots[one], self._shots[other], relative, MAX_OBJECTION[all(inside)]
+            if any(inside := standing(self._views[one], self._views[other], relative)):
+                yield self._views[one], self._views[other], relative, MAX_OBJECTION[all(inside)]
 
 
 def _together(edges: Iterable[PoseEdge]) -> float:
-    """Edges between the same groups rest partly on the same keypoints, so each counts half as much as the one before."""
+    """Edges between the same groups rest partly on the same keypoints, so each counts half of the one before."""
     gains = sorted((edge.evidence - CHANCE for edge in edges), reverse=True)
     return CHANCE + sum(gains[:1]) + min(sum(gain / 2**rank for rank, gain in enumerate(gains[1:], 1)), MAX_BACKING)

@@ -7,7 +7,7 @@ import numpy as np
 from panoplan.geometry.arrays import Flags, Floats
 from panoplan.geometry.pose import Pose
 from panoplan.registration.agreement import nearest_pairs, standing, walls_against
-from panoplan.registration.shot import Shot
+from panoplan.registration.view import View
 
 SAME_DOOR = 0.35  # metres between two readings of a door's middle, or from it to a camera that stands there
 MAX_PAIRS = 24  # of photos, one from each group, whose rooms must keep clear of each other
@@ -16,13 +16,13 @@ DOOR_GAIN = 1.5  # nats, for a door on a door, and again for a camera in one
 MAX_GAIN = 2 * DOOR_GAIN
 
 
-def passage_evidence(shots: Sequence[Shot], one: Mapping[int, Pose], other: Mapping[int, Pose]) -> float:
+def passage_evidence(views: Sequence[View], one: Mapping[int, Pose], other: Mapping[int, Pose]) -> float:
     """In nats. The groups are in one frame, in estimated metres.
 
     Chance seldom lays a door on a door, or a camera in one, and leaves the rooms side by side. Rooms that lie on each
     other gain nothing by their doors, since two rooms of one design would too.
     """
-    doors = [_doors(shots, group) for group in (one, other)]
+    doors = [_doors(views, group) for group in (one, other)]
     places = [np.array([pose.position[:2] for pose in group.values()]) for group in (one, other)]
     door_on_door = _near(*doors).any()
     camera_in_door = _near(places[0], doors[1]).any() or _near(places[1], doors[0]).any()
@@ -40,17 +40,17 @@ def passage_evidence(shots: Sequence[Shot], one: Mapping[int, Pose], other: Mapp
     )
     for a, b, relative in nearest_pairs(next(in_rooms), next(in_rooms), MAX_PAIRS):
         through = (
-            walls_against(shots[a], shots[b], relative)[1] + walls_against(shots[b], shots[a], relative.reversed)[1]
+            walls_against(views[a], views[b], relative)[1] + walls_against(views[b], views[a], relative.reversed)[1]
         )
-        if through / 2 > CLASH or all(standing(shots[a], shots[b], relative)):
+        if through / 2 > CLASH or all(standing(views[a], views[b], relative)):
             return 0.0
     return DOOR_GAIN * (int(door_on_door) + int(camera_in_door))
 
 
-def _doors(shots: Sequence[Shot], group: Mapping[int, Pose]) -> Floats:
+def _doors(views: Sequence[View], group: Mapping[int, Pose]) -> Floats:
     return np.vstack(
         [
-            pose.position[:2] + pose.position[2] * shots[name].doors @ pose.photo_to_world[:2, :2].T
+            pose.position[:2] + pose.position[2] * views[name].doors @ pose.photo_to_world[:2, :2].T
             for name, pose in group.items()
         ]
     )

@@ -1,7 +1,7 @@
 """From a home's photos to the poses of each group of them that fits together."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -13,8 +13,10 @@ from panoplan.registration.groups import CHANCE, Group, Groups, Pair
 from panoplan.registration.landmarks import Landmarks
 from panoplan.registration.matching import Matches
 from panoplan.registration.pose_edges import SURE, PoseEdge, find_edges
+from panoplan.registration.reconstruction import Component
 from panoplan.registration.retrieval import Catalogue
-from panoplan.registration.shot import Shot
+from panoplan.registration.view import Placement, View
+from panoplan.runtime.progress import Progress, quietly
 from panoplan.runtime.threads import map_on_cores
 
 # Each round: the comparisons for each group, those for each of its photos, and the evidence that joins two groups.
@@ -23,37 +25,34 @@ NEIGHBOURS = 3  # that each photo is compared with once it is placed, to stiffen
 OTHER_FLOOR = 1.6  # the factor between a camera's height over its group's floor and that which its picture suggests
 
 NO_OVERLAP = "it shares too little with any other photo"
+APART = (
+    "it is one of {} photos that fit together but not with the plan: add a photo in the doorway between them, or fuse "
+    "them apart"
+)
 OFF_THE_FLOOR = "it was taken on a stair or another storey, and a plan holds one storey"
 
 
-@dataclass(frozen=True, eq=False)
-class Placement:
-    """Photos go by their index. A pose is of a level frame, over a floor at z = 0, in estimated metres."""
+def place(views: Sequence[View], progress: Progress = quietly) -> list[Component]:
+    """Of one storey: the largest component, and then the loose ones. Their poses are in estimated metres.
 
-    groups: tuple[Group, ...]  # of two photos or more, the largest first, each in a frame of its own
-    reasons: Mapping[int, str]  # why each of the other photos is in none
-    landmarks: Mapping[int, Landmarks]  # that each placed photo sees, about its lens and in camera heights
-
-
-def place(shots: Sequence[Shot], show: Callable[[str, int, int], None] | None = None) -> Placement:
-    """Each photo is compared with a few likely others, so the time grows about as the number of photos does."""
-    groups, catalogue = Groups(shots), Catalogue([shot.features for shot in shots])
+    Each photo is compared with a few likely others, so the time grows about as the number of photos does.
+    """
+    groups, catalogue = Groups(views), Catalogue([view.features for view in views])
     edges: dict[Pair, list[PoseEdge]] = {}
     for done, (each_group, each_photo, least) in enumerate(ROUNDS, 1):
         if len(groups.poses) > 1:
             affinities = catalogue.affinities(groups.labels)
-            edges |= edges_of(shots, _likely_pairs(affinities, groups, edges, each_group, each_photo))
+            edges |= edges_of(views, _likely_pairs(affinities, groups, edges, each_group, each_photo))
             groups.join(edges, least)
-        if show:
-            show("Placing", done, len(ROUNDS))
+        progress("Placing", done, len(ROUNDS))
 
-    placed, reasons = [], {name: groups.rejections.get(name, NO_OVERLAP) for name in range(len(shots))}
+    placed, reasons = [], {name: groups.rejections.get(name, NO_OVERLAP) for name in range(len(views))}
     landmarks: dict[int, Landmarks] = {}
     for poses in (poses for poses in groups.poses.values() if len(poses) > 1):
-        edges |= edges_of(shots, _near_pairs(poses) - edges.keys())
-        poses, found = bundle_adjust(shots, poses, _agreeing(poses, edges))
+        edges |= edges_of(views, _near_pairs(poses) - edges.keys())
+        poses, found = bundle_adjust(views, poses, _agreeing(poses, edges))
         landmarks |= found
-        misfits = np.log([pose.position[2] / shots[name].view.estimate.camera_height for name, pose in poses.items()])
+        misfits = np.log([pose.position[2] / views[name].estimate.camera_height for name, pose in poses.items()])
         usual = np.sort(misfits)[(len(misfits) - 1) // 2]
         on_floor = dict(zip(poses, np.abs(misfits - usual) < np.log(OTHER_FLOOR), strict=True))
         reasons |= {name: OFF_THE_FLOOR for name in poses if not on_floor[name]}
@@ -62,13 +61,22 @@ def place(shots: Sequence[Shot], show: Callable[[str, int, int], None] | None = 
             {n: Pose(poses[n].position * scale, poses[n].photo_to_world) for n in sorted(poses) if on_floor[n]}
         )
     placed = sorted((group for group in placed if len(group) > 1), key=lambda group: (-len(group), min(group)))
-    reasons = {name: why for name, why in reasons.items() if not any(name in group for group in placed)}
-    return Placement(tuple(placed), reasons, landmarks)
+    placed = placed or [{0: views[0].pose}]
+
+    def component(group: Group, placement: Placement) -> Component:
+        members = (
+            replace(views[n], pose=group[n], placement=placement, landmarks=landmarks.get(n, Landmarks()))
+            for n in group
+        )
+        return Component(tuple(members), reason=APART.format(len(group)) * (placement == "loose"))
+
+    alone = [Component((views[n],), reason=why) for n, why in reasons.items() if all(n not in each for each in placed)]
+    return [component(placed[0], "matched"), *(component(group, "loose") for group in placed[1:]), *alone]
 
 
-def edges_of(shots: Sequence[Shot], pairs: Iterable[Pair]) -> dict[Pair, list[PoseEdge]]:
+def edges_of(views: Sequence[View], pairs: Iterable[Pair]) -> dict[Pair, list[PoseEdge]]:
     listed = sorted(pairs)
-    found = map_on_cores(lambda pair: find_edges(shots[pair[0]], shots[pair[1]]), listed)
+    found = map_on_cores(lambda pair: find_edges(views[pair[0]], views[pair[1]]), listed)
     return dict(zip(listed, found, strict=True))
 
 

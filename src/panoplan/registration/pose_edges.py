@@ -21,7 +21,7 @@ from panoplan.registration.epipolar import (
     refined,
 )
 from panoplan.registration.matching import Matches, match_features
-from panoplan.registration.shot import Shot, columns_of
+from panoplan.registration.view import View, columns_of
 
 TURN_SIGMA, LINELESS_TURN_SIGMA = np.radians(0.4), np.radians(4)
 OFF_SQUARE = np.radians(np.arange(-45, 46, 3)).tolist()
@@ -63,7 +63,7 @@ class _Reading(NamedTuple):
     penalty: float = 0.0  # nats, for the many headings that were tried to find it
 
 
-def find_edges(first: Shot, second: Shot) -> list[PoseEdge]:
+def find_edges(first: View, second: View) -> list[PoseEdge]:
     """None for most photos that share no view, and several where a pattern repeats."""
     ours, theirs = first.features, second.features
     turns = ours.heading - theirs.heading + np.arange(4) * np.pi / 2
@@ -92,7 +92,7 @@ def find_edges(first: Shot, second: Shot) -> list[PoseEdge]:
     return edges
 
 
-def _by_walls(first: Shot, second: Shot, matches: Matches, heading: float) -> Iterator[PoseEdge]:
+def _by_walls(first: View, second: View, matches: Matches, heading: float) -> Iterator[PoseEdge]:
     """The shape of a room is never enough: a few keypoints must agree too, with nothing left free to fit them."""
     for relative, evidence in pose_by_walls(first, second, heading):
         direction = relative.position / (np.linalg.norm(relative.position) + 1e-9)
@@ -104,19 +104,19 @@ def _support(reading: _Reading) -> float:
     return reading.support
 
 
-def _pairs(first: Shot, second: Shot, matches: Matches, turn: Floats) -> RayPairs:
+def _pairs(first: View, second: View, matches: Matches, turn: Floats) -> RayPairs:
     ours, theirs = first.features, second.features
     farther = ours.spans[matches.first] / theirs.spans[matches.second]
     return RayPairs(ours.rays[matches.first].astype(float), theirs.rays[matches.second] @ turn.T, farther)
 
 
-def _readings(first: Shot, second: Shot, matches: Matches, heading: float, count: int) -> Iterator[_Reading]:
+def _readings(first: View, second: View, matches: Matches, heading: float, count: int) -> Iterator[_Reading]:
     turn = about_z(heading)
     for support, direction in likely_directions(_pairs(first, second, matches, turn), matches.weights, count):
         yield _Reading(support, matches, turn, direction)
 
 
-def _edge(first: Shot, second: Shot, reading: _Reading) -> PoseEdge | None:
+def _edge(first: View, second: View, reading: _Reading) -> PoseEdge | None:
     _, matches, turn, direction, _ = reading
     pairs = _pairs(first, second, matches, turn)
     turn_sigma = TURN_SIGMA if first.on_axes and second.on_axes else LINELESS_TURN_SIGMA
@@ -148,7 +148,7 @@ def _edge(first: Shot, second: Shot, reading: _Reading) -> PoseEdge | None:
 
 
 def _relative_poses(
-    first: Shot, second: Shot, pairs: RayPairs, weights: Floats, direction: Floats, rotation: Floats
+    first: View, second: View, pairs: RayPairs, weights: Floats, direction: Floats, rotation: Floats
 ) -> Iterator[tuple[RelativePose, float]]:
     """How far off the second camera is, so that the keypoints lie on the rooms' surfaces and the walls on each other.
 
@@ -158,15 +158,15 @@ def _relative_poses(
     spread = np.hypot(ON_SURFACE, RAY_SIGMA / np.sqrt(np.maximum(1 - pairs.cosines**2, 1e-9)))
     on, beyond = np.zeros((2, 2, len(BASELINES), len(pairs)))
     sides = (first, pairs.first, BASELINES), (second, pairs.second @ rotation, BASELINES / relatives.height)
-    for side, ((shot, rays, baselines), distances) in enumerate(zip(sides, pairs.distances(direction), strict=True)):
-        reaches = shot.reach(rays)
+    for side, ((view, rays, baselines), distances) in enumerate(zip(sides, pairs.distances(direction), strict=True)):
+        reaches = view.reach(rays)
         past = np.log(np.maximum(baselines[:, None] * distances / reaches, 1e-9)) / spread
         on[side] = (
             np.exp(-0.5 * past**2) * ON_SURFACE / spread * np.where(reaches * rays[:, 2] < -0.999, FLOOR_WEIGHT, 1)
         )
-        beyond[side] = (past > 4) & ~shot.doorways[columns_of(rays)]
+        beyond[side] = (past > 4) & ~view.doorways[columns_of(rays)]
     walls = np.mean([walls_against(first, second, relatives), walls_against(second, first, relatives.reversed)], 0)
-    heights = np.log(relatives.height * first.view.estimate.camera_height / second.view.estimate.camera_height)
+    heights = np.log(relatives.height * first.estimate.camera_height / second.estimate.camera_height)
     shares = weights / weights.sum()
     by_side, by_both = (on - 0.5 * beyond) @ shares, walls[0] - walls[1] - heights**2
     chosen: list[int] = []

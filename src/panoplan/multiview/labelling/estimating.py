@@ -1,25 +1,27 @@
 """What each frame of a scene shows once it is level: by a model, or from a folder of estimates."""
 
 import os
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import numpy as np
 
-from panoplan.errors import FormatError
+from panoplan.errors import FormatError, PhotoError
 from panoplan.formats.datasets.scenes import Frame, Scene
 from panoplan.formats.mvl import COLUMNS, read_phi_coords
 from panoplan.geometry.arrays import Floats, Pixels
 from panoplan.geometry.boundary import Boundary
-from panoplan.geometry.lines import resampled, turned_lines
+from panoplan.geometry.lines import turned_lines
 from panoplan.geometry.rotation import angle_between, upright
 from panoplan.inference.estimate import MAX_LATITUDE, MIN_LATITUDE, SIDES, boundary_from
-from panoplan.multiview.labelling.conventions import CONVENTION
-
-if TYPE_CHECKING:
-    from panoplan.inference.model import Model
-    from panoplan.registration.shot import Shot
+from panoplan.inference.model import Model
+from panoplan.photo.open import open_panorama
+from panoplan.photo.resample import rotate_panorama
+from panoplan.registration.conventions import CONVENTION
+from panoplan.registration.reading import check_finite, read_views
+from panoplan.registration.view import View
+from panoplan.runtime.threads import map_on_cores
 
 LEVEL_ENOUGH = np.radians(0.02)
 NEAR_AXIS = np.radians(10)  # a world's axis this near the cameras' mean up is taken for up
@@ -27,76 +29,62 @@ MAX_TILT = np.radians(30)  # past this, a room's lines need not cross each of a 
 TOO_TILTED = "it is tilted by over 30°, which phi_coords cannot describe"
 
 
-@dataclass(frozen=True, eq=False)
-class Seen:
-    frame: Frame
-    photo_to_level: Floats
-    latitudes: Floats  # (2, COLUMNS), in its level frame
-    sigmas: Floats | None = None
-    shot: "Shot | None" = None  # to place it by, where it has no pose
-
-    def in_photo(self, latitudes: Floats) -> Floats:
-        """Lines of its level frame, as the photo itself shows them."""
-        _check_tilt(self.photo_to_level)
-        return turned_lines(latitudes, self.photo_to_level.T, COLUMNS)
-
-    def true_lines(self) -> Floats | None:
-        """In its level frame."""
-        lines = self.frame.true_lines()
-        return None if lines is None else _levelled(lines, self.photo_to_level)
-
-
 @dataclass(frozen=True)
 class Estimator:
-    model: "Model | None"  # needed unless there are both poses and estimates
+    model: Model | None  # needed unless there are both poses and estimates
     estimates: Path | None = None
     truthful: bool = False  # a published frame's true label stands in for its estimate
 
-    def __call__(self, frame: Frame, scene: Scene, up: Floats) -> Seen:
-        """`up` is that of the scene's world. Raises PhotoError or FormatError, which do not name the photo."""
-        if frame.pose is None or not (scene.published or self.estimates):
-            seen = self._by_its_lines(frame)
-            return self.from_file(frame, seen.photo_to_level, seen.shot) if self.estimates else seen
+    def views_of(self, scene: Scene, done: Callable[[], None]) -> tuple[list[View], dict[Path, str]]:
+        """And why each other photo has none. `done` is called after each."""
+        up, read, refused = up_of(scene), dict[Path, View](), dict[Path, str]()
+        by_poses = scene.frames[0].pose and (scene.published or self.estimates)
+        if not by_poses:
+            assert self.model is not None
+            found, refused = read_views([frame.photo for frame in scene.frames], self.model, 1, lambda *_: done())
+            read = {view.photo: view for view in found}
+
+        def estimate(frame: Frame) -> View | None:
+            try:
+                view = self._by_its_pose(frame, up) if by_poses else read.get(frame.photo)
+                if view and self.estimates and not by_poses:
+                    lines = Boundary.exact(self.from_file(frame, view.photo_to_level))
+                    return replace(view, estimate=replace(view.estimate, boundary=lines))
+                return view
+            except (PhotoError, FormatError) as error:
+                refused[frame.photo] = str(error)
+                return None
+
+        views = []
+        for view in map_on_cores(estimate, scene.frames):
+            views += [view] if view else []
+            if by_poses:
+                done()
+        return views, refused
+
+    def _by_its_pose(self, frame: Frame, up: Floats) -> View:
+        """`up` is that of the scene's world."""
+        assert frame.pose is not None
         own_up = up @ frame.pose.photo_to_world
         photo_to_level = upright(own_up) if angle_between(own_up, np.eye(3)[2]) > LEVEL_ENOUGH else np.eye(3)
         if self.truthful and (true := frame.true_lines()) is not None:
-            return Seen(frame, photo_to_level, _levelled(true, photo_to_level))
-        if self.estimates:
-            return self.from_file(frame, photo_to_level)
-        assert self.model is not None
-        model = self.model.lines_only or self.model
-        boundary = boundary_from(model.run(_level_pixels(frame.photo, photo_to_level, model.width)), 0)
-        return Seen(frame, photo_to_level, *_lines_of(boundary))
+            boundary = Boundary.exact(levelled(true, photo_to_level))
+        elif self.estimates:
+            boundary = Boundary.exact(self.from_file(frame, photo_to_level))
+        else:
+            assert self.model is not None
+            model = self.model.lines_only or self.model
+            check_finite(
+                boundary := boundary_from(model.run(_level_pixels(frame.photo, photo_to_level, model.width)), 0)
+            )
+        return View.of_lines(frame.photo, photo_to_level, boundary)
 
-    def with_one_way_up(self, seen: list[Seen]) -> list[Seen]:
-        """Those with no pose that the model turned over in error are read again, as they were taken."""
-        if not (shots := [each.shot for each in seen if each.shot]):
-            return seen
-        from panoplan.registration.way_up import trusting_the_camera, wrongly_turned
-
-        assert self.model is not None
-        trusting = replace(self, model=trusting_the_camera(self.model))
-        return [
-            trusting._by_its_lines(each.frame) if wrong else each
-            for each, wrong in zip(seen, wrongly_turned(shots), strict=True)
-        ]
-
-    def _by_its_lines(self, frame: Frame) -> Seen:
-        from panoplan.inference.upright import view_level
-        from panoplan.photo.open import open_panorama
-        from panoplan.registration.shot import shot_of
-
-        assert self.model is not None
-        panorama = open_panorama(frame.photo)
-        view = view_level(panorama, self.model)
-        shot = None if frame.pose else shot_of(panorama, view)
-        return Seen(frame, view.photo_to_level, *_lines_of(view.estimate.boundary), shot)
-
-    def from_file(self, frame: Frame, photo_to_level: Floats, shot: "Shot | None" = None) -> Seen:
+    def from_file(self, frame: Frame, photo_to_level: Floats) -> Floats:
+        """Its latitudes (2, COLUMNS), in that level frame."""
         npz, npy = (Path(f"{self.estimates}/{frame.name}{suffix}") for suffix in (".npz", ".npy"))
         file = npy if os.path.lexists(npy) and not os.path.lexists(npz) else npz
         try:
-            return Seen(frame, photo_to_level, _levelled(read_phi_coords(file), photo_to_level), shot=shot)
+            return levelled(read_phi_coords(file), photo_to_level)
         except FormatError as error:
             raise FormatError(f"its estimate {file}: {error}") from None
 
@@ -113,22 +101,18 @@ def up_of(scene: Scene) -> Floats:
 
 
 def _level_pixels(photo: Path, photo_to_level: Floats, width: int) -> Pixels:
-    from panoplan.photo.open import open_panorama
-    from panoplan.photo.resample import rotate_panorama
-
     if (photo_to_level == np.eye(3)).all():
         return open_panorama(photo, width).pixels
     return rotate_panorama(open_panorama(photo).pixels, photo_to_level, width)
 
 
-def _lines_of(boundary: Boundary) -> tuple[Floats, Floats]:
-    sigmas = np.array([boundary.ceiling_sigma, boundary.floor_sigma])
-    if not np.isfinite([boundary.latitudes, sigmas]).all():  # the kernels would index by them, unchecked
-        raise FormatError("the model's estimate of it is not a number: the model is damaged")
-    return resampled(boundary.latitudes, COLUMNS), resampled(sigmas, COLUMNS)
+def in_photo(latitudes: Floats, photo_to_level: Floats) -> Floats:
+    """Lines of a level frame, as the photo itself shows them."""
+    _check_tilt(photo_to_level)
+    return turned_lines(latitudes, photo_to_level.T, COLUMNS)
 
 
-def _levelled(latitudes: Floats, photo_to_level: Floats) -> Floats:
+def levelled(latitudes: Floats, photo_to_level: Floats) -> Floats:
     _check_tilt(photo_to_level)
     return SIDES * (SIDES * turned_lines(latitudes, photo_to_level, COLUMNS)).clip(MIN_LATITUDE, MAX_LATITUDE)
 

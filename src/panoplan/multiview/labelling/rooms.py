@@ -1,21 +1,23 @@
-"""Estimate a scene's frames, place them, and sort them into registered rooms."""
+"""Estimate a scene's frames, register them, and sort them into rooms."""
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from pathlib import Path
 
 import numpy as np
 
-from panoplan.errors import FormatError, PhotoError
 from panoplan.formats.datasets.examples import Problem
 from panoplan.formats.datasets.scenes import Frame, Scene
-from panoplan.formats.mvl import PHOTO_TO_OPTICAL
-from panoplan.geometry.pose import Pose
-from panoplan.multiview.labelling.conventions import ONE_PLACE, misreading_of, wrongly_in_one_place
-from panoplan.multiview.labelling.estimating import Estimator, Seen, up_of
-from panoplan.multiview.registration import USUAL_HEIGHT, Sighting, register
+from panoplan.formats.mvl import COLUMNS, PHOTO_TO_OPTICAL
+from panoplan.multiview.grouping import group_views
+from panoplan.multiview.labelling.estimating import Estimator
 from panoplan.multiview.views import Views
-from panoplan.runtime.threads import map_on_cores
+from panoplan.registration.conventions import ONE_PLACE, misreading_of, wrongly_in_one_place
+from panoplan.registration.reconstruction import Component
+from panoplan.registration.register import register
+from panoplan.registration.view import View
+from panoplan.registration.world import level_world, place_by_walls
 
 STOREY = 2.8  # metres from one floor to the next
 ODD_HEIGHT = 20  # times the others', or as many times lower: it is in another unit
@@ -24,8 +26,9 @@ ODD_HEIGHT = 20  # times the others', or as many times lower: it is in another u
 @dataclass(frozen=True, eq=False)
 class RoomOfViews:
     name: str
-    seen: tuple[Seen, ...]
-    views: Views
+    frames: tuple[Frame, ...]
+    seen: tuple[View, ...]  # one a frame
+    views: Views  # the same as arrays, moved by whole kilometres to lie near the origin, which single precision needs
     remarks: Mapping[int, str] = field(default_factory=dict)  # why a view is in a room by itself
 
 
@@ -33,89 +36,71 @@ def rooms_of(
     scene: Scene, estimator: Estimator, done: Callable[[], None] = lambda: None
 ) -> tuple[list[RoomOfViews], list[Problem]]:
     """And the frames that could not be estimated. `done` is called after each frame."""
-    up, seen, problems = up_of(scene), [], []
-    usual = float(np.median([frame.camera_height for frame in scene.frames if frame.camera_height] or [1]))
-
-    def estimate(frame: Frame) -> Seen | Problem:
-        if frame.camera_height and not 1 / ODD_HEIGHT < frame.camera_height / usual < ODD_HEIGHT:
-            return Problem(frame.photo, f"its camera height is {frame.camera_height:g}, and the others' are {usual:g}")
-        try:
-            return estimator(frame, scene, up)
-        except (PhotoError, FormatError) as error:
-            return Problem(frame.photo, str(error))
-
-    for result in map_on_cores(estimate, scene.frames):
-        seen += [result] if isinstance(result, Seen) else []
-        problems += [result] if isinstance(result, Problem) else []
-        done()
-    if not seen:
+    odd = _odd_heights(scene.frames)
+    frames = {frame.photo: frame for frame in scene.frames if frame.photo not in odd}
+    views, refused = estimator.views_of(replace(scene, frames=tuple(frames.values())), done)
+    problems = [Problem(frame.photo, why) for frame in scene.frames if (why := (odd | refused).get(frame.photo))]
+    if not views:
         return [], problems
-    seen = estimator.with_one_way_up(seen)
-    checked = seen[0].frame.pose is not None and not estimator.truthful
-    file_to_world = PHOTO_TO_OPTICAL.T if scene.published else np.eye(3)
-    if checked and (cause := misreading_of([_sighting(each) for each in seen], file_to_world)):
-        return [], [*problems, _left_out(seen, scene, cause)]
-    rooms = list(_published(seen, scene) if scene.published else _posed(seen) if seen[0].frame.pose else _placed(seen))
-    if checked and any(wrongly_in_one_place(room.views) for room in rooms):
-        return [], [*problems, _left_out(seen, scene, ONE_PLACE)]
+    poses = [pose for view in views if (pose := frames[view.photo].pose)]
+    checked = poses and not estimator.truthful
+    if checked and (cause := misreading_of(views, poses, PHOTO_TO_OPTICAL.T if scene.published else np.eye(3))):
+        return [], [*problems, _left_out(views, scene, cause)]
+    components = _posed(views, frames, scene) if poses else ((each, True) for each in register(views).components)
+    rooms = [room for component, known in components for room in _rooms(component, known, frames, scene)]
+    if checked and any(wrongly_in_one_place(room.seen) for room in rooms):
+        return [], [*problems, _left_out(views, scene, ONE_PLACE)]
     names = [scene.name] if len(rooms) == 1 else [f"{scene.name}-{number}" for number in range(len(rooms))]
     return [replace(room, name=name) for room, name in zip(rooms, names, strict=True)], problems
 
 
-def _left_out(seen: Sequence[Seen], scene: Scene, cause: str) -> Problem:
-    return Problem(seen[0].frame.photo, f"left out with all {len(seen)} photos of {scene.name}: {cause}")
+def _odd_heights(frames: Sequence[Frame]) -> dict[Path, str]:
+    heights = {frame.photo: frame.camera_height for frame in frames if frame.camera_height}
+    usual = float(np.quantile(list(heights.values()) or [1], 0.5, method="lower"))
+    return {
+        photo: f"its camera height is {height:g}, and the others' are {usual:g}"
+        for photo, height in heights.items()
+        if not 1 / ODD_HEIGHT < height / usual < ODD_HEIGHT
+    }
 
 
-def _sighting(seen: Seen, pose: Pose | None = None, height: float | None = None) -> Sighting:
-    pose = pose or seen.frame.pose
-    assert pose is not None
-    return Sighting(pose, seen.photo_to_level, seen.latitudes, seen.sigmas, height or seen.frame.camera_height)
+def _left_out(views: Sequence[View], scene: Scene, cause: str) -> Problem:
+    return Problem(views[0].photo, f"left out with all {len(views)} photos of {scene.name}: {cause}")
 
 
-def _published(seen: Sequence[Seen], scene: Scene) -> Iterator[RoomOfViews]:
-    """360-MLC's datasets give every camera the height 1, and leave the scale of their odometry to be found."""
-    unscaled = all(each.frame.camera_height == 1 for each in seen) and not scene.ceiling_height
-    views = register([_sighting(each) for each in seen], one_unit=not unscaled).views
-    ceiling = scene.ceiling_height and scene.ceiling_height * float(np.median(views.heights))
-    yield RoomOfViews("", tuple(seen), replace(views, ceiling_height=ceiling))
+def _posed(views: Sequence[View], frames: Mapping[Path, Frame], scene: Scene) -> Iterator[tuple[Component, bool]]:
+    """Each storey, and whether its heights were given in the poses' unit."""
 
+    def placed(some: Sequence[View]) -> tuple[list[View], bool, np.ndarray]:
+        world = level_world(some, [pose for view in some if (pose := frames[view.photo].pose)])
+        heights = [frames[view.photo].camera_height for view in some]
+        # 360-MLC's datasets give every camera the height 1, and leave the scale of their odometry to be found.
+        one_unit = scene.published and (set(heights) != {1} or bool(scene.ceiling_height))
+        posed, scale, known = place_by_walls(some, world, heights, one_unit)
+        return posed, known, scale * world.positions[:, 2]
 
-def _posed(seen: Sequence[Seen]) -> Iterator[RoomOfViews]:
-    sightings = [_sighting(each) for each in seen]
-    whole = register(sightings)
-    elevations = np.array([each.pose.position for each in sightings]) @ whole.world_to_plan[2] * whole.scale
-    storeys = np.rint((elevations - np.quantile(elevations, 0.5, method="lower")) / STOREY)
+    *whole, elevations = placed(views)
+    storeys = np.rint((elevations - np.quantile(elevations, 0.5, method="lower")) / STOREY) * (not scene.published)
     for storey in np.unique(storeys):
-        which = np.flatnonzero(storeys == storey).tolist()
-        views = whole.views if len(which) == len(seen) else register([sightings[index] for index in which]).views
-        yield from _sorted([seen[index] for index in which], views)
+        some = [views[index] for index in np.flatnonzero(storeys == storey).tolist()]
+        posed, known = whole if len(some) == len(views) else placed(some)[:2]
+        yield Component(tuple(posed)), known  # type: ignore[arg-type, misc]
 
 
-def _placed(seen: Sequence[Seen]) -> Iterator[RoomOfViews]:
-    from panoplan.registration.place import place
-
-    placement = place([each.shot for each in seen if each.shot])
-    seen = [replace(each, shot=None) for each in seen]
-    for group in placement.groups:
-        poses = {i: Pose(pose.position, pose.photo_to_world @ seen[i].photo_to_level) for i, pose in group.items()}
-        sightings = [_sighting(seen[index], pose, float(pose.position[2])) for index, pose in poses.items()]
-        yield from _sorted([seen[index] for index in group], register(sightings, one_unit=True).views)
-    for index, reason in placement.reasons.items():
-        alone = _sighting(seen[index], Pose(np.zeros(3), seen[index].photo_to_level), USUAL_HEIGHT)
-        yield RoomOfViews(
-            "", (seen[index],), register([alone]).views, {0: f"{reason}, so its label is its own estimate"}
-        )
-
-
-def _sorted(seen: Sequence[Seen], views: Views) -> Iterator[RoomOfViews]:
+def _rooms(
+    component: Component, heights_known: bool, frames: Mapping[Path, Frame], scene: Scene
+) -> Iterator[RoomOfViews]:
     """By the rooms that the poses name, or else by the floor that the views share."""
+    seen, views = component.views, Views.of(component.views, COLUMNS, heights_known)
+    ceiling = scene.ceiling_height and scene.ceiling_height * float(np.median(views.heights))
+    views = replace(views, positions=views.positions - np.median(views.positions, 0).round(-3), ceiling_height=ceiling)
     named = defaultdict(list)
-    for index, each in enumerate(seen):
-        named[each.frame.room.casefold()].append(index)
+    for index, view in enumerate(seen):
+        named[scene.name if scene.published else frames[view.photo].room.casefold()].append(index)
     groups: list[Sequence[int]] = list(named.values())
-    if "" in named:
-        from panoplan.fusion.grouping import group_views
-
+    if "" in named and not scene.published and len(seen) > 1:
         groups = [room.views for room in group_views(views) if room.views]
+    remarks = {0: f"{component.reason}, so its label is its own estimate"} if component.loose and len(seen) == 1 else {}
     for group in groups:
-        yield RoomOfViews("", tuple(seen[index] for index in group), views[np.array(group)])
+        members = tuple(seen[index] for index in group)
+        yield RoomOfViews("", tuple(frames[view.photo] for view in members), members, views[np.array(group)], remarks)

@@ -16,6 +16,7 @@ from panoplan.formats.datasets.examples import Findings, Problem
 from panoplan.geometry.arrays import Flags, Floats
 from panoplan.metrics.iou import Overlap
 from panoplan.metrics.visible import visible_overlap
+from panoplan.multiview.labelling.estimating import levelled
 from panoplan.multiview.labelling.rooms import RoomOfViews
 from panoplan.multiview.views import Views
 
@@ -83,9 +84,9 @@ def _mean(values: Iterable[float]) -> float | None:
 def truths_of(room: RoomOfViews) -> tuple[dict[int, Truth], list[Problem]]:
     """For each view that has a true label, by its index, and those labels that cannot be read."""
     lines, found = dict[int, Floats](), Findings()
-    for index, seen in enumerate(room.seen):
-        with found.reading(seen.frame.photo, "its true label"):
-            lines |= {} if (true := seen.true_lines()) is None else {index: true}
+    for index, (frame, view) in enumerate(zip(room.frames, room.seen, strict=True)):
+        with found.reading(frame.photo, "its true label"):
+            lines |= {} if (true := frame.true_lines()) is None else {index: levelled(true, view.photo_to_level)}
     if not lines:
         return {}, found.problems
     views = replace(room.views[np.array(list(lines))], latitudes=np.array(list(lines.values())))

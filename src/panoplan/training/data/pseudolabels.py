@@ -141,13 +141,13 @@ class _Teacher:
         poses = np.column_stack([labels.views.positions, labels.views.headings, labels.views.heights]).tolist()
 
         def keep(view: int) -> _View:
-            seen, content = room.seen[view], io.BytesIO()
-            key = digest(whole, seen.frame.name, seen.photo_to_level.tobytes())
+            frame, seen, content = room.frames[view], room.seen[view], io.BytesIO()
+            key = digest(whole, frame.name, seen.photo_to_level.tobytes())
             if copied := not (scene.published and (seen.photo_to_level == np.eye(3)).all()):
-                keep_level(seen.frame.photo, seen.photo_to_level, self.copies, key)
+                keep_level(frame.photo, seen.photo_to_level, self.copies, key)
             np.save(content, PseudoLabel.packed(labels, view))
             write_atomic(self.folder / f"{key}.npy", content.getvalue())
-            return _View(seen.frame.name, key, copied, tuple(poses[view]))
+            return _View(frame.name, key, copied, tuple(poses[view]))
 
         record.rooms.append(list(map_on_cores(keep, range(len(poses)))))
-        record.remarks.update({room.seen[view].frame.name: remark for view, remark in labels.remarks.items()})
+        record.remarks.update({room.frames[view].name: remark for view, remark in labels.remarks.items()})

@@ -9,9 +9,8 @@ from panoplan.formats.mvl import PHOTO_TO_OPTICAL
 from panoplan.geometry.arrays import Floats
 from panoplan.geometry.pose import Pose
 from panoplan.geometry.rotation import from_quaternion, quaternion_of
-from panoplan.multiview.entropy import entropy
-from panoplan.multiview.registration import Sighting, register
-from panoplan.multiview.views import Views
+from panoplan.registration.view import View
+from panoplan.registration.world import World, entropy, level_world, sights
 
 CONVENTION = (
     "a pose must run from the camera to the world, with the quaternion as x, y, z, w, for a camera with x right, "
@@ -44,20 +43,18 @@ _READINGS: dict[str, Callable[[Pose], Pose]] = {
 }
 
 
-def misreading_of(sightings: Sequence[Sighting], file_to_world: Floats) -> str | None:
+def misreading_of(views: Sequence[View], poses: Sequence[Pose], file_to_world: Floats) -> str | None:
     """What is wrong with all the poses, where that is plain. Their reader turned them by `file_to_world`."""
-    if len(sightings) < MIN_VIEWS:
+    if len(views) < MIN_VIEWS:
         return None
-    some = sightings[:: (len(sightings) - 1) // MAX_VIEWS + 1]
+    step = (len(views) - 1) // MAX_VIEWS + 1
+    some, written = views[::step], [pose.turned(file_to_world.T) for pose in poses[::step]]
 
     def blur(reading: Callable[[Pose], Pose]) -> float:
-        poses = (each.pose.turned(file_to_world.T) for each in some)
-        read = (reading(Pose(pose.position, pose.photo_to_world @ PHOTO_TO_OPTICAL.T)) for pose in poses)
-        again = [
-            replace(each, pose=Pose(pose.position, pose.photo_to_world @ PHOTO_TO_OPTICAL), camera_height=1)
-            for each, pose in zip(some, read, strict=True)
-        ]
-        return _least_blur(register(again, one_unit=True).views)
+        read = (reading(Pose(pose.position, pose.photo_to_world @ PHOTO_TO_OPTICAL.T)) for pose in written)
+        return _least_blur(
+            some, level_world(some, [Pose(p.position, p.photo_to_world @ PHOTO_TO_OPTICAL) for p in read])
+        )
 
     blurs = {name: blur(reading) for name, reading in _READINGS.items()}
     best = min(blurs, key=blurs.__getitem__)
@@ -65,18 +62,20 @@ def misreading_of(sightings: Sequence[Sighting], file_to_world: Floats) -> str |
     return f"the poses seem to {best}, and {CONVENTION}" if plain else None
 
 
-def _least_blur(views: Views) -> float:
+def _least_blur(views: Sequence[View], world: World) -> float:
     """At the best scale, since the poses may have any unit."""
-    offsets = views.positions - np.median(views.positions, 0)
+    offsets = world.positions[:, :2] - np.median(world.positions[:, :2], 0)
     offsets /= np.median(np.linalg.norm(offsets, axis=1)) + 1e-30
-    sight = (views.points() - views.positions[:, None])[:, :: views.columns // RAYS] / views.heights[:, None, None]
+    sight = sights(views, world, RAYS)
     return min(entropy((spread * offsets[:, None] + sight).reshape(-1, 2), CELL, soft=True) for spread in SPREADS)
 
 
-def wrongly_in_one_place(views: Views) -> bool:
+def wrongly_in_one_place(views: Sequence[View]) -> bool:
     """Whether the cameras all stand together, and yet see walls at different ranges."""
-    if len(views) < 2 or np.ptp(views.positions, axis=0).max() > SAME_PLACE * np.median(views.heights):
+    if len(views) < 2 or np.ptp([v.place for v in views], axis=0).max() > SAME_PLACE * np.median(
+        [v.height for v in views]
+    ):
         return False
-    turns = np.rint(views.headings / (2 * np.pi) * views.columns).astype(int)
-    ranges = np.log([np.roll(each, -turn) for each, turn in zip(views.ranges, turns, strict=True)])
+    lines = [view.estimate.boundary.wall_range(view.height) for view in views]
+    ranges = np.log([np.roll(r, -round(v.heading / (2 * np.pi) * len(r))) for r, v in zip(lines, views, strict=True)])
     return bool(np.median(np.abs(ranges - np.median(ranges, 0))) > SAME_RANGE)

@@ -1,0 +1,87 @@
+"""Where every photo of a home was taken."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from typing import Self
+
+import numpy as np
+
+from panoplan.geometry.arrays import Floats
+from panoplan.geometry.pose import Pose
+from panoplan.geometry.rotation import about_z
+from panoplan.registration.view import View
+
+
+@dataclass(frozen=True, eq=False)
+class Motion:
+    """On the floor plan: a counter-clockwise turn and a scaling about the origin, and then a shift."""
+
+    turn: float
+    shift: Floats  # (2,)
+    scale: float = 1.0
+
+    def of_points(self, points: Floats) -> Floats:
+        return self.scale * points @ about_z(self.turn)[:2, :2].T + self.shift
+
+    def of_pose(self, pose: Pose) -> Pose:
+        position = np.array([*self.of_points(pose.position[:2]), self.scale * pose.position[2]])
+        return Pose(position, about_z(self.turn) @ pose.photo_to_world)
+
+    def __matmul__(self, first: Self) -> Self:
+        return type(self)(self.turn + first.turn, self.of_points(first.shift), self.scale * first.scale)
+
+
+@dataclass(frozen=True, eq=False)
+class Candidate:
+    """A place where a loose component may belong."""
+
+    motion: Motion  # from its own frame to that of its storey's main component
+    probability: float
+
+
+@dataclass(frozen=True, eq=False)
+class Component:
+    """Views whose poses are in one frame, over one floor. A storey has one main component, and the rest are loose."""
+
+    views: tuple[View, ...]
+    storey: int = 0
+    reason: str = ""  # why it is loose
+    candidates: tuple[Candidate, ...] = ()  # the likeliest first
+
+    @property
+    def loose(self) -> bool:
+        return bool(self.reason)
+
+    def moved(self, motion: Motion) -> Self:
+        """For a main component: its loose ones' candidates must follow it, as in `Reconstruction.moved`."""
+        return replace(self, views=tuple(replace(view, pose=motion.of_pose(view.pose)) for view in self.views))
+
+
+@dataclass(frozen=True, eq=False)
+class Reconstruction:
+    """Every view is in exactly one component."""
+
+    components: tuple[Component, ...]  # by storey from the lowest: its main one, and then the loose, the largest first
+    elevations: tuple[float, ...] = (0.0,)  # of each storey's floor over the lowest, in the poses' unit
+    given: bool = False  # the main components are in the frame of a file of poses, which the plan keeps
+    metric: bool = False  # their unit is the metre of that file, and no estimate
+    warnings: tuple[str, ...] = ()
+
+    @property
+    def views(self) -> Iterator[View]:
+        return (view for component in self.components for view in component.views)
+
+    def main(self, storey: int = 0) -> Component:
+        return next(each for each in self.components if each.storey == storey and not each.loose)
+
+    def moved(self, motion: Motion, storey: int = 0) -> Self:
+        """With one storey's main component in another frame."""
+
+        def follow(component: Component) -> Component:
+            if not component.loose:
+                return component.moved(motion)
+            return replace(
+                component, candidates=tuple(replace(c, motion=motion @ c.motion) for c in component.candidates)
+            )
+
+        return replace(self, components=tuple(follow(c) if c.storey == storey else c for c in self.components))
