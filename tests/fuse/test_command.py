@@ -28,7 +28,7 @@ def test_a_file_of_poses_gives_the_frame_and_the_heights(run, room):
     rows = {f"{index}.jpg": (pose, pose.position[2]) for index, pose in enumerate(room.poses[:2])}
     Path("poses.csv").write_text(encode_poses(rows))
     assert run("fuse", "home", "--poses", "poses.csv", "-o", "out", "--format", "json")[0] == 0
-    assert [path.name for path in Path("out").iterdir()] == ["plan.json"]
+    assert [path.name for path in Path("out").glob("[!.]*")] == ["plan.json"]
     for camera, pose in zip(panoplan.load("out/plan.json").cameras, room.poses, strict=False):
         assert camera.position == pytest.approx(pose.position, rel=0.05, abs=0.08)  # two photos set the scale
         assert camera.photo_to_plan == pytest.approx(pose.photo_to_world, abs=0.02)

@@ -22,6 +22,7 @@ from panoplan.photo.find import find_photos
 from panoplan.registration.reading import read_views
 from panoplan.registration.register import register
 from panoplan.runtime.atomic import PathLike
+from panoplan.runtime.cache import caching
 from panoplan.runtime.progress import Progress, quietly
 
 MAX_PHOTOS = 1000
@@ -39,6 +40,7 @@ def fuse(
     effort: int = 1,
     model: PathLike | None = None,
     device: Device = "cpu",
+    cache: PathLike | None = None,
     progress: Progress | None = None,
 ) -> Plan:
     """Make one floor plan from the 360° photos of one storey, in a folder or listed.
@@ -46,6 +48,8 @@ def fuse(
     Without a file of `poses`, the plan is the largest group of photos that fit together. Every other photo is in
     `unplaced`, with the reason. Give at most one known length: the cameras' median height, the largest room's ceiling,
     or a wall, numbered on through the rooms. With none, the scale is that of metric poses, or else is estimated.
+
+    Work that a later call can reuse is kept in a hidden folder inside `cache`, or else in memory.
     """
     known = known_length(camera_height, ceiling_height, wall)
     check_shape(shape)
@@ -59,11 +63,12 @@ def fuse(
         own = {photo: KnownLength("camera_height", metres) for photo, metres in heights.items()} | own
 
     loaded = load_model(Path(model) if model else None, device, len(photos))
-    views, refused = read_views(photos, loaded, effort, progress or quietly)
-    if not views:
-        raise PhotoError(f"none of the photos can be used: {photos[0]}: {refused[photos[0]]}")
-    given = {photo: row.pose for photo, row in rows.items()} if poses else None
-    plan = plan_of(register(views, given, progress or quietly), shape, known, own)
+    with caching(Path(cache) if cache else None):
+        views, refused = read_views(photos, loaded, effort, progress or quietly)
+        if not views:
+            raise PhotoError(f"none of the photos can be used: {photos[0]}: {refused[photos[0]]}")
+        given = {photo: row.pose for photo, row in rows.items()} if poses else None
+        plan = plan_of(register(views, given, progress or quietly), shape, known, own)
     return Plan(
         rooms=tuple(replace(room, name=_name_of(index, plan, rows)) for index, room in enumerate(plan.rooms)),
         cameras=tuple(replace(camera, photo_sha256=sha256_of(camera.photo)) for camera in plan.cameras),

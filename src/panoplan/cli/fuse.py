@@ -49,6 +49,7 @@ def fuse(
             effort=effort,
             model=model,
             device=device,
+            cache=out,
             progress=show,
         )
     files = write_plan(plan, out, chosen, units)

@@ -17,6 +17,7 @@ from panoplan.inference.walls import Shape, WallFit
 from panoplan.multiview.grouping import MARGIN, RoomViews, group_rooms
 from panoplan.multiview.views import Views
 from panoplan.registration.view import View
+from panoplan.runtime.cache import cached
 
 MIN_FLOOR = 0.9  # square metres; less is the inside of a door frame, as a camera in it may see it
 
@@ -28,6 +29,7 @@ class Storey:
     room_of: tuple[int, ...]  # one a view
 
 
+@cached
 @np.errstate(divide="ignore", invalid="ignore")  # raised inside GEOS by mitres that it then leaves out
 def fuse_storey(views: Sequence[View], shape: Shape = "auto") -> Storey:
     groups = group_rooms(Views.of(views), [view.fit for view in views])

@@ -15,7 +15,8 @@ def about(axis: ArrayLike, angle: float) -> Floats:
 
 def about_z(angle: float) -> Floats:
     """A turn that is counter-clockwise from above."""
-    return about((0, 0, 1), angle)
+    cosine, sine = np.cos(angle), np.sin(angle)
+    return np.array([[cosine, -sine, 0], [sine, cosine, 0], [0, 0, 1]], float)
 
 
 def upright(up: Floats) -> Floats:

@@ -8,7 +8,6 @@ import numpy as np
 from panoplan.geometry.arrays import Floats, Ints
 from panoplan.geometry.layout import cross
 from panoplan.geometry.spread import spread_out
-from panoplan.multiview.crossings import cast_through
 from panoplan.multiview.views import Views
 from panoplan.runtime.threads import map_on_cores
 
@@ -59,6 +58,8 @@ class WallVotes:
 
     def walls(self, rays: Self | None = None, own_share: float = 1.0) -> Walls:
         """Along its own rays, or along those of `rays`, which is these votes thinned."""
+        from panoplan.multiview.crossings import cast_through  # numba takes half a second to load
+
         rays, voters, positions = rays or self, self._voters(), self.views.positions
         crowd = np.linalg.norm(positions[:, None] - positions[voters], axis=2) < SAME_PLACE * self.views.heights[voters]
         trust = self.trust / np.maximum(crowd.sum(1), 1)

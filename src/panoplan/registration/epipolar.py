@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cache, cached_property
 from typing import Self
 
 import cv2
@@ -15,6 +16,11 @@ SIZE_TOLERANCE = 1.6  # the factor by which a keypoint's size may miss what its 
 NO_PARALLAX = np.radians(1.5)
 SEEDS = 28  # of the best matches, every two of which give a direction
 MIN_MATCHES = 5
+
+_NEXT, _LAST = np.array([[1, 2, 0], [2, 0, 1]])
+_AROUND = np.linspace(0, 2 * np.pi, 72, endpoint=False)
+_LEVEL = np.column_stack([np.cos(_AROUND), np.sin(_AROUND), 0 * _AROUND])  # directions that are always tried
+_every_two = cache(lambda count: np.triu_indices(count, 1))
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,11 +40,11 @@ class RayPairs:
     def turned(self, rotation: Floats) -> Self:
         return type(self)(self.first, self.second @ rotation.T, self.farther)
 
-    @property
+    @cached_property
     def normals(self) -> Floats:
         return cross(self.first, self.second)
 
-    @property
+    @cached_property
     def cosines(self) -> Floats:
         return (self.first * self.second).sum(1)
 
@@ -64,22 +70,21 @@ class RayPairs:
 
 def cross(a: Floats, b: Floats) -> Floats:
     """As np.cross, at a fraction of its cost on short arrays."""
-    return a[..., [1, 2, 0]] * b[..., [2, 0, 1]] - a[..., [2, 0, 1]] * b[..., [1, 2, 0]]
+    return np.subtract(a.take(_NEXT, -1) * b.take(_LAST, -1), a.take(_LAST, -1) * b.take(_NEXT, -1))
 
 
 def likely_directions(pairs: RayPairs, weights: Floats, count: int) -> Iterator[tuple[float, Floats]]:
     """The best directions with their support, each judged by the matches that better ones leave."""
     if len(pairs) < MIN_MATCHES:
         return
-    one, other = np.triu_indices(min(len(pairs), SEEDS), 1)
+    one, other = _every_two(min(len(pairs), SEEDS))
     normals = pairs.normals
     directions = cross(normals[one], normals[other])
     directions *= np.sign((directions * (pairs.first - pairs.second)[one]).sum(1))[:, None]
-    around = np.linspace(0, 2 * np.pi, 72, endpoint=False)
-    directions = np.vstack([directions, np.column_stack([np.cos(around), np.sin(around), 0 * around])])
+    directions = np.vstack([directions, _LEVEL])
     directions /= np.maximum(np.linalg.norm(directions, axis=1, keepdims=True), 1e-12)
-    fits = pairs.fit(directions[directions.any(1)], ROUGH_TOLERANCE)
     directions, weights = directions[directions.any(1)], weights.astype(np.float32)
+    fits = pairs.fit(directions, ROUGH_TOLERANCE)
     for _ in range(count):
         support = fits @ weights
         best = int(support.argmax())

@@ -31,6 +31,11 @@ LOWEST = np.sin(np.radians(-58))  # below this are the tripod and the photograph
 
 SAMPLES, SPACING = 16, 1.9  # a patch, in pixels of its level
 CELLS, BINS = 4, 8
+BATCHES = 24  # of a photo's patches, so that each stays in the processor's cache
+_PLACES = (np.arange(SAMPLES) + 0.5) / SAMPLES * CELLS - 0.5
+_POOL = np.maximum(1 - np.abs(_PLACES - np.arange(CELLS)[:, None]), 0) * np.exp(-((_PLACES - _PLACES.mean()) ** 2) / 8)
+_POOLING = np.kron(_POOL, _POOL).astype(np.float32)
+_PATCH = (np.indices((SAMPLES + 1, SAMPLES + 1), np.float32).reshape(2, -1) - SAMPLES / 2) * SPACING  # y and x
 ANOTHER_PLACE = np.cos(np.radians(4))
 
 
@@ -42,27 +47,21 @@ class Features:
     faces: Ints
     spans: Floats  # each one's size at a distance of 1 along its ray
     descriptors: Pixels  # (n, CELLS, CELLS, BINS): gradient histograms as in RootSIFT, of length 510
+    twins: Floats  # how like each is to the likest elsewhere in its photo: near 1 on tiles, wallpaper and railings
     heading: float = 0.0  # of the faces, in the level frame
 
     def __len__(self) -> int:
         return len(self.faces)
 
-    @cached_property
-    def twins(self) -> Floats:
-        """How like each one is to the likest elsewhere in its own photo: near 1 on tiles, wallpaper and railings."""
-        groups = [(slice(0, self.on(UP).start), [np.vstack([self.described(face) for face in range(UP)])])]
-        groups += [(self.on(face), [self.described(face, quarters) for quarters in range(4)]) for face in (UP, DOWN)]
-        twins = []
-        for part, turns in groups:
-            elsewhere = self.rays[part] @ self.rays[part].T < ANOTHER_PLACE
-            twins.append(np.max([(turns[0] @ turn.T * elsewhere).max(1, initial=0) for turn in turns], 0))
-        return np.concatenate(twins)
-
     def turned(self, angle: float) -> Self:
         return replace(self, rays=self.rays @ about_z(angle).T.astype(np.float32), heading=self.heading + angle)
 
     def on(self, face: int) -> slice:
-        return slice(*np.searchsorted(self.faces, [face, face + 1]))
+        return slice(self._starts[face], self._starts[face + 1])
+
+    @cached_property
+    def _starts(self) -> list[int]:
+        return np.searchsorted(self.faces, np.arange(len(_FACES) + 1)).tolist()
 
     def described(self, face: int, quarters: int = 0) -> Floats:
         """Unit vectors (n, 128). Those overhead and underfoot are as if the level frame had been turned."""
@@ -73,7 +72,9 @@ class Features:
         return descriptors.reshape(-1, CELLS * CELLS * BINS) * np.float32(1 / 510)
 
 
-NO_FEATURES = Features(np.zeros((0, 3)), np.zeros(0, int), np.zeros(0), np.zeros((0, CELLS, CELLS, BINS), np.uint8))
+NO_FEATURES = Features(
+    np.zeros((0, 3)), np.zeros(0, int), np.zeros(0), np.zeros((0, CELLS, CELLS, BINS), np.uint8), np.zeros(0)
+)
 
 
 def find_features(pixels: Pixels, photo_to_level: Floats) -> Features:
@@ -95,8 +96,21 @@ def find_features(pixels: Pixels, photo_to_level: Floats) -> Features:
             patches.append(_patches(smooth, spots[kept]))
             smaller = np.rint(shape / LEVEL_STEP).astype(int)
             picture = cast(Floats, cv2.resize(cv2.GaussianBlur(picture, (3, 3), 0.55), smaller))
-    descriptors = _describe(np.concatenate(patches))
-    return Features(np.vstack(rays).astype(np.float32), np.concatenate(faces), np.concatenate(spans), descriptors)
+    descriptors = np.concatenate([_describe(some) for some in np.array_split(np.concatenate(patches), BATCHES)])
+    found = Features(
+        np.vstack(rays).astype(np.float32), np.concatenate(faces), np.concatenate(spans), descriptors, np.zeros(0)
+    )
+    return replace(found, twins=_twins(found))
+
+
+def _twins(features: Features) -> Floats:
+    groups = [(slice(0, features.on(UP).start), [np.vstack([features.described(face) for face in range(UP)])])]
+    groups += [(features.on(face), [features.described(face, n) for n in range(4)]) for face in (UP, DOWN)]
+    twins = []
+    for part, turns in groups:
+        elsewhere = features.rays[part] @ features.rays[part].T.copy() < ANOTHER_PLACE
+        twins.append(np.max([(turns[0] @ turn.T * elsewhere).max(1, initial=0) for turn in turns], 0))
+    return np.concatenate(twins)
 
 
 def _brightness(grey: Pixels) -> Floats:
@@ -131,9 +145,8 @@ def _patches(picture: Floats, spots: Floats) -> Floats:
     side = SAMPLES + 1
     if not len(spots):
         return np.zeros((0, side, side), np.float32)
-    grid = np.stack(np.meshgrid(*[(np.arange(side) - SAMPLES / 2) * SPACING] * 2), -1).reshape(-1, 2)
-    where = spots.astype(np.float32)[:, None] + grid.astype(np.float32)
-    patches = cv2.remap(picture, where[..., 0], where[..., 1], cv2.INTER_LINEAR, None, cv2.BORDER_REPLICATE)
+    x, y = spots.T.astype(np.float32)[..., None]
+    patches = cv2.remap(picture, x + _PATCH[1], y + _PATCH[0], cv2.INTER_LINEAR, None, cv2.BORDER_REPLICATE)
     return cast(Floats, patches).reshape(-1, side, side)
 
 
@@ -144,10 +157,8 @@ def _describe(patches: Floats) -> Pixels:
     lower, pixel = angle.astype(np.int32), np.arange(len(angle), dtype=np.int32) * BINS
     upper_share = strength * (angle - lower.astype(np.float32))
     binned = np.zeros(len(angle) * BINS, np.float32)
-    binned[pixel + lower % BINS], binned[pixel + (lower + 1) % BINS] = strength - upper_share, upper_share
+    binned[pixel + (lower & BINS - 1)], binned[pixel + (lower + 1 & BINS - 1)] = strength - upper_share, upper_share
 
-    place = (np.arange(SAMPLES) + 0.5) / SAMPLES * CELLS - 0.5
-    pooling = np.maximum(1 - np.abs(place - np.arange(CELLS)[:, None]), 0) * np.exp(-((place - place.mean()) ** 2) / 8)
-    histograms = np.kron(pooling, pooling).astype(np.float32) @ binned.reshape(-1, SAMPLES**2, BINS)
+    histograms = _POOLING @ binned.reshape(-1, SAMPLES**2, BINS)
     shares = histograms / np.maximum(histograms.sum((1, 2), keepdims=True), 1e-12)
     return np.rint(np.minimum(510 * np.sqrt(shares), 255)).astype(np.uint8).reshape(-1, CELLS, CELLS, BINS)

@@ -35,7 +35,6 @@ class Matches:
 def match_features(first: Features, second: Features) -> list[Matches]:
     """One set for each number of quarter turns that would bring the second's faces onto the first's."""
     ours, theirs = ([features.described(face) for face in range(6)] for features in (first, second))
-    elsewhere = [(rays @ rays.T < ANOTHER_PLACE) for rays in (second.rays[second.on(face)] for face in range(6))]
     sets = []
     for quarters in range(4):
         found = []
@@ -44,7 +43,7 @@ def match_features(first: Features, second: Features) -> list[Matches]:
             onto = face if level else (face + quarters) % 4
             similarity = ours[onto] @ (second.described(face, quarters) if level else theirs[face]).T
             if similarity.size:
-                rows, columns, best = _mutual(similarity, elsewhere[face])
+                rows, columns, best = _mutual(similarity, second.rays[second.on(face)])
                 found.append((rows + first.on(onto).start, columns + second.on(face).start, best))
         rows, columns, best = map(np.concatenate, zip((_NONE, _NONE, np.zeros(0)), *found, strict=True))
         ratios = _ratio(best, np.maximum(first.twins[rows], second.twins[columns]))
@@ -56,11 +55,12 @@ def match_features(first: Features, second: Features) -> list[Matches]:
 _NONE = np.zeros(0, int)
 
 
-def _mutual(similarity: Floats, elsewhere: np.ndarray) -> tuple[Ints, Ints, Floats]:
+def _mutual(similarity: Floats, rays: Floats) -> tuple[Ints, Ints, Floats]:
+    """`rays` are the columns'."""
     columns = similarity.argmax(1)
     best = similarity[np.arange(len(columns)), columns]
     rows = np.flatnonzero((best >= similarity.max(0)[columns]) & (best > MIN_SIMILARITY))
-    runner_up = (similarity[rows] * elsewhere[columns[rows]]).max(1)
+    runner_up = (similarity[rows] * (rays[columns[rows]] @ rays.T < ANOTHER_PLACE)).max(1)
     rows = rows[_ratio(best[rows], runner_up) < MAX_RATIO]
     return rows, columns[rows], best[rows]
 

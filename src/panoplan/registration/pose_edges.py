@@ -22,6 +22,7 @@ from panoplan.registration.epipolar import (
 )
 from panoplan.registration.matching import Matches, match_features
 from panoplan.registration.view import View, columns_of
+from panoplan.runtime.cache import cached
 
 TURN_SIGMA, LINELESS_TURN_SIGMA = np.radians(0.4), np.radians(4)
 OFF_SQUARE = np.radians(np.arange(-45, 46, 3)).tolist()
@@ -63,6 +64,7 @@ class _Reading(NamedTuple):
     penalty: float = 0.0  # nats, for the many headings that were tried to find it
 
 
+@cached
 def find_edges(first: View, second: View) -> list[PoseEdge]:
     """None for most photos that share no view, and several where a pattern repeats."""
     ours, theirs = first.features, second.features

@@ -1,5 +1,6 @@
 """From photos to views that agree on which way is up."""
 
+import os
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -7,6 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from panoplan.errors import PhotoError
+from panoplan.formats.reading import sha256_of
 from panoplan.geometry.boundary import Boundary
 from panoplan.inference.model import Model
 from panoplan.inference.upright import view_level
@@ -14,6 +16,7 @@ from panoplan.photo.open import open_panorama
 from panoplan.registration.pose_edges import SURE, find_edges
 from panoplan.registration.retrieval import Catalogue
 from panoplan.registration.view import View, view_of
+from panoplan.runtime.cache import cached
 from panoplan.runtime.progress import Progress, quietly
 from panoplan.runtime.threads import map_on_cores
 
@@ -26,28 +29,38 @@ def read_views(
 ) -> tuple[list[View], dict[Path, str]]:
     """And why each of the other photos is refused."""
 
-    def read(photo: Path, by: Model = model) -> View:
-        panorama = open_panorama(photo)
-        level = view_level(panorama, by, effort)
-        check_finite(level.estimate.boundary)
-        return view_of(photo, panorama, level)
-
-    def read_or_refuse(photo: Path) -> View | str:
+    def read(photo: Path, as_taken: bool = False) -> View | str:
         try:
-            return read(photo)
+            view = _view_of(_digest_of(photo), model.sha256, effort, as_taken, photo=photo, model=model)
         except PhotoError as error:
             return str(error)
+        return replace(view, photo=photo)
 
     views, refused = [], {}
-    for done, (photo, result) in enumerate(zip(photos, map_on_cores(read_or_refuse, photos), strict=True), 1):
+    for done, (photo, result) in enumerate(zip(photos, map_on_cores(read, photos), strict=True), 1):
         if isinstance(result, View):
             views.append(result)
         else:
             refused[photo] = result
         progress("Measuring", done, len(photos))
     again = [view.photo for view, wrong in zip(views, wrongly_turned(views), strict=True) if wrong]
-    as_taken = {view.photo: view for view in map_on_cores(lambda p: read(p, _trusting_the_camera(model)), again)}
+    as_taken = {view.photo: view for view in map_on_cores(lambda p: read(p, True), again) if isinstance(view, View)}
     return [as_taken.get(view.photo, view) for view in views], refused
+
+
+@cached
+def _view_of(photo_sha256: str, model_sha256: str, effort: int, as_taken: bool, *, photo: Path, model: Model) -> View:
+    """With no path, so that a photo may be renamed."""
+    panorama = open_panorama(photo)
+    level = view_level(panorama, _trusting_the_camera(model) if as_taken else model, effort)
+    check_finite(level.estimate.boundary)
+    return view_of(Path(), panorama, level)
+
+
+def _digest_of(photo: Path) -> str:
+    if not (os.path.isfile(photo) and os.access(photo, os.R_OK)):  # noqa: PTH113 (`Path.is_file` can raise)
+        open_panorama(photo)  # which names the cause
+    return sha256_of(photo)
 
 
 def check_finite(boundary: Boundary) -> None:

@@ -8,6 +8,7 @@ from panoplan.registration.given import place_given
 from panoplan.registration.place import place
 from panoplan.registration.reconstruction import Reconstruction
 from panoplan.registration.view import View
+from panoplan.runtime.cache import cached
 from panoplan.runtime.progress import Progress, quietly
 
 ALONE = "No two photos fit together, so the plan is of the first alone."
@@ -19,5 +20,5 @@ def register(
     """By the photos alone, or by `poses`, which are checked against them."""
     if poses is not None:
         return place_given(views, poses)
-    components = place(views, progress)
+    components = cached(place)(list(views), progress=progress)
     return Reconstruction(tuple(components), warnings=(ALONE,) * (len(views) > 1 and len(components[0].views) == 1))

@@ -87,7 +87,7 @@ class View(LevelView):
 
     def reach(self, rays: Floats) -> Floats:
         """How many times each vector (..., 3) it is to the surface of the empty room."""
-        x, y, z = np.moveaxis(rays, -1, 0)
+        x, y, z = rays[..., 0], rays[..., 1], rays[..., 2]
         inverse_range = np.sqrt(x * x + y * y) / self.wall_ranges[columns_of(rays)]
         return 1 / np.maximum(np.maximum(inverse_range, 1e-9), np.maximum(-z, z / self.rise))
 
@@ -135,7 +135,6 @@ def view_of(photo: Path, panorama: Panorama, level: LevelView) -> View:
     # Straight edges give the axes most exactly, but may be missing, or be those of tiles laid diagonally.
     heading = 0.0 if level.from_lines and abs(fit.heading) < OFF_AXES else fit.heading
     features = find_features(panorama.pixels, about_z(-heading) @ level.photo_to_level).turned(heading)
-    _ = features.twins  # now, while each core has a photo of its own
     shown = cv2.copyTo(np.maximum(panorama.pixels, 1), panorama.covered.view(np.uint8))
     estimate = replace(level.estimate, surfaces=level.estimate.surfaces.astype(np.float16), tokens=None)
     return View(

@@ -4,6 +4,7 @@ import os
 from collections import deque
 from collections.abc import Callable, Generator, Iterable
 from concurrent.futures import Future, ThreadPoolExecutor, wait
+from contextvars import copy_context
 from math import ceil
 from pathlib import Path
 from typing import TypeVar
@@ -46,7 +47,7 @@ def map_on_cores(function: Callable[[Item], Result], items: Iterable[Item]) -> G
     pool = ThreadPoolExecutor(cores)
     try:
         for item in items:
-            begun.append(pool.submit(function, item))
+            begun.append(pool.submit(copy_context().run, function, item))
             if len(begun) > _AHEAD * cores:
                 yield _result_of(begun.popleft())
         while begun:
