@@ -20,7 +20,6 @@ from panoplan.formats.datasets import Annotation, hold_out, read_dataset
 from panoplan.geometry.corners import Corners
 from panoplan.geometry.layout import Layout
 from panoplan.geometry.lengths import KnownLength
-from panoplan.geometry.room import MeasuredRoom, Range
 from panoplan.geometry.sphere import column_longitudes
 from panoplan.inference.measuring import measure_view
 from panoplan.inference.model import load_model
@@ -28,6 +27,8 @@ from panoplan.inference.upright import LevelView, view_level
 from panoplan.inference.walls import SHAPES
 from panoplan.metrics import score
 from panoplan.photo.open import open_panorama
+from panoplan.plan.room import Room
+from panoplan.plan.uncertainty import Range
 
 LONGITUDES = column_longitudes(1440)
 MIN_COLUMNS = 12  # a true opening that fills under 3° of the photo is not asked for
@@ -37,7 +38,7 @@ def figures_of(view: LevelView, label: Annotation) -> dict[str, float]:
     frame = np.eye(3) if label.photo_to_level is None else label.photo_to_level
     height = label.camera_height or 1.6
     truth, known = label.layout(frame).scaled(height), KnownLength("camera_height", height)
-    rooms = {shape: measure_view(view, shape, known) for shape in SHAPES}
+    rooms = {shape: measure_view(view, shape, [known]) for shape in SHAPES}
     figures = {}
     for shape, room in rooms.items():
         iou = score(Corners.of(room.layout, room.photo_to_room @ frame.T), truth).iou_3d
@@ -51,7 +52,7 @@ def figures_of(view: LevelView, label: Annotation) -> dict[str, float]:
         longest = room.walls[room.layout.wall_lengths.argmax()]
         figures |= range_figures("a box's length, camera height known", longest.length_range, truth.wall_lengths.max())
     if label.camera_height:
-        estimated = measure_view(view, "auto", None)
+        estimated = measure_view(view, "auto")
         figures["camera height error"] = abs(estimated.camera_height / height - 1)
         figures |= range_figures("area, estimated scale", estimated.area_range, truth.area)
         figures |= range_figures("camera height", estimated.ranges.camera_height, height)
@@ -62,7 +63,7 @@ def range_figures(name: str, limits: Range, true: float) -> dict[str, float]:
     return {f"range holds: {name}": limits[0] <= true <= limits[1], f"range width: {name}": np.ptp(limits) / true}
 
 
-def opening_counts(room: MeasuredRoom, truth: Layout, frame: np.ndarray) -> dict[str, float]:
+def opening_counts(room: Room, truth: Layout, frame: np.ndarray) -> dict[str, float]:
     """An opening is found if one of its kind shares half of their columns of the photo."""
     turn = frame @ room.photo_to_room.T
     found, true = columns_of(replace(room.layout, floor=room.floor @ turn[:2, :2].T)), columns_of(truth)

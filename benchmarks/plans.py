@@ -21,13 +21,13 @@ import numpy as np
 import shapely
 from PIL import Image
 
-from panoplan.api.room import load
+from panoplan.formats.saved import load
 from panoplan.fusion.home import plan_of
 from panoplan.geometry.lengths import KnownLength
-from panoplan.geometry.plan import FloorPlan
 from panoplan.geometry.pose import Pose, heading_of
 from panoplan.inference.model import Model, load_model
 from panoplan.photo.find import find_photos
+from panoplan.plan.plan import Plan
 from panoplan.registration.place import place
 from panoplan.registration.reading import read_views
 from panoplan.registration.register import register
@@ -63,7 +63,7 @@ class Scene:
     model: Model
 
     @cached_property
-    def truth(self) -> FloorPlan:
+    def truth(self) -> Plan:
         plan = self.survey.plan()
         names = Random(self.folder.name).sample(range(len(plan.cameras)), len(plan.cameras))
         paths = [self.folder / f"{name:03}.jpg" for name in names]
@@ -71,25 +71,25 @@ class Scene:
         for station, path in zip(self.survey.stations, paths, strict=True):
             if not path.exists():
                 Image.fromarray(self.survey.photograph(station, 1024).pixels).save(path, quality=90)
-        return replace(plan, cameras=tuple(replace(c, photo=p) for c, p in zip(plan.cameras, paths, strict=True)))
+        return plan.with_cameras(tuple(replace(c, photo=p) for c, p in zip(plan.cameras, paths, strict=True)))
 
     @cached_property
     def views(self) -> dict[Path, View]:
         return views_of(sorted(camera.photo for camera in self.truth.cameras), self.model)
 
-    def fused(self, views: dict[Path, View] | None = None) -> FloorPlan:
+    def fused(self, views: dict[Path, View] | None = None) -> Plan:
         """With no poses. The one known length is the height of the middle camera of those that are placed."""
         placed = register(list((views or self.views).values()))
         heights = {camera.photo: camera.position[2] for camera in self.truth.cameras}
         usual = np.median([heights.get(view.photo, 1.5) for view in placed.main().views])
-        return plan_of(placed, known=KnownLength("camera_height", usual))
+        return plan_of(placed, known=[KnownLength("camera_height", usual)])
 
-    def posed(self, views: dict[Path, View]) -> FloorPlan:
+    def posed(self, views: dict[Path, View]) -> Plan:
         poses = {camera.photo: Pose(camera.position, camera.photo_to_plan) for camera in self.truth.cameras}
         return plan_of(register(list(views.values()), poses))
 
 
-def aligned(plan: FloorPlan, truth: FloorPlan) -> tuple[list[shapely.Polygon], np.ndarray]:
+def aligned(plan: Plan, truth: Plan) -> tuple[list[shapely.Polygon], np.ndarray]:
     """The rooms, turned and moved as most cameras ask, and each camera's error in metres and degrees."""
     true = {camera.photo: camera for camera in truth.cameras}
     pairs = [(camera, true[camera.photo]) for camera in plan.cameras if camera.photo in true]
@@ -104,7 +104,7 @@ def aligned(plan: FloorPlan, truth: FloorPlan) -> tuple[list[shapely.Polygon], n
     return [shapely.Polygon(np.column_stack([floor.real, floor.imag])) for floor in floors], errors
 
 
-def floors_of(plan: FloorPlan) -> list[shapely.Polygon]:
+def floors_of(plan: Plan) -> list[shapely.Polygon]:
     return [shapely.Polygon(room.floor) for room in plan.rooms]
 
 
@@ -123,7 +123,7 @@ def placing(errors: Sequence[np.ndarray], photos: int) -> str:
     )
 
 
-def holding(plans: Sequence[tuple[FloorPlan, FloorPlan]]) -> str:
+def holding(plans: Sequence[tuple[Plan, Plan]]) -> str:
     rooms = [(max(plan.rooms, key=lambda room: room.area), truth.area) for plan, truth in plans]
     held = sum(room.area_range[0] <= area <= room.area_range[1] for room, area in rooms)
     width = np.median([np.ptp(room.area_range) / room.area for room, _ in rooms])
@@ -195,7 +195,7 @@ def speed(scene: Scene, work: Path) -> Iterator[str]:
         subprocess.run(command, capture_output=True, check=False)
         seconds, cpu = time.perf_counter() - start, sum(os.times()[2:4]) - sum(before[2:4])
         plan = load(out / "plan.json")
-        plan = replace(plan, cameras=tuple(replace(each, photo=each.photo.resolve()) for each in plan.cameras))
+        plan = plan.with_cameras(tuple(replace(each, photo=each.photo.resolve()) for each in plan.cameras))
         yield f"{count} photos: {seconds:.1f} s, {cpu:.1f} s of CPU; {len(plan.rooms)} rooms of 6"
         yield f"  {placing([aligned(plan, scene.truth)[1]], count)}"
 

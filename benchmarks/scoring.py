@@ -25,8 +25,8 @@ from panoplan.formats.label_cor import encode_label_cor
 from panoplan.formats.room_json import encode_room
 from panoplan.geometry.corners import Corners
 from panoplan.geometry.layout import Layout
-from panoplan.geometry.room import MeasuredRoom, exact_ranges
 from panoplan.metrics import outline, score
+from panoplan.plan.room import Room
 
 FLOORS = (
     [(-2, -1.5), (3, -1.5), (3, 2.5), (-2, 2.5)],
@@ -49,7 +49,7 @@ def made_up_pair(floor: list, columns: int | None, random: np.random.Generator) 
 def write_pairs(pairs: list[tuple[Layout, Layout]], count: int, guesses: Path, labels: Path) -> None:
     texts = []
     for guess, truth in pairs:
-        room = MeasuredRoom(guess, exact_ranges(guess), (True,) * len(guess.floor), "estimated", None, np.eye(3))
+        room = Room.exact(guess, "estimated")
         texts.append((encode_room(room, guesses), encode_label_cor(Corners.of(truth, np.eye(3)))))
     for index in range(count):
         room_text, label_text = texts[index % len(texts)]

@@ -14,9 +14,8 @@ import numpy as np
 from PIL import Image
 
 import panoplan
-from panoplan.api.plan import Plan
-from panoplan.geometry.subject import as_plan
 from panoplan.photo.find import find_photos
+from panoplan.plan.plan import Plan
 
 LARGE = 10960, 5480  # 60 megapixels
 GRAIN = 4  # levels either way: an enlarged photo alone would make a far smaller file than a camera's
@@ -44,19 +43,19 @@ def large_photos(sources: list[Path], n: int, folder: Path) -> None:
 def finished(sources: list[Path], n: int, folder: Path) -> None:
     room = panoplan.measure(sources[0])
     for photo in copies(sources[:1], n, folder / "photos"):
-        replace(room, photo=photo).export(folder / "rooms" / f"{photo.stem}.json")
+        room.with_photo(photo).export(folder / "rooms" / f"{photo.stem}.json")
 
 
 def saved(sources: list[Path], n: int, folder: Path) -> None:
     """A room, or a plan of so many rooms in a row."""
     room = panoplan.measure(sources[0])
-    camera, step = as_plan(room).cameras[0], np.array([np.ptp(room.floor[:, 0]) + 0.15, 0, 0])
+    camera, step = Plan.of(room).cameras[0], np.array([np.ptp(room.floor[:, 0]) + 0.15, 0, 0])
     rooms, cameras = [], []
     for i, photo in enumerate(copies(sources[:1], n, folder / "photos")):
         layout = replace(room.layout, floor=room.floor + i * step[:2])
-        rooms.append(replace(room, layout=layout, photo=None, photo_to_room=np.eye(3), made_by=None))
+        rooms.append(replace(room, layout=layout, made_by=None))
         cameras.append(replace(camera, photo=photo, position=camera.position + i * step, room=i))
-    (room if n == 1 else Plan(tuple(rooms), tuple(cameras), (), room.scale_from)).export(folder / "saved.json")
+    (room if n == 1 else Plan(tuple(rooms)).with_cameras(cameras)).export(folder / "saved.json")
 
 
 def labelled(sources: list[Path], n: int, folder: Path) -> None:

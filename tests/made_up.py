@@ -6,9 +6,9 @@ import numpy as np
 from hypothesis import strategies as st
 
 from panoplan.geometry.layout import Layout, Opening
-from panoplan.geometry.room import MeasuredRoom, exact_ranges
 from panoplan.geometry.surfaces import Surface, surface_map
 from panoplan.inference.estimate import Estimate
+from panoplan.plan.room import Room
 
 BOX = [(-2, -1.5), (3, -1.5), (3, 2.5), (-2, 2.5)]
 WING = [(-2, -1.5), (5, -1.5), (5, 4), (3, 4), (3, 1), (-2, 1)]
@@ -23,9 +23,8 @@ def layout_of(floor=BOX, camera_height=1.6, ceiling_height=2.8, openings=()):
     return Layout(np.array(floor, float), camera_height, ceiling_height, openings)
 
 
-def room_of(layout, photo=Path("kitchen.jpg"), **fields):
-    known = {"ranges": exact_ranges(layout), "seen": (True,) * len(layout.floor), "scale_from": "camera_height"}
-    return MeasuredRoom(layout=layout, photo=photo, **({"photo_to_room": np.eye(3)} | known | fields))
+def room_of(layout, photo=Path("kitchen.jpg"), photo_to_room=None, **fields):
+    return Room.exact(layout, **fields).with_photo(photo, photo_to_room)
 
 
 def estimate_of(layout, **fields):

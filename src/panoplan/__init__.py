@@ -16,14 +16,15 @@ if TYPE_CHECKING:
     from panoplan.api.evaluation import Evaluation, evaluate
     from panoplan.api.fusing import fuse
     from panoplan.api.measuring import DEMO_PHOTO, measure
-    from panoplan.api.plan import Plan
     from panoplan.api.pseudolabelling import Pseudolabels, pseudolabel
     from panoplan.api.rendering import render_homes, render_rooms
-    from panoplan.api.room import Room, load
     from panoplan.api.self_training import self_train, study_multiview
     from panoplan.api.taped import evaluate_taped
     from panoplan.api.training import study, train
     from panoplan.api.visible import evaluate_visible
+    from panoplan.formats.saved import load
+    from panoplan.plan.plan import Plan
+    from panoplan.plan.room import Room
     from panoplan.review.server import Review
 
 __version__ = "0.1.0"
@@ -66,14 +67,15 @@ _HOMES = {  # each is imported on first use, so that a command loads only what i
     "api.evaluation": ("Evaluation", "evaluate"),
     "api.fusing": ("fuse",),
     "api.measuring": ("DEMO_PHOTO", "measure"),
-    "api.plan": ("Plan",),
     "api.pseudolabelling": ("Pseudolabels", "pseudolabel"),
     "api.rendering": ("render_homes", "render_rooms"),
-    "api.room": ("Room", "load"),
     "api.self_training": ("self_train", "study_multiview"),
     "api.taped": ("evaluate_taped",),
     "api.training": ("study", "train"),
     "api.visible": ("evaluate_visible",),
+    "formats.saved": ("load",),
+    "plan.plan": ("Plan",),
+    "plan.room": ("Room",),
     "review.server": ("Review",),
 }
 

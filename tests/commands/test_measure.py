@@ -86,7 +86,7 @@ def test_a_wall_keeps_its_number_when_its_length_is_given(run):
 @pytest.mark.parametrize(
     ("arguments", "cause"),
     [
-        (["--camera-height", "1.5", "--ceiling-height", "2.4"], "at most one"),
+        (["in/a.jpg", "--wall", "0=4", "--wall", "0=5"], "cannot both be right"),
         (["--camera-height", "150"], "160cm"),
         (["--wall", "0=3"], "one photo only"),
         (["--format", "png"], "no format 'png'"),

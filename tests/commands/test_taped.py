@@ -12,7 +12,7 @@ from made_up import layout_of, room_of
 from panoplan import FormatError
 from panoplan.formats.room_json import encode_room
 from panoplan.formats.taped import decode_taped
-from panoplan.geometry.room import Ranges
+from panoplan.plan.uncertainty import Ranges
 from panoplan.runtime.atomic import write_atomic
 
 CLEAN = "photo,wall,ceiling_height,camera_height,area\nflat/hall.jpg,0=5.0,2.5,1.6,25\nflat/hall,1=5,,,\nbed.2,,,2,\n"

@@ -8,7 +8,7 @@ from PIL import Image
 
 from panoplan.formats.reading import sha256_of
 from panoplan.formats.room_json import encode_room
-from panoplan.geometry.room import Provenance
+from panoplan.plan.room import Provenance
 
 
 def write(path, content):

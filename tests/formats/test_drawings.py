@@ -16,7 +16,7 @@ from panoplan.drawing.paper import lay_out
 from panoplan.drawing.plan import draw_plan
 from panoplan.drawing.words import figure
 from panoplan.formats import pdf_text
-from panoplan.geometry.fabric import fabric_of
+from panoplan.plan.fabric import fabric_of
 
 
 def words_of(drawing):

@@ -4,7 +4,7 @@ import pytest
 from made_up_plans import SAMPLE_PLAN
 
 import panoplan
-from panoplan.api.room import load_room
+from panoplan.formats.saved import load_room
 from panoplan.runtime.atomic import write_atomic
 
 CAMERA = {"photo": "a.jpg", "position": [0, 0, 1.5], "photo_to_plan": [[1, 0, 0], [0, 1, 0], [0, 0, 1]], "room": 0}
@@ -23,7 +23,7 @@ def test_a_plan_saved_elsewhere_is_the_same_plan_of_the_same_photos(tmp_path):
 @pytest.mark.parametrize(
     ("change", "cause"),
     [
-        ({"format": "panoplan.plan/2"}, "upgrade panoplan"),
+        ({"format": "panoplan.plan/3"}, "upgrade panoplan"),
         ({"rooms": []}, "rooms"),
         ({"rooms": [{"floor": [[0, 0], [0, 1], [1, 0]], "camera_height": 1, "ceiling_height": 2}]}, "0: .*clockwise"),
         ({"cameras": [CAMERA | {"room": 5}]}, "camera 0 is in room 5"),

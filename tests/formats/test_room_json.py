@@ -43,13 +43,13 @@ def test_the_file_holds_the_documented_fields(tmp_path):
     assert (saved["format"], saved["photo"]) == ("panoplan.room/1", "../photos/küche [1,\n2].jpg")
     assert (saved["area"], saved["camera_height"], saved["ceiling_height"]) == (20, 1.6, 2.8)
     door = {"kind": "door", "start": 0.4, "end": 1.3, "bottom": 0.0, "top": 2.03}
-    assert saved["walls"][0] == {"length": 5, "length_range": [5, 5], "seen": True, "openings": [door]}
+    assert saved["walls"][0] == {"id": "w0", "length": 5, "length_range": [5, 5], "seen": True, "openings": [door]}
 
 
 @pytest.mark.parametrize(
     ("change", "cause"),
     [
-        ({"format": "panoplan.room/2"}, "upgrade panoplan"),
+        ({"format": "panoplan.room/3"}, "upgrade panoplan"),
         ({"format": None}, "not a panoplan room"),
         ({"floor": [BOX[i] for i in (0, 2, 1, 3)]}, "crosses itself"),
         ({"floor": BOX[::-1]}, "clockwise"),

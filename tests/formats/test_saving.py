@@ -9,12 +9,12 @@ from made_up import OPENINGS, WING, layout_of
 from made_up_plans import SAMPLE_PLAN, as_room, painted_plan
 
 import panoplan
-from panoplan.api.encoders import FORMATS
-from panoplan.api.exporting import write_formats
 from panoplan.api.naming import name_for_measured, write_plan
+from panoplan.formats.exporting import write_formats
 from panoplan.formats.labels import read_label
 from panoplan.formats.reading import sha256_of
-from panoplan.geometry.room import Provenance
+from panoplan.formats.registry import FORMATS
+from panoplan.plan.room import Provenance
 
 
 def contents(folder):
@@ -76,7 +76,7 @@ def test_two_rooms_objs_keep_their_own_textures(room, tmp_path):
 
 def test_a_plan_has_corner_files_for_the_cameras_that_stand_in_their_room(plan, tmp_path):
     outside = replace(plan.cameras[0], position=np.array([0, 3, 1.6]), photo=tmp_path / "door.jpg")
-    folder = replace(plan, cameras=(*plan.cameras, outside)).export(tmp_path / "corners.txt")
+    folder = plan.with_cameras((*plan.cameras, outside)).export(tmp_path / "corners.txt")
     assert sorted(contents(folder)) == ["view0.txt", "view1.txt"]
     camera = plan.cameras[1]
     found = read_label(folder / "view1.txt", 1024).corners.layout(1.6, camera.photo_to_plan).floor + camera.position[:2]
@@ -86,7 +86,7 @@ def test_a_plan_has_corner_files_for_the_cameras_that_stand_in_their_room(plan, 
 def test_a_plan_replaces_its_own_earlier_files_and_no_others(plan, tmp_path):
     out = tmp_path / "out"
     write_plan(plan, out, "svg,label_cor")
-    write_plan(replace(plan, cameras=plan.cameras[1:]), out, ())
+    write_plan(plan.with_cameras(plan.cameras[1:]), out, ())
     assert sorted(contents(out)) == ["label_cor/plan/view1.txt", "plan.json", "plan.svg"]
     assert write_plan(panoplan.load(SAMPLE_PLAN), out)[0].name == "plan-2.json"
     replace(plan, rooms=(replace(plan.rooms[0], corrected=True),)).export(out / "plan.json")

@@ -50,7 +50,7 @@ def test_each_wall_is_painted_by_a_camera_that_sees_it_or_is_left_plain(tmp_path
     both = mesh_in(plan.export(tmp_path / "both.glb"))
     for wall, middle in enumerate(layout.floor + layout.edges / 2):
         assert colour_at(both, *middle, 1.4) == pytest.approx(WALL_COLOURS[wall], abs=12)
-    alone = mesh_in(replace(plan, cameras=plan.cameras[:1]).export(tmp_path / "one.glb"))
+    alone = mesh_in(plan.with_cameras(plan.cameras[:1]).export(tmp_path / "one.glb"))
     for hidden in (4, 4), (3, 2.5), (5, 3.5):
         assert colour_at(alone, *hidden, 1.4).min() > 170
 

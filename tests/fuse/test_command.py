@@ -41,7 +41,7 @@ def test_a_file_of_poses_gives_the_frame_and_the_heights(run, room):
         (["broken"], 1, "none of the photos can be used"),
         (["broken", "--poses", "nowhere.csv"], 1, "nowhere.csv"),
         (["broken", "--format", "bmp"], 2, "no format 'bmp'"),
-        (["broken", "--camera-height", "1.5", "--wall", "0=3"], 2, "at most one"),
+        (["broken", "--wall", "0=4", "--wall", "0=3"], 2, "cannot both be right"),
         (["broken", "-o", "broken/0.jpg"], 2, "is a file"),
         (["many"], 2, "at most 2"),
     ],

@@ -10,15 +10,17 @@ from hypothesis import strategies as st
 from made_up import BOX, OPENINGS, estimate_of, layout_of
 
 from panoplan.errors import UsageError
+from panoplan.fusion import home
 from panoplan.fusion.neighbours import parted
-from panoplan.fusion.scaling import choose_scale, scaled_rooms
+from panoplan.fusion.scaling import scaled_plan
 from panoplan.fusion.storey import fuse_storey
-from panoplan.geometry.fabric import fabric_of
 from panoplan.geometry.lengths import KnownLength
 from panoplan.geometry.rotation import about_z
 from panoplan.inference.walls import fit_walls
 from panoplan.multiview.grouping import group_views
 from panoplan.multiview.views import Views
+from panoplan.plan.fabric import fabric_of
+from panoplan.plan.plan import Plan
 from panoplan.registration.view import View, upright_at
 from panoplan.render.views import survey_home
 
@@ -46,8 +48,16 @@ def iou(floor, other):
     return (one & two).area / (one | two).area
 
 
+def plan_of(storey, known=None, own=None):
+    """`own` holds a known length for some views, by their index."""
+    views = tuple(replace(view, photo=Path(f"{index}.jpg")) for index, view in enumerate(storey.views))
+    plan = Plan(tuple(home.rooms_of(replace(storey, views=views))))
+    by_photo = {views[index].photo: [length] for index, length in (own or {}).items()}
+    return scaled_plan(plan, views, "auto", [known] if known else [], by_photo)
+
+
 def rooms_of(storey, known=None, own=None):
-    return list(scaled_rooms(storey, choose_scale(storey, known, own or {}, False, "auto")[0]))
+    return plan_of(storey, known, own).rooms
 
 
 @pytest.fixture(scope="module")
@@ -106,9 +116,9 @@ def test_any_one_length_scales_the_plan(box, known):
 
 def test_lengths_that_disagree_are_warned_of_and_a_wall_that_is_not_there_is_refused(box):
     heights = {index: KnownLength("camera_height", metres) for index, metres in enumerate([1.5, 1.5, 1.9])}
-    scale, warnings = choose_scale(box, None, heights, False, "auto")
-    assert scale.factor == pytest.approx(1)
-    assert "disagree" in warnings[0]
+    plan = plan_of(box, None, heights)
+    assert plan.rooms[0].camera_height == pytest.approx(1.5)
+    assert "disagree about the scale: that of 2.jpg" in plan.warnings[0]
     with pytest.raises(UsageError, match="0 to 3"):
         rooms_of(box, KnownLength("wall", 4, 4))
 

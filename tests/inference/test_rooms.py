@@ -17,7 +17,7 @@ def measured(layout, known=None, shape="auto", doubt=0.0, **said):
     estimate = estimate_of(layout, **said)
     sigmas = np.full(384, np.radians(doubt))
     estimate = replace(estimate, boundary=replace(estimate.boundary, floor_sigma=sigmas, ceiling_sigma=sigmas))
-    return measure_view(LevelView(np.eye(3), estimate, from_lines=True), shape, known)
+    return measure_view(LevelView(np.eye(3), estimate, from_lines=True), shape, [known] if known else [])
 
 
 def width(limits):

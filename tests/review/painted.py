@@ -10,9 +10,10 @@ from PIL import Image
 from panoplan.formats.reading import sha256_of
 from panoplan.formats.room_json import encode_room
 from panoplan.geometry.pose import heading_of
-from panoplan.geometry.room import Provenance, Ranges
 from panoplan.geometry.rotation import about_z
 from panoplan.geometry.sphere import column_longitudes, row_latitudes
+from panoplan.plan.room import Provenance
+from panoplan.plan.uncertainty import Ranges
 from panoplan.runtime.atomic import write_atomic
 
 SOUTH, EAST, NORTH, WEST = COLOURS = (230, 220, 30), (20, 30, 230), (230, 20, 30), (200, 30, 200)

@@ -9,8 +9,9 @@ from review.painted import COLOURS, EAST, HOSTILE, NORTH, WEST, add_room
 
 import panoplan
 from panoplan.formats.html import encode_html
-from panoplan.geometry.plan import Camera, FloorPlan
 from panoplan.photo.open import open_panorama
+from panoplan.plan.camera import Camera
+from panoplan.plan.plan import Plan
 
 
 def opened(context, file):
@@ -51,11 +52,11 @@ def test_a_plan_shows_each_cameras_photo_on_its_own_room(context, tmp_path):
     room = panoplan.load(add_room(tmp_path / "out", "hall"))
     rooms = room, replace(room, layout=replace(room.layout, floor=room.floor + np.array([5.2, 0])), name=HOSTILE)
     cameras = tuple(
-        Camera(tmp_path / name, np.array([5.2 * index, 0, 1.6]), room.photo_to_room, index)
+        Camera(tmp_path / name, np.array([5.2 * index, 0, 1.6]), room.photo_to_room, room=index)
         for index, name in enumerate(["a.jpg", "<!--<script>.jpg"])
     )
     photos = [open_panorama(room.photo, 512).pixels, np.full((256, 512, 3), WEST, np.uint8)]
-    (tmp_path / "plan.html").write_text(encode_html(FloorPlan(rooms, cameras, (), "poses"), photos), "utf-8")
+    (tmp_path / "plan.html").write_text(encode_html(Plan(rooms).with_cameras(cameras), photos), "utf-8")
     page = opened(context, tmp_path / "plan.html")
     solid = columns_of(page, "#solid")
     assert solid[NORTH] < solid[WEST]

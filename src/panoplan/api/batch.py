@@ -10,25 +10,25 @@ from pathlib import Path
 from threading import Lock
 from typing import Self, TypeAlias
 
-from panoplan.api.encoders import FORMATS, Export
-from panoplan.api.exporting import check_formats, contents_of
 from panoplan.api.finished import Finished, find_finished, note_units
-from panoplan.api.measuring import Length, WallLength, check_shape, known_length, measure_photo, provenance_of
+from panoplan.api.measuring import Length, WallLengths, check_shape, known_lengths, measure_photo, provenance_of
 from panoplan.api.naming import name_for_measured
-from panoplan.api.room import Room
 from panoplan.api.scales import lengths_of
-from panoplan.drawing.words import Units, check_units
+from panoplan.drawing.words import check_units
 from panoplan.errors import PanoplanError, UsageError
+from panoplan.formats.exporting import check_formats, contents_of
+from panoplan.formats.registry import FORMATS, Export
 from panoplan.geometry.arrays import Pixels
-from panoplan.geometry.lengths import KnownLength
+from panoplan.geometry.lengths import KnownLength, Units
 from panoplan.inference.model import Device, Model, load_model
 from panoplan.inference.tta import check_effort
 from panoplan.inference.walls import Shape
 from panoplan.photo.find import Photo, find_photos
+from panoplan.plan.room import Room
 from panoplan.runtime.atomic import PathLike, check_writable, write_atomic
 from panoplan.runtime.threads import map_on_cores
 
-Job: TypeAlias = tuple[Photo, KnownLength | None]
+Job: TypeAlias = tuple[Photo, tuple[KnownLength, ...]]
 
 _NO_SPACE = errno.ENOSPC, errno.EDQUOT, errno.EROFS  # which would befall every later photo too
 _NOT_THREAD_SAFE = dict.fromkeys(("pdf", "dxf", "ifc"), Lock())  # their libraries keep global state
@@ -147,7 +147,7 @@ def measure_all(
     *,
     camera_height: Length | None = None,
     ceiling_height: Length | None = None,
-    wall: WallLength | None = None,
+    wall: WallLengths | None = None,
     scales: PathLike | None = None,
     shape: Shape = "auto",
     effort: int = 1,
@@ -159,20 +159,19 @@ def measure_all(
     """Check the arguments and find the photos in some files and folders. Iterate over the result to measure them.
 
     `formats` are written besides the JSON. `scales` is a CSV of known lengths; a photo that it does not name takes the
-    length given here, if any. A photo is skipped if its room in `out` is corrected, or was made from the same photo,
-    model and settings.
+    lengths given here, if any. Text with no unit is in `units`. A photo is skipped if its room in `out` is corrected,
+    or was made from the same photo, model and settings.
     """
-    known, chosen = known_length(camera_height, ceiling_height, wall), check_formats(formats)
+    known, chosen = known_lengths(camera_height, ceiling_height, wall, check_units(units)), check_formats(formats)
     check_shape(shape)
     check_effort(effort)
-    check_units(units)
     check_writable(Path(out))
     found = find_photos([Path(path) for path in ([inputs] if isinstance(inputs, str | os.PathLike) else inputs)])
     own, unused = lengths_of([photo.path for photo in found.photos], scales)
-    if wall is not None and len(found.photos) > 1:
+    if any(length.of == "wall" for length in known) and len(found.photos) > 1:
         raise UsageError("a wall's length suits one photo only: for several, give a file of scales")
     return Batch(
-        jobs=tuple((photo, own.get(photo.path, known)) for photo in found.photos),
+        jobs=tuple((photo, (own[photo.path],) if photo.path in own else known) for photo in found.photos),
         passed_over=found.passed_over,
         unused_scales=tuple(unused),
         names=frozenset(str(photo.name).casefold() for photo in found.photos),

@@ -2,16 +2,16 @@
 
 import os
 from collections.abc import Callable, Container, Iterable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 
-from panoplan.api.encoders import FORMATS, Export
-from panoplan.api.room import Room, load_room
-from panoplan.drawing.words import Units
 from panoplan.errors import FormatError
 from panoplan.formats.reading import sha256_of
-from panoplan.geometry.room import Provenance
+from panoplan.formats.registry import FORMATS, Export
+from panoplan.formats.saved import load_room
+from panoplan.geometry.lengths import Units
 from panoplan.photo.find import Photo, numbered
+from panoplan.plan.room import Provenance, Room
 from panoplan.runtime.atomic import write_atomic
 
 UNITS_NOTE = ".panoplan-units"  # the JSON is in metres whatever its drawings show, so it cannot tell
@@ -58,7 +58,7 @@ def find_finished(
         else:
             is_finished = same_place and room.made_by == origin_for(sha256_of(photo.path))
         if is_finished:
-            yield Finished(replace(room, photo=photo.path.absolute()), out, name)
+            yield Finished(room.with_photo(photo.path.absolute()), out, name)
 
 
 def note_units(out: Path, units: Units) -> None:

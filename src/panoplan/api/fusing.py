@@ -6,19 +6,20 @@ from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from pathlib import Path
 
-from panoplan.api.measuring import Length, WallLength, check_shape, known_length
-from panoplan.api.photos import sha256_of
-from panoplan.api.plan import Plan
+from panoplan.api.measuring import Length, WallLengths, check_shape, known_lengths
 from panoplan.api.scales import lengths_of
+from panoplan.drawing.words import check_units
 from panoplan.errors import PhotoError, UsageError
 from panoplan.formats.poses import PoseRow, read_poses
+from panoplan.formats.reading import sha256_of
 from panoplan.fusion.home import plan_of
-from panoplan.geometry.lengths import KnownLength
-from panoplan.geometry.plan import FloorPlan, Unplaced
+from panoplan.geometry.lengths import KnownLength, Units
 from panoplan.inference.model import Device, load_model
 from panoplan.inference.tta import check_effort
 from panoplan.inference.walls import Shape
 from panoplan.photo.find import find_photos
+from panoplan.plan.plan import Plan, Unplaced
+from panoplan.plan.room import Room
 from panoplan.registration.reading import read_views
 from panoplan.registration.register import register
 from panoplan.runtime.atomic import PathLike
@@ -34,8 +35,9 @@ def fuse(
     poses: PathLike | None = None,
     camera_height: Length | None = None,
     ceiling_height: Length | None = None,
-    wall: WallLength | None = None,
+    wall: WallLengths | None = None,
     scales: PathLike | None = None,
+    units: Units = "metres",
     shape: Shape = "auto",
     effort: int = 1,
     model: PathLike | None = None,
@@ -46,12 +48,13 @@ def fuse(
     """Make one floor plan from the 360° photos of one storey, in a folder or listed.
 
     Without a file of `poses`, the plan is the largest group of photos that fit together. Every other photo is in
-    `unplaced`, with the reason. Give at most one known length: the cameras' median height, the largest room's ceiling,
-    or a wall, numbered on through the rooms. With none, the scale is that of metric poses, or else is estimated.
+    `unplaced`, with the reason. Every known length counts: the cameras' median height, the largest room's ceiling, and
+    walls, numbered on through the rooms. Text with no unit is in `units`. With none, the scale is that of metric poses,
+    or else is estimated.
 
     Work that a later call can reuse is kept in a hidden folder inside `cache`, or else in memory.
     """
-    known = known_length(camera_height, ceiling_height, wall)
+    known = known_lengths(camera_height, ceiling_height, wall, check_units(units))
     check_shape(shape)
     check_effort(effort)
     photos = _photos_in(inputs)
@@ -68,16 +71,19 @@ def fuse(
         if not views:
             raise PhotoError(f"none of the photos can be used: {photos[0]}: {refused[photos[0]]}")
         given = {photo: row.pose for photo, row in rows.items()} if poses else None
-        plan = plan_of(register(views, given, progress or quietly), shape, known, own)
-    return Plan(
-        rooms=tuple(replace(room, name=_name_of(index, plan, rows)) for index, room in enumerate(plan.rooms)),
-        cameras=tuple(replace(camera, photo_sha256=sha256_of(camera.photo)) for camera in plan.cameras),
-        unplaced=tuple(
-            sorted([*plan.unplaced, *map(Unplaced, refused, refused.values())], key=lambda left: left.photo)
-        ),
-        scale_from=plan.scale_from,
-        warnings=(*warnings, *plan.warnings),
+        plan = plan_of(
+            register(views, given, progress or quietly), shape, known, {photo: [own[photo]] for photo in own}
+        )
+    rooms = (
+        replace(
+            room,
+            name=_name_of(room, rows),
+            cameras=tuple(replace(camera, photo_sha256=sha256_of(camera.photo)) for camera in room.cameras),
+        )
+        for room in plan.rooms
     )
+    unplaced = sorted([*plan.unplaced, *map(Unplaced, refused, refused.values())], key=lambda left: left.photo)
+    return replace(plan, rooms=tuple(rooms), unplaced=tuple(unplaced), warnings=(*warnings, *plan.warnings))
 
 
 def _photos_in(inputs: PathLike | Iterable[PathLike]) -> list[Path]:
@@ -92,7 +98,7 @@ def _photos_in(inputs: PathLike | Iterable[PathLike]) -> list[Path]:
     return [photo.path.absolute() for photo in found.photos]
 
 
-def _name_of(room: int, plan: FloorPlan, rows: Mapping[Path, PoseRow]) -> str:
+def _name_of(room: Room, rows: Mapping[Path, PoseRow]) -> str:
     """What the file of poses calls most of its photos' room, if anything."""
-    names = Counter(rows[each.photo].room for each in plan.cameras if each.room == room and each.photo in rows)
+    names = Counter(rows[each.photo].room for each in room.cameras if each.photo in rows)
     return max(names, key=names.__getitem__, default="")

@@ -1,26 +1,28 @@
 """One photo to one room."""
 
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from numbers import Integral
 from pathlib import Path
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 from panoplan import __version__
-from panoplan.api.room import Room
 from panoplan.errors import PhotoError, UsageError
 from panoplan.formats.reading import sha256_of
 from panoplan.geometry.arrays import Pixels
-from panoplan.geometry.lengths import KnownLength, Measurable, parse_length
-from panoplan.geometry.room import Provenance
+from panoplan.geometry.lengths import BARE_UNIT, KnownLength, Measurable, Units, distinct
 from panoplan.inference.measuring import measure_view
 from panoplan.inference.model import Device, Model, load_model
 from panoplan.inference.tta import check_effort
 from panoplan.inference.upright import view_level
 from panoplan.inference.walls import SHAPES, Shape
 from panoplan.photo.open import open_panorama
+from panoplan.plan.room import Provenance, Room
 from panoplan.runtime.atomic import PathLike
 
 Length: TypeAlias = float | str  # metres, or text with a unit such as "160cm"
 WallLength: TypeAlias = tuple[int, Length] | str  # a wall's index and length, or "INDEX=LENGTH"
+WallLengths: TypeAlias = WallLength | Sequence[WallLength] | Mapping[int, Length]
 
 DEMO_PHOTO = Path(__file__).parents[1] / "assets" / "hotel-room.jpg"
 
@@ -30,7 +32,7 @@ def measure(
     *,
     camera_height: Length | None = None,
     ceiling_height: Length | None = None,
-    wall: WallLength | None = None,
+    wall: WallLengths | None = None,
     shape: Shape = "auto",
     effort: int = 1,
     model: PathLike | None = None,
@@ -38,11 +40,11 @@ def measure(
 ) -> Room:
     """Measure the room in a 360° photo.
 
-    Give at most one known length. With none, the scale is estimated from the picture, and `scale_from` says so.
-    `effort` is how many turned and mirrored views of the photo are averaged.
+    Every known length counts, and `wall` may hold several. With none, the scale is estimated from the picture,
+    and `scale_from` says so. `effort` is how many turned and mirrored views of the photo are averaged.
     Raises PhotoError for a file that is damaged, is not a panorama or shows no room.
     """
-    path, known = Path(photo), known_length(camera_height, ceiling_height, wall)
+    path, known = Path(photo), known_lengths(camera_height, ceiling_height, wall)
     check_shape(shape)
     check_effort(effort)
     if path.is_dir():
@@ -54,34 +56,39 @@ def measure(
 
 
 def measure_photo(
-    path: Path, model: Model, shape: Shape, known: KnownLength | None, effort: int = 1
+    path: Path, model: Model, shape: Shape, known: Sequence[KnownLength], effort: int = 1
 ) -> tuple[Room, Pixels]:
     """The room, and the photo as it was opened."""
     panorama = open_panorama(path)
-    room = Room(**vars(measure_view(view_level(panorama, model, effort), shape, known)))
-    origin = provenance_of(sha256_of(path), model, shape, known, effort)
-    return replace(room, photo=path.absolute(), made_by=origin), panorama.pixels
+    room = measure_view(view_level(panorama, model, effort), shape, known)
+    made_by = provenance_of(sha256_of(path), model, shape, known, effort)
+    return replace(room, made_by=made_by).with_photo(path.absolute()), panorama.pixels
 
 
-def provenance_of(photo_sha256: str, model: Model, shape: Shape, known: KnownLength | None, effort: int) -> Provenance:
-    return Provenance(__version__, photo_sha256, model.sha256, shape, str(known) if known else None, effort)
+def provenance_of(
+    photo_sha256: str, model: Model, shape: Shape, known: Sequence[KnownLength], effort: int
+) -> Provenance:
+    return Provenance(__version__, photo_sha256, model.sha256, shape, ", ".join(map(str, known)) or None, effort)
 
 
-def known_length(
-    camera_height: Length | None, ceiling_height: Length | None, wall: WallLength | None
-) -> KnownLength | None:
-    if sum(length is not None for length in (camera_height, ceiling_height, wall)) > 1:
-        raise UsageError("give at most one of the camera's height, the ceiling's height and a wall's length")
-    if wall is not None:
-        return (
-            KnownLength.parse("wall", wall) if isinstance(wall, str) else KnownLength("wall", _metres(wall[1]), wall[0])
-        )
+def known_lengths(
+    camera_height: Length | None, ceiling_height: Length | None, wall: WallLengths | None, units: Units = "metres"
+) -> tuple[KnownLength, ...]:
+    """A number is in metres, and text that has no unit is in `units`."""
+
+    def known(of: Measurable, length: Length, index: int | None = None) -> KnownLength:
+        if not isinstance(length, str):
+            return KnownLength(of, float(length), index or 0)
+        return KnownLength.parse(of, length if index is None else f"{index}={length}", BARE_UNIT[units])
+
     heights: dict[Measurable, Length | None] = {"camera_height": camera_height, "ceiling_height": ceiling_height}
-    return next((KnownLength(of, _metres(length)) for of, length in heights.items() if length is not None), None)
-
-
-def _metres(length: Length) -> float:
-    return parse_length(length) if isinstance(length, str) else float(length)
+    walls: Any = [] if wall is None else list(wall.items()) if isinstance(wall, Mapping) else wall
+    if isinstance(walls, str) or (len(walls) == 2 and isinstance(walls[0], Integral)):
+        walls = [walls]
+    return distinct(
+        [known(of, length) for of, length in heights.items() if length is not None]
+        + [known("wall", each) if isinstance(each, str) else known("wall", each[1], each[0]) for each in walls]
+    )
 
 
 def check_shape(shape: Shape) -> None:

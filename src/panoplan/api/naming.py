@@ -7,19 +7,18 @@ from pathlib import Path
 
 import numpy as np
 
-from panoplan.api.encoders import FORMATS, Export
-from panoplan.api.exporting import check_formats, contents_of, parts_of, write_formats
-from panoplan.api.room import load
-from panoplan.drawing.words import Units
 from panoplan.errors import FormatError
+from panoplan.formats.exporting import check_formats, contents_of, parts_of, write_formats
 from panoplan.formats.label_cor import WIDTH, to_pixels
 from panoplan.formats.labels import read_label
 from panoplan.formats.reading import bears
+from panoplan.formats.registry import FORMATS, Export
+from panoplan.formats.saved import load
 from panoplan.geometry.corners import Corners
-from panoplan.geometry.plan import FloorPlan
-from panoplan.geometry.room import MeasuredRoom
-from panoplan.geometry.subject import Subject, as_plan
+from panoplan.geometry.lengths import Units
 from panoplan.photo.find import numbered
+from panoplan.plan.plan import Plan, Subject
+from panoplan.plan.room import Room
 
 
 def name_for_measured(
@@ -47,7 +46,7 @@ def name_for_measured(
 
 
 def write_plan(
-    plan: FloorPlan, out: Path, formats: str | Iterable[str] = ("svg",), units: Units = "metres"
+    plan: Plan, out: Path, formats: str | Iterable[str] = ("svg",), units: Units = "metres"
 ) -> tuple[Path, ...]:
     """`out/plan.json` first, then the other formats. They become `plan-2` where something else has their name."""
     name, chosen = name_for_measured(plan, out, Path("plan"), check_formats(["json", *check_formats(formats)]), ())
@@ -99,10 +98,10 @@ def _saved_under(out: Path, name: Path) -> Subject | None:
 
 def _is_replaced_by(earlier: Subject, new: Subject) -> bool:
     """Whether it is an uncorrected result for a photo at the same path, or for one that has moved there."""
-    before, now = as_plan(earlier), as_plan(new)
-    if isinstance(earlier, FloorPlan) != isinstance(new, FloorPlan) or any(room.corrected for room in before.rooms):
+    before, now = Plan.of(earlier), Plan.of(new)
+    if isinstance(earlier, Plan) != isinstance(new, Plan) or any(room.corrected for room in before.rooms):
         return False
-    if isinstance(earlier, MeasuredRoom) and not earlier.made_by:
+    if isinstance(earlier, Room) and not earlier.made_by:
         return False
     places = {os.path.realpath(photo) for photo in [c.photo for c in now.cameras] + [u.photo for u in now.unplaced]}
     digests = {camera.photo_sha256 for camera in now.cameras} - {None}
@@ -132,7 +131,7 @@ def files_of(subject: Subject, out: Path, name: Path) -> dict[Path, str]:
     }
 
 
-def _holds(path: Path, room: MeasuredRoom) -> bool:
+def _holds(path: Path, room: Room) -> bool:
     try:
         found = to_pixels(read_label(path, WIDTH).corners)
     except FormatError:

@@ -17,7 +17,7 @@ from panoplan.formats.poses import encode_poses
 from panoplan.formats.reading import read_record
 from panoplan.formats.room_json import encode_room
 from panoplan.geometry.corners import Corners
-from panoplan.geometry.room import MeasuredRoom, exact_ranges
+from panoplan.plan.room import Room
 from panoplan.render.homes import ROOMS
 from panoplan.render.rooms import Style
 from panoplan.render.shapes import RoomShape
@@ -145,7 +145,7 @@ def _write_home(survey: Survey, folder: Path, width: int, device: str) -> None:
 
 def _write_room(view: View, photo: Path, root: Path) -> None:
     label, layout = root / "rooms" / f"{photo.stem}.json", view.layout
-    room = MeasuredRoom(layout, exact_ranges(layout), view.seen, "camera_height", photo, view.photo_to_room)
+    room = Room.exact(layout, seen=view.seen).with_photo(photo, view.photo_to_room)
     write_atomic(label, encode_room(room, label))
 
 

@@ -13,8 +13,9 @@ from panoplan.formats.reading import read_json, read_text
 from panoplan.formats.room_json import decode_room
 from panoplan.formats.sheet import place_of
 from panoplan.formats.taped import Tapeable, Taped, decode_taped
-from panoplan.geometry.room import MeasuredRoom, Range, ScaleSource, exact_ranges
 from panoplan.photo.suffixes import PHOTOS
+from panoplan.plan.room import Room, ScaleSource
+from panoplan.plan.uncertainty import Range, Ranges
 from panoplan.runtime.atomic import PathLike
 
 
@@ -87,12 +88,12 @@ def _name_of(photo: str) -> Name:
     return *(folder for folder in folders if folder not in FORMAT_FOLDERS), stem
 
 
-def _compare(figure: Taped, room: MeasuredRoom) -> Comparison:
+def _compare(figure: Taped, room: Room) -> Comparison:
     if figure.wall is not None and figure.wall >= len(room.floor):
         raise FormatError(f"there is no wall {figure.wall}: the room's walls are 0 to {len(room.floor) - 1}")
     (measured, _), limits = (
         getattr(ranges, figure.of) if figure.wall is None else ranges.walls[figure.wall]
-        for ranges in (exact_ranges(room.layout), room.ranges)
+        for ranges in (Ranges.around(room.layout), room.ranges)
     )
     stated = None if math.isclose(*limits, rel_tol=1e-5) else limits
     return Comparison(**vars(figure), measured=measured, range=stated, scale_from=room.scale_from)

@@ -18,8 +18,8 @@ def export(
     units: Units = "metres",
 ) -> None:
     """Write a saved room or plan in other formats."""
-    from panoplan.api.exporting import check_formats, write_formats
     from panoplan.api.naming import name_for_export
+    from panoplan.formats.exporting import check_formats, write_formats
 
     if not (chosen := check_formats(",".join(formats or []))):
         raise panoplan.UsageError("say what to write, as in --format svg")

@@ -6,7 +6,19 @@ from typing import Annotated
 from typer import Argument, Exit, Option
 
 from panoplan.cli.messages import complain, counted, progress, say
-from panoplan.cli.options import DEFAULT_OUT, CameraHeight, Device, Effort, Formats, Model, Out, Scales, Shape, Units
+from panoplan.cli.options import (
+    DEFAULT_OUT,
+    CameraHeight,
+    Device,
+    Effort,
+    Formats,
+    Model,
+    Out,
+    Scales,
+    Shape,
+    Units,
+    Walls,
+)
 
 
 def fuse(
@@ -15,7 +27,7 @@ def fuse(
     poses: Annotated[Path | None, Option(metavar="FILE", help="Where the photos were taken: TUM text or CSV.")] = None,
     camera_height: CameraHeight = None,
     ceiling_height: Annotated[str | None, Option(metavar="LENGTH", help="Of the largest room's ceiling.")] = None,
-    wall: Annotated[str | None, Option(metavar="INDEX=LENGTH", help="Of one wall, as fuse lists it.")] = None,
+    wall: Walls = None,
     scales: Scales = None,
     shape: Shape = "auto",
     effort: Effort = 1,
@@ -30,9 +42,9 @@ def fuse(
     rooms. A photo that cannot be placed with confidence is left out, with the reason.
     """
     from panoplan.api import fusing
-    from panoplan.api.exporting import check_formats
     from panoplan.api.naming import write_plan
     from panoplan.cli.tables import print_plan
+    from panoplan.formats.exporting import check_formats
     from panoplan.runtime.atomic import check_writable
 
     chosen = check_formats(",".join(formats or ["svg"]))
@@ -45,6 +57,7 @@ def fuse(
             ceiling_height=ceiling_height,
             wall=wall,
             scales=scales,
+            units=units,
             shape=shape,
             effort=effort,
             model=model,

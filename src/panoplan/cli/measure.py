@@ -8,7 +8,19 @@ from typer import Argument, Exit, Option
 import panoplan
 from panoplan.cli.loading import loading
 from panoplan.cli.messages import complain, counted, progress, say, say_passed_over
-from panoplan.cli.options import DEFAULT_OUT, CameraHeight, Device, Effort, Formats, Model, Out, Scales, Shape, Units
+from panoplan.cli.options import (
+    DEFAULT_OUT,
+    CameraHeight,
+    Device,
+    Effort,
+    Formats,
+    Model,
+    Out,
+    Scales,
+    Shape,
+    Units,
+    Walls,
+)
 
 if TYPE_CHECKING:
     from panoplan import Batch
@@ -24,7 +36,7 @@ def measure(
     out: Out = DEFAULT_OUT,
     camera_height: CameraHeight = None,
     ceiling_height: Annotated[str | None, Option(metavar="LENGTH", help="Of the ceiling above the floor.")] = None,
-    wall: Annotated[str | None, Option(metavar="INDEX=LENGTH", help="Of one wall, as the plan numbers it.")] = None,
+    wall: Walls = None,
     scales: Scales = None,
     shape: Shape = "auto",
     effort: Effort = 1,
@@ -35,8 +47,8 @@ def measure(
 ) -> None:
     """Measure the room in each 360° photo.
 
-    Writes OUT/<stem>.json for each, and besides it svg and jpg unless --format lists others. One known length gives
-    the scale, in metres unless it carries a unit (160cm, 8ft). With none, the scale is estimated from the picture.
+    Writes OUT/<stem>.json for each, and besides it svg and jpg unless --format lists others. A known length gives
+    the scale, in --units unless it carries a unit (160cm, 8ft). With none, the scale is estimated from the picture.
     Run it again to resume: finished photos are skipped, and corrected rooms are kept.
     """
     with loading():

@@ -20,10 +20,14 @@ Formats = Annotated[
 ]
 Units = Annotated[
     Literal["metres", "feet"],
-    Option("--units", case_sensitive=False, help="For drawings and tables; not for JSON or 3D."),
+    Option("--units", case_sensitive=False, help="For drawings, tables and lengths typed without a unit."),
 ]
 Model = Annotated[Path | None, Option(metavar="PATH", help="A model other than the default.")]
 CameraHeight = Annotated[str | None, Option(metavar="LENGTH", help="Of the lens above the floor.")]
+Walls = Annotated[
+    list[str] | None,
+    Option("--wall", metavar="INDEX=LENGTH", help="Of a wall, by its number. May be repeated."),
+]
 Scales = Annotated[Path | None, Option(metavar="FILE.csv", help="A known length for each photo or subfolder.")]
 Shape = Annotated[
     Literal["auto", "box", "manhattan", "raw"],

@@ -3,9 +3,10 @@
 from collections.abc import Sequence
 
 from panoplan.cli.messages import counted, show
-from panoplan.drawing.words import Units, figure, figure_with_span, room_names, scale_note, span
-from panoplan.geometry.plan import FloorPlan
-from panoplan.geometry.room import MeasuredRoom
+from panoplan.drawing.words import figure, figure_with_span, room_names, scale_note, span
+from panoplan.geometry.lengths import Units
+from panoplan.plan.plan import Plan
+from panoplan.plan.room import Room
 
 MAX_WALLS_LISTED = 24
 
@@ -16,7 +17,7 @@ def print_table(rows: Sequence[Sequence[str]]) -> None:
         show("  ".join(cell.ljust(width) for cell, width in zip(row, widths, strict=True)))
 
 
-def print_room(room: MeasuredRoom, units: Units = "metres") -> None:
+def print_room(room: Room, units: Units = "metres") -> None:
     ranges = room.ranges
     rows = [
         ("Area", room.area, ranges.area, "m²", ""),
@@ -38,7 +39,7 @@ def print_room(room: MeasuredRoom, units: Units = "metres") -> None:
     show(scale_note(room))
 
 
-def print_plan(plan: FloorPlan, units: Units = "metres") -> None:
+def print_plan(plan: Plan, units: Units = "metres") -> None:
     """Walls are numbered on through the rooms, as --wall takes them."""
     first = 0
     for index, (name, room) in enumerate(zip(room_names(plan), plan.rooms, strict=True)):
@@ -63,7 +64,7 @@ class BatchTable:
         self._started = False
         self._estimate_note: str | None = None
 
-    def print_row(self, name: str, room: MeasuredRoom) -> None:
+    def print_row(self, name: str, room: Room) -> None:
         if not self._started:
             self._print(self._heading, "Area", "90% range", "Perimeter", "Ceiling", "Walls", "Scale")
             self._started = True

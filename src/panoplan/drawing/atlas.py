@@ -9,8 +9,8 @@ import shapely
 from shapely.geometry.base import BaseGeometry
 
 from panoplan.geometry.arrays import Floats
-from panoplan.geometry.fabric import holes_in, polygons_in, wall_axes
 from panoplan.geometry.layout import Layout
+from panoplan.plan.fabric import holes_in, polygons_in, wall_axes
 
 CELL = 8  # texels: charts are whole cells, with one cell to spare all round so that neighbours do not bleed in
 MAX_SIDE = 4000  # texels

@@ -11,7 +11,7 @@ from panoplan.drawing.atlas import Chart, unfold
 from panoplan.drawing.texture import choose_cameras, paint
 from panoplan.drawing.words import printable, room_names
 from panoplan.geometry.arrays import Floats, Ints, Pixels
-from panoplan.geometry.subject import Subject, as_plan
+from panoplan.plan.plan import Plan, Subject
 
 TO_Y_UP = np.array([[1, 0, 0], [0, 0, 1], [0, -1, 0]])
 MAX_BYTES = 1_900_000  # of one room
@@ -33,7 +33,7 @@ class Mesh:
 
 def textured_meshes(subject: Subject, photos: Sequence[Pixels], texels: int = 3_000_000) -> list[Mesh]:
     """`photos` has one for each camera, of which few are read. `texels` is the most for one room."""
-    plan, meshes = as_plan(subject), []
+    plan, meshes = Plan.of(subject), []
     for index, (name, room) in enumerate(zip(room_names(subject), plan.rooms, strict=True)):
         own = [number for number, camera in enumerate(plan.cameras) if camera.room == index]
         own = own[:: len(own) // MAX_CANDIDATES + 1]

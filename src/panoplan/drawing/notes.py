@@ -6,12 +6,11 @@ from collections.abc import Iterator
 import numpy as np
 
 from panoplan.drawing.marks import ALERT, FAINT, INK, Mark, Pen, Stroke, Text, width_of
-from panoplan.drawing.words import Units, figure_with_span, printable, room_names, scale_note, title_of
+from panoplan.drawing.words import figure_with_span, printable, room_names, scale_note, title_of
 from panoplan.geometry.arrays import Floats
-from panoplan.geometry.lengths import METRES
-from panoplan.geometry.plan import FloorPlan
-from panoplan.geometry.room import MeasuredRoom
-from panoplan.geometry.subject import Subject, as_plan
+from panoplan.geometry.lengths import METRES, Units
+from panoplan.plan.plan import Plan, Subject
+from panoplan.plan.room import Room
 
 NOTE_WIDTH = 56  # letters
 SMALL, LEADING = 0.8, 1.25  # the size of a note and the distance between its lines, in letters
@@ -20,7 +19,7 @@ COLUMNS = 0, 17, 30.5, 44  # letters
 
 def draw_heading(subject: Subject, corner: Floats, letter: float, units: Units) -> Iterator[Mark]:
     """Upwards from its lower left corner."""
-    rooms = as_plan(subject).rooms
+    rooms = Plan.of(subject).rooms
     if len(rooms) == 1:
         area, perimeter, ceiling = _figures(subject, rooms[0], units)
         lines = [f"Area {area}", f"Ceiling {ceiling}", f"Perimeter {perimeter}"]
@@ -38,7 +37,7 @@ def draw_notes(subject: Subject, corner: Floats, letter: float, units: Units) ->
     """Downwards from their upper left corner."""
     yield from _scale_bar(subject, corner, letter, units)
     row = 1.8
-    if isinstance(subject, FloorPlan) and len(subject.rooms) > 1:
+    if isinstance(subject, Plan) and len(subject.rooms) > 1:
         table = [("Room", "Area", "Perimeter", "Ceiling")]
         named = zip(room_names(subject), subject.rooms, strict=True)
         table += [(name, *_figures(subject, room, units)) for name, room in named]
@@ -55,7 +54,7 @@ def draw_notes(subject: Subject, corner: Floats, letter: float, units: Units) ->
             row += 1
 
 
-def _figures(subject: Subject, room: MeasuredRoom, units: Units) -> tuple[str, str, str]:
+def _figures(subject: Subject, room: Room, units: Units) -> tuple[str, str, str]:
     ceiling = figure_with_span(subject, room.ceiling_height, room.ranges.ceiling_height, "m", units)
     return (
         figure_with_span(subject, room.area, room.ranges.area, "m²", units),
@@ -78,7 +77,7 @@ def _scale_bar(subject: Subject, corner: Floats, letter: float, units: Units) ->
 
 
 def _notes(subject: Subject) -> Iterator[tuple[str, str]]:
-    plan = as_plan(subject)
+    plan = Plan.of(subject)
     yield scale_note(plan), ALERT if plan.scale_from == "estimated" else FAINT
     if left := len(plan.unplaced):
         yield f"{left} of {left + len(plan.cameras)} photos could not be placed, so the plan may be incomplete.", ALERT

@@ -5,17 +5,18 @@ import numpy as np
 from PIL import Image, ImageColor, ImageDraw, ImageFont
 
 from panoplan.drawing.symbols import OPENING_COLOURS
-from panoplan.drawing.words import Units, figure, scale_note
+from panoplan.drawing.words import figure, scale_note
 from panoplan.geometry.arrays import Floats, Pixels
-from panoplan.geometry.room import MeasuredRoom
+from panoplan.geometry.lengths import Units
 from panoplan.geometry.sphere import angles_of, column_of, row_of
+from panoplan.plan.room import Room
 
 WALL_COLOUR = "#2bff88"
 MAX_UPRIGHTS = 24  # a room with more corners is an outline, and an upright at each would hide the photo
 _SUBPIXEL_BITS = 4
 
 
-def draw_overlay(room: MeasuredRoom, photo: Pixels, units: Units = "metres") -> Image.Image:
+def draw_overlay(room: Room, photo: Pixels, units: Units = "metres") -> Image.Image:
     """Lines that the camera cannot see are dotted. The picture carries none of the photo's tags."""
     canvas, top = photo.copy(), room.ceiling_height
     per_metre = np.inf if len(room.floor) <= MAX_UPRIGHTS else 2 * photo.shape[1] / room.perimeter
@@ -33,19 +34,19 @@ def draw_overlay(room: MeasuredRoom, photo: Pixels, units: Units = "metres") -> 
     return picture
 
 
-def _on_wall(room: MeasuredRoom, wall: int, places: Floats) -> Floats:
+def _on_wall(room: Room, wall: int, places: Floats) -> Floats:
     """From metres along a wall and above the floor, (n, 2), to points seen from the camera, (n, 3)."""
     edge = room.layout.edges[wall]
     plan = room.floor[wall] + places[:, :1] * edge / np.linalg.norm(edge)
     return np.column_stack([plan, places[:, 1] - room.camera_height])
 
 
-def _pixels(room: MeasuredRoom, points: Floats, width: int) -> Floats:
+def _pixels(room: Room, points: Floats, width: int) -> Floats:
     longitude, latitude = angles_of(points @ room.photo_to_room)
     return np.column_stack([column_of(longitude, width), row_of(latitude, width // 2)])
 
 
-def _draw_line(canvas: Pixels, room: MeasuredRoom, points: Floats, colour: str) -> None:
+def _draw_line(canvas: Pixels, room: Room, points: Floats, colour: str) -> None:
     width = canvas.shape[1]
     pixels = _pixels(room, points, width)
     in_view = room.layout.cast(angles_of(points)[0])[0] > 0.995 * np.linalg.norm(points[:, :2], axis=1)
@@ -55,7 +56,7 @@ def _draw_line(canvas: Pixels, room: MeasuredRoom, points: Floats, colour: str) 
     cv2.polylines(canvas, list(pieces), False, ImageColor.getrgb(colour), 1, cv2.LINE_AA, _SUBPIXEL_BITS)
 
 
-def _write_labels(picture: Image.Image, room: MeasuredRoom, units: Units) -> None:
+def _write_labels(picture: Image.Image, room: Room, units: Units) -> None:
     draw, font = ImageDraw.Draw(picture, "RGBA"), ImageFont.load_default(round(picture.width / 70))
     taken: list[tuple[float, float, float, float]] = []
 

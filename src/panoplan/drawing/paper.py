@@ -9,9 +9,9 @@ import numpy as np
 
 from panoplan.drawing.marks import FAINT, INK, Mark, Pen, Stroke, Text, bounds_of
 from panoplan.drawing.plan import draw_plan, extent_of
-from panoplan.drawing.words import Units
 from panoplan.geometry.arrays import Floats
-from panoplan.geometry.subject import Subject
+from panoplan.geometry.lengths import Units
+from panoplan.plan.plan import Subject
 
 PAPERS = {"metres": ("A4", (0.210, 0.297)), "feet": ("Letter", (0.2159, 0.2794))}
 SCALES = {"metres": (10, 20, 25, 50, 75, 100, 125, 150, 200, 250, 500), "feet": (12, 24, 32, 48, 64, 96, 128, 192, 384)}

@@ -8,11 +8,11 @@ from panoplan.drawing.lettering import INSIDE, OUTSIDE, OVERALL, Lettering
 from panoplan.drawing.marks import Dimension, Drawing, Mark, Stroke, bounds_of
 from panoplan.drawing.notes import draw_heading, draw_notes
 from panoplan.drawing.symbols import FLOOR, draw_apertures, draw_camera, draw_walls
-from panoplan.drawing.words import Units, figure, printable, room_names, span, title_of
+from panoplan.drawing.words import figure, printable, room_names, span, title_of
 from panoplan.geometry.arrays import Floats
-from panoplan.geometry.fabric import NOMINAL_THICKNESS, fabric_of
-from panoplan.geometry.plan import FloorPlan
-from panoplan.geometry.subject import Subject, as_plan
+from panoplan.geometry.lengths import Units
+from panoplan.plan.fabric import NOMINAL_THICKNESS, fabric_of
+from panoplan.plan.plan import Plan, Subject
 
 MAX_DIMENSIONS = 40  # of one room
 MANY_CORNERS = 20  # a room with more is an outline, whose short walls need no dimension
@@ -20,7 +20,7 @@ MANY_CORNERS = 20  # a room with more is an outline, whose short walls need no d
 
 def draw_plan(subject: Subject, units: Units = "metres", letter: float | None = None, numbered: bool = True) -> Drawing:
     """`letter` is the height of ordinary text in metres. `numbered` puts each wall's index on a plan of one room."""
-    plan = as_plan(subject)
+    plan = Plan.of(subject)
     alone, across = len(plan.rooms) == 1, float(extent_of(plan).max())
     letter = letter or (across / 38 if alone else float(np.clip(across / 60, min(0.14, across / 38), 0.24)))
     fabric = fabric_of(plan.rooms)
@@ -43,12 +43,10 @@ def draw_plan(subject: Subject, units: Units = "metres", letter: float | None = 
 
 def extent_of(subject: Subject) -> Floats:
     """How far its floors reach along x and y."""
-    return np.ptp(np.vstack([room.floor for room in as_plan(subject).rooms]), axis=0)
+    return np.ptp(np.vstack([room.floor for room in Plan.of(subject).rooms]), axis=0)
 
 
-def _dimensions(
-    plan: FloorPlan, lettering: Lettering, letter: float, units: Units, numbered: bool
-) -> Iterator[Dimension]:
+def _dimensions(plan: Plan, lettering: Lettering, letter: float, units: Units, numbered: bool) -> Iterator[Dimension]:
     """Outside the building where there is space, longest wall first. One that finds no place goes without.
 
     Among several rooms, a wall that mirrors one with a dimension needs none.
@@ -78,7 +76,7 @@ def _dimensions(
         yield from _overall(plan, lettering, units)
 
 
-def _overall(plan: FloorPlan, lettering: Lettering, units: Units) -> Iterator[Dimension]:
+def _overall(plan: Plan, lettering: Lettering, units: Units) -> Iterator[Dimension]:
     """Across the whole plan, below it and to its left, unless one wall runs all the way."""
     corners = np.vstack([room.floor for room in plan.rooms])
     low, high = corners.min(0), corners.max(0)

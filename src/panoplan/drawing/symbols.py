@@ -8,8 +8,9 @@ import shapely
 
 from panoplan.drawing.marks import FAINT, INK, Pen, Stroke
 from panoplan.geometry.arrays import Floats
-from panoplan.geometry.fabric import MIN_THICKNESS, Aperture, Fabric, polygons_in
-from panoplan.geometry.plan import Camera, FloorPlan
+from panoplan.plan.camera import Camera
+from panoplan.plan.fabric import MIN_THICKNESS, Aperture, Fabric, polygons_in
+from panoplan.plan.plan import Plan
 
 OPENING_COLOURS = {"door": "#d9730d", "window": "#1c86c8", "opening": "#8a63d2"}
 FLOOR = Pen("floor", None, fill="#f6f3ec")
@@ -22,7 +23,7 @@ CAMERA = Pen("camera", "#2f8f6b", 0.08, "#ffffff")
 WIDEST_LEAF = 1.2  # metres
 
 
-def draw_walls(plan: FloorPlan, fabric: Fabric) -> Iterator[Stroke]:
+def draw_walls(plan: Plan, fabric: Fabric) -> Iterator[Stroke]:
     solid = shapely.union_all([slab.footprint for slab in fabric.slabs if plan.rooms[slab.room].seen[slab.wall]])
     solid = solid.buffer(1e-4, join_style="mitre").buffer(-1e-4, join_style="mitre")  # closes cracks between slabs
     for part in polygons_in(solid - shapely.union_all([aperture.cut for aperture in fabric.apertures])):
@@ -34,7 +35,7 @@ def draw_walls(plan: FloorPlan, fabric: Fabric) -> Iterator[Stroke]:
             yield Stroke(shapely.get_coordinates(run), UNSEEN_WALL)
 
 
-def draw_apertures(plan: FloorPlan, fabric: Fabric) -> Iterator[list[Stroke]]:
+def draw_apertures(plan: Plan, fabric: Fabric) -> Iterator[list[Stroke]]:
     """The strokes of each."""
     doors = Counter(room for aperture in fabric.apertures if aperture.kind != "window" for room, _ in aperture.walls)
     for aperture in fabric.apertures:

@@ -1,19 +1,17 @@
 """How figures and names are worded, wherever they are shown."""
 
-from typing import Literal, TypeAlias, get_args
+from typing import get_args
 
 from panoplan.errors import UsageError
-from panoplan.geometry.lengths import METRES
-from panoplan.geometry.room import MeasuredRoom, Range
-from panoplan.geometry.subject import Subject
-
-Units: TypeAlias = Literal["metres", "feet"]
+from panoplan.geometry.lengths import METRES, Units
+from panoplan.plan.plan import Plan, Subject
+from panoplan.plan.uncertainty import Range
 
 _SCALE_NOTES = {
     "estimated": "Scale estimated from the picture, not measured: give one known length to fix it.",
     "camera_height": "Scale from the given camera height.",
     "ceiling_height": "Scale from the given ceiling height.",
-    "wall": "Scale from the given length of one wall.",
+    "wall": "Scale from the given wall lengths.",
     "poses": "Scale from the camera poses.",
 }
 
@@ -29,16 +27,11 @@ def scale_note(subject: Subject) -> str:
 
 
 def title_of(subject: Subject) -> str:
-    if isinstance(subject, MeasuredRoom):
-        return subject.name or (subject.photo.name if subject.photo else "Room")
-    return "Floor plan"
+    return Plan.of(subject).title or "Floor plan"
 
 
 def room_names(subject: Subject) -> list[str]:
-    """A room of a plan that nobody has named goes by its index."""
-    if isinstance(subject, MeasuredRoom):
-        return [subject.name or (subject.photo.stem if subject.photo else "Room")]
-    return [room.name or f"Room {index}" for index, room in enumerate(subject.rooms)]
+    return list(Plan.of(subject).names)
 
 
 def figure(subject: Subject, value: float, unit: str = "m", units: Units = "metres") -> str:

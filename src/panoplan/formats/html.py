@@ -7,7 +7,6 @@ import io
 import json
 import re
 from collections.abc import Sequence
-from dataclasses import asdict
 from pathlib import Path
 from string import Template
 from typing import Any
@@ -15,22 +14,24 @@ from typing import Any
 from PIL import Image
 
 from panoplan.drawing.plan import draw_plan
-from panoplan.drawing.words import Units, figure, printable, scale_note, title_of
+from panoplan.drawing.words import figure, printable, scale_note, title_of
 from panoplan.formats.svg import encode_svg
 from panoplan.geometry.arrays import Floats, Pixels
+from panoplan.geometry.lengths import Units
 from panoplan.geometry.pose import heading_of
-from panoplan.geometry.room import MeasuredRoom
-from panoplan.geometry.subject import Subject, as_plan, room_around
 from panoplan.photo.resample import rotate_panorama
+from panoplan.plan.plan import Plan, Subject
+from panoplan.plan.room import Room
 
 VIEWER = Path(__file__).parent.parent / "assets" / "viewer"
 
+_OF_OPENING = "kind", "start", "end", "bottom", "top"
 _START = 'import "tour.js";'
 
 
 def encode_html(subject: Subject, photos: Sequence[Pixels], units: Units = "metres") -> str:
     """`photos` holds one for each camera, as it was given. A camera that stands outside its room is left out."""
-    plan = as_plan(subject)
+    plan = Plan.of(subject)
     cameras = [
         {
             "name": printable(camera.photo.name),
@@ -40,7 +41,7 @@ def encode_html(subject: Subject, photos: Sequence[Pixels], units: Units = "metr
             "photo": _data_url("image/jpeg", level_jpeg(photos[index], camera.photo_to_plan)),
         }
         for index, camera in enumerate(plan.cameras)
-        if room_around(plan, camera)
+        if plan.rooms[camera.room].holds(camera)
     ]
     scene = {"rooms": [viewer_room(room) for room in plan.rooms], "cameras": cameras, "units": units}
     style, modules = _source("viewer.css") + _source("tour.css"), _import_map()
@@ -57,10 +58,14 @@ def encode_html(subject: Subject, photos: Sequence[Pixels], units: Units = "metr
     )
 
 
-def viewer_room(room: MeasuredRoom) -> dict[str, Any]:
+def viewer_room(room: Room) -> dict[str, Any]:
     """As the viewer's scripts take it."""
     walls = [
-        {"corner": corner, "seen": wall.seen, "openings": [asdict(opening) for opening in wall.openings]}
+        {
+            "corner": corner,
+            "seen": wall.seen,
+            "openings": [{key: getattr(opening, key) for key in _OF_OPENING} for opening in wall.openings],
+        }
         for corner, wall in zip(room.floor.tolist(), room.walls, strict=True)
     ]
     heights = {"camera_height": float(room.camera_height), "ceiling_height": float(room.ceiling_height)}

@@ -9,11 +9,10 @@ from shapely.geometry.base import BaseGeometry
 
 from panoplan.drawing.words import printable, room_names, scale_note, title_of
 from panoplan.formats.ifc_model import Entity, Model
-from panoplan.geometry.fabric import Aperture, Slab, fabric_of, polygons_in
-from panoplan.geometry.plan import FloorPlan
-from panoplan.geometry.quantities import open_area, quantities_of
-from panoplan.geometry.room import MeasuredRoom
-from panoplan.geometry.subject import Subject, as_plan
+from panoplan.plan.fabric import Aperture, Slab, fabric_of, polygons_in
+from panoplan.plan.plan import Plan, Subject
+from panoplan.plan.quantities import open_area, quantities_of
+from panoplan.plan.room import Room
 
 LEAF = 0.04  # metres: the thickness of a door or window
 SLIVER = 0.002  # half the thickness of the thinnest piece of wall that is kept
@@ -41,7 +40,7 @@ class _Wall:
 
 
 def encode_ifc(subject: Subject) -> str:
-    plan, names = as_plan(subject), room_names(subject)
+    plan, names = Plan.of(subject), room_names(subject)
     seed = ascii([(name, room.floor.round(6).tolist()) for name, room in zip(names, plan.rooms, strict=True)])
     model, fabric = Model(title_of(subject), scale_note(plan), seed), fabric_of(plan.rooms)
     spaces = [_space(model, plan, name, room) for name, room in zip(names, plan.rooms, strict=True)]
@@ -53,7 +52,7 @@ def encode_ifc(subject: Subject) -> str:
     return str(model.file.to_string())
 
 
-def _space(model: Model, plan: FloorPlan, name: str, room: MeasuredRoom) -> Entity:
+def _space(model: Model, plan: Plan, name: str, room: Room) -> Entity:
     attributes = {"LongName": printable(name)[:255], "CompositionType": "ELEMENT", "PredefinedType": "SPACE"}
     space = model.product("IfcSpace", name, [shapely.Polygon(room.floor)], 0, room.ceiling_height, **attributes)
     quantities = quantities_of(room)
@@ -70,7 +69,7 @@ def _space(model: Model, plan: FloorPlan, name: str, room: MeasuredRoom) -> Enti
     return space
 
 
-def _walls(model: Model, plan: FloorPlan, names: list[str], slabs: list[Slab]) -> Iterator[_Wall]:
+def _walls(model: Model, plan: Plan, names: list[str], slabs: list[Slab]) -> Iterator[_Wall]:
     """A wall between two rooms rises to the higher ceiling."""
     tree = shapely.STRtree([slab.footprint for slab in slabs])
     for slab, left in _shared_out(slabs):

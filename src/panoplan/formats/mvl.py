@@ -18,10 +18,11 @@ from msgspec import Struct
 
 from panoplan.errors import FormatError
 from panoplan.formats.reading import convert
-from panoplan.formats.room_json import Height, Number
+from panoplan.formats.records import Height
 from panoplan.geometry.arrays import Floats
 from panoplan.geometry.pose import Pose
 from panoplan.geometry.rotation import about_z, from_quaternion, quaternion_of
+from panoplan.geometry.similarity import Number
 
 COLUMNS = 1024
 MAX_BYTES = 2**20  # of one array of angles

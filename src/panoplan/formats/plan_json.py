@@ -1,39 +1,40 @@
-"""panoplan's own file for several rooms and the cameras that saw them."""
+"""panoplan's own file for a home's rooms and the cameras that saw them.
 
+It is of version 2 only where a reader of version 1 would get it wrong: with several storeys, a sloped ceiling, or rooms
+that are not part of the area.
+"""
+
+from collections import defaultdict
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated, Any
 
-import numpy as np
 from msgspec import Meta, Struct
 
 from panoplan.errors import FormatError
 from panoplan.formats.reading import convert
-from panoplan.formats.room_json import (
-    Number,
+from panoplan.formats.records import (
+    CameraRecord,
     RoomRecord,
-    Row,
     Warnings,
+    camera_from,
+    camera_record,
     check_format,
     json_text,
+    notices_from,
     photo_path,
     record_of,
     relative_path,
     room_from,
-    rotation_from,
+    with_true_ranges,
 )
-from panoplan.geometry.plan import Camera, FloorPlan, Unplaced
-from panoplan.geometry.room import MeasuredRoom, ScaleSource
+from panoplan.geometry.similarity import Number
+from panoplan.plan.camera import Camera
+from panoplan.plan.notice import code_of
+from panoplan.plan.plan import Group, Plan, Storey, Unplaced
+from panoplan.plan.room import Room, ScaleSource
 
-FORMAT = "panoplan.plan/1"
-MAX_ROOMS, MAX_CAMERAS, MAX_CORNERS_IN_ALL = 500, 2000, 100_000
-
-
-class _Camera(Struct):
-    photo: str
-    position: Row
-    photo_to_plan: tuple[Row, Row, Row]
-    room: Annotated[int, Meta(ge=0)]
-    photo_sha256: str | None = None
+MAX_ROOMS, MAX_CAMERAS, MAX_STOREYS, MAX_CORNERS_IN_ALL = 500, 2000, 100, 100_000
 
 
 class _Unplaced(Struct):
@@ -43,28 +44,37 @@ class _Unplaced(Struct):
 
 class _File(Struct, kw_only=True):
     format: str
+    title: str = ""
     scale_from: ScaleSource = "estimated"
-    area: Number | None = None  # for other programs, and not read back
+    area: Number | None = None  # this and the next are for other programs, and not read back
+    loose_area: Number | None = None
+    north: Number | None = None
+    storeys: Annotated[tuple[Storey, ...], Meta(min_length=1, max_length=MAX_STOREYS)] = (Storey(),)
     rooms: Annotated[list[RoomRecord], Meta(min_length=1, max_length=MAX_ROOMS)]
-    cameras: Annotated[list[_Camera], Meta(max_length=MAX_CAMERAS)] = []
+    cameras: Annotated[list[CameraRecord], Meta(max_length=MAX_CAMERAS)] = []
+    groups: Annotated[tuple[Group, ...], Meta(max_length=MAX_ROOMS)] = ()
     unplaced: list[_Unplaced] = []
     warnings: Warnings = []
+    warning_codes: Warnings | None = None
 
 
-def encode_plan(plan: FloorPlan, path: Path) -> str:
+def encode_plan(plan: Plan, path: Path) -> str:
     """The text of the file that is to be at `path`."""
-    cameras = [
-        _Camera(relative_path(c.photo, path), c.position.tolist(), c.photo_to_plan.tolist(), c.room, c.photo_sha256)
-        for c in plan.cameras
-    ]
+    apart = any(room.facets or room.placement == "loose" or room.kind == "outdoors" for room in plan.rooms)
     record = _File(
-        format=FORMAT,
+        format=f"panoplan.plan/{2 if apart or plan.storeys[1:] else 1}",
+        title=plan.title,
         scale_from=plan.scale_from,
         area=plan.area,
+        loose_area=plan.loose_area,
+        north=plan.north,
+        storeys=plan.storeys,
         rooms=[record_of(room) for room in plan.rooms],
-        cameras=cameras,
+        cameras=[camera_record(camera, path) for camera in plan.cameras],
+        groups=plan.groups,
         unplaced=[_Unplaced(relative_path(left.photo, path), left.reason) for left in plan.unplaced],
-        warnings=list(plan.warnings),
+        warnings=list(map(str, plan.warnings)),
+        warning_codes=list(map(code_of, plan.warnings)),
     )
     return json_text(record)
 
@@ -73,28 +83,42 @@ def is_plan(content: Any) -> bool:
     return isinstance(content, dict) and str(content.get("format")).startswith("panoplan.plan/")
 
 
-def decode_plan(content: Any, path: Path) -> FloorPlan:
+def decode_plan(content: Any, path: Path) -> Plan:
     """From the parsed JSON of the file at `path`."""
-    check_format(content, "plan", FORMAT)
+    check_format(content, "plan")
     record = convert(content, _File, "a valid plan")
     if sum(len(room.floor) for room in record.rooms) > MAX_CORNERS_IN_ALL:
         raise FormatError(f"its rooms have more than the limit of {MAX_CORNERS_IN_ALL:,} corners in all")
-    rooms = tuple(_room(index, room) for index, room in enumerate(record.rooms))
-    cameras = tuple(_camera(index, camera, len(rooms), path) for index, camera in enumerate(record.cameras))
-    unplaced = tuple(Unplaced(photo_path(left.photo, path), left.reason) for left in record.unplaced)
-    return FloorPlan(rooms, cameras, unplaced, record.scale_from, tuple(record.warnings))
+    rooms = [_room(index, record) for index in range(len(record.rooms))]
+    cameras: dict[int, list[Camera]] = defaultdict(list)
+    for order, camera in enumerate(record.cameras):
+        if camera.room >= (count := len(record.rooms)):
+            raise FormatError(f"camera {order} is in room {camera.room}, but the rooms run from 0 to {count - 1}")
+        cameras[camera.room].append(camera_from(camera, order, path))
+    rooms = [replace(room, cameras=tuple(cameras[index])) for index, room in enumerate(rooms)]
+    if any(place.storey >= len(record.storeys) for group in record.groups for place in group.suggestions):
+        raise FormatError("a suggested place is on a storey that the plan does not have")
+    ids = {room.id for room in rooms}
+    groups = (replace(group, rooms=tuple(filter(ids.__contains__, group.rooms))) for group in record.groups)
+    return Plan(
+        rooms=with_true_ranges(rooms, record.rooms),
+        unplaced=tuple(Unplaced(photo_path(left.photo, path), left.reason) for left in record.unplaced),
+        warnings=notices_from(record.warnings, record.warning_codes),
+        storeys=record.storeys,
+        groups=tuple(group for group in groups if group.rooms),
+        title=record.title,
+        north=record.north,
+    )
 
 
-def _room(index: int, record: RoomRecord) -> MeasuredRoom:
+def _room(index: int, file: _File) -> Room:
+    """A room that says nothing of its scale has the plan's."""
+    record = file.rooms[index]
     try:
+        if record.storey >= len(file.storeys):
+            raise FormatError(f"it is on storey {record.storey}, but the storeys run from 0 to {len(file.storeys) - 1}")
+        if record.scale_from == "estimated":
+            record.scale_from = file.scale_from
         return room_from(record)
     except FormatError as error:
         raise FormatError(f"room {index}: {error}") from None
-
-
-def _camera(index: int, record: _Camera, rooms: int, path: Path) -> Camera:
-    if record.room >= rooms:
-        raise FormatError(f"camera {index} is in room {record.room}, but the rooms run from 0 to {rooms - 1}")
-    turn = rotation_from(record.photo_to_plan, f"photo_to_plan of camera {index}")
-    photo = photo_path(record.photo, path)
-    return Camera(photo, np.array(record.position, float), turn, record.room, record.photo_sha256)

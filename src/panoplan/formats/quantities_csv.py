@@ -4,15 +4,15 @@ import csv
 import io
 import re
 
-from panoplan.drawing.words import Units, printable, room_names
+from panoplan.drawing.words import printable, room_names
 from panoplan.geometry.layout import OPENING_KINDS
-from panoplan.geometry.lengths import METRES
-from panoplan.geometry.quantities import quantities_of
-from panoplan.geometry.subject import Subject, as_plan
+from panoplan.geometry.lengths import METRES, Units
+from panoplan.plan.plan import Plan, Subject
+from panoplan.plan.quantities import quantities_of
 
 
 def encode_csv(subject: Subject, units: Units = "metres") -> str:
-    plan, unit, rows = as_plan(subject), "m" if units == "metres" else "ft", []
+    plan, unit, rows = Plan.of(subject), "m" if units == "metres" else "ft", []
     for index, (name, room) in enumerate(zip(room_names(subject), plan.rooms, strict=True)):
         row: dict[str, str | float] = {"room": name}
         for heading, quantity in quantities_of(room).items():

@@ -11,8 +11,8 @@ from shapely.geometry.base import BaseGeometry
 from panoplan.fusion.outline import corners_of
 from panoplan.fusion.walls import shifted
 from panoplan.geometry.arrays import Floats
-from panoplan.geometry.fabric import MAX_THICKNESS, MIN_THICKNESS, polygons_in, wall_axes
 from panoplan.geometry.layout import Layout, Opening
+from panoplan.plan.fabric import MAX_THICKNESS, MIN_THICKNESS, polygons_in, wall_axes
 
 MIN_AREA = 0.5  # square metres, of what is left of a room
 MIN_SHARED = 0.3  # metres of wall

@@ -6,9 +6,9 @@ import numpy as np
 import shapely
 
 from panoplan.geometry.arrays import Floats
-from panoplan.geometry.fabric import wall_axes
 from panoplan.geometry.layout import Layout, Opening
 from panoplan.inference.openings import find_openings
+from panoplan.plan.fabric import wall_axes
 from panoplan.registration.view import View
 
 MIN_VOTE = 0.4  # as a share of all that could see it

@@ -14,11 +14,11 @@ from scipy.sparse.csgraph import breadth_first_order, maximum_flow
 from shapely.geometry.base import BaseGeometry
 
 from panoplan.geometry.arrays import Flags, Floats
-from panoplan.geometry.fabric import polygons_in, wall_axes
 from panoplan.geometry.layout import Layout
 from panoplan.geometry.sphere import wrap
 from panoplan.inference.walls.lines import off_square
 from panoplan.multiview.grouping import floor_in_view
+from panoplan.plan.fabric import polygons_in, wall_axes
 from panoplan.registration.view import View
 
 SQUARE, SAME_SLANT = np.radians(4), np.radians(10)

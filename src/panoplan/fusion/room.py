@@ -13,16 +13,16 @@ from panoplan.fusion.outline import corners_of, fuse_outline, main_axis
 from panoplan.fusion.walls import SHARED_ERROR, read_walls, shifted, shifts_by_landmarks
 from panoplan.geometry.arrays import Floats
 from panoplan.geometry.boundary import Boundary
-from panoplan.geometry.fabric import polygons_in
 from panoplan.geometry.layout import Layout
 from panoplan.geometry.rotation import about_z
 from panoplan.geometry.spread import spread_out
 from panoplan.inference.confidence import floor_line_sigma
-from panoplan.inference.scale import SIZE_SIGMA_GAIN
+from panoplan.inference.uncertainty import SIZE_SIGMA_GAIN
 from panoplan.inference.walls import Shape, fit_walls
 from panoplan.inference.walls.evidence import Evidence, weigh
 from panoplan.multiview.consensus import consensus
 from panoplan.multiview.views import Views
+from panoplan.plan.fabric import polygons_in
 from panoplan.registration.landmarks import Landmarks
 from panoplan.registration.view import View
 

@@ -7,10 +7,10 @@ import numpy as np
 import shapely
 
 from panoplan.geometry.arrays import Flags, Floats
-from panoplan.geometry.fabric import wall_axes
 from panoplan.geometry.layout import Layout, cross
 from panoplan.inference.walls.evidence import Evidence
 from panoplan.inference.walls.uncertainty import wall_sigmas
+from panoplan.plan.fabric import wall_axes
 from panoplan.registration.landmarks import Landmarks, surface_shift
 from panoplan.registration.view import View
 

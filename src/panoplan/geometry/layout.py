@@ -1,6 +1,6 @@
 """A room's shape: a floor polygon under one flat ceiling, with the camera above the origin."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Literal, Self, TypeAlias
 
 import numpy as np
@@ -36,6 +36,12 @@ class Opening:
     end: float
     bottom: float
     top: float
+    id: str = field(default="", compare=False)  # the two faces of one door in a plan have the same
+    mechanism: Literal["hinged", "sliding", "folding"] | None = None  # of a door, where it is known
+    leads_to: Literal["room", "closet", "outside"] | None = None
+    hinge: Literal["start", "end"] | None = None
+    swing: Literal["in", "out"] | None = None  # into this room, or out of it
+    confidence: float | None = field(default=None, compare=False)  # that it is there and of this kind, from 0 to 1
 
     def scaled(self, factor: float) -> Self:
         start, end, bottom, top = (factor * value for value in (self.start, self.end, self.bottom, self.top))

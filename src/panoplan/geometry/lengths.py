@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Literal, Self, TypeAlias
 
@@ -29,12 +30,15 @@ _LENGTH = re.compile(rf"\+?{_PART}(?:(?<=[a-z.'])(?:[ -]*|, | and ){_PART})?")
 _AREA = re.compile(rf"\+?({_DECIMAL}) ?(?:sq(?:uare)?\.? ?)?(?:([a-z]+)\.?(?:\^?2)?)?")
 _THOUSANDS = re.compile(r"[1-9]\d?([.,])\d{3}")
 
+Units: TypeAlias = Literal["metres", "feet"]
+BARE_UNIT: dict[Units, str] = {"metres": "m", "feet": "ft"}  # of a length that is typed without one
 Measurable: TypeAlias = Literal["camera_height", "ceiling_height", "wall"]
 LIMITS: dict[Measurable, tuple[float, float]] = {
     "camera_height": (0.1, 6),
     "ceiling_height": (1, 30),
     "wall": (0.1, 100),
 }
+LOWEST_IN_BARE_FEET = {"camera_height": 0.7, "ceiling_height": 1.7}  # metres; a lower one was probably meant in metres
 
 
 def plain(text: str) -> str:
@@ -99,13 +103,14 @@ class KnownLength:
     of: Measurable
     metres: float
     wall: int = 0  # which one, when `of` is "wall"
+    span: int = 1  # how many walls it runs along, in the first one's direction: more once a corner is added to it
 
     def __post_init__(self) -> None:
         least, most = LIMITS[self.of]
         if not least <= self.metres <= most:
             raise UsageError(
                 f"a {self.of.replace('_', ' ')} of {self.metres:g} m is outside {least:g} to {most:g} m: "
-                "a length is in metres unless it carries a unit, as in 160cm or 8ft"
+                "give its unit, as in 160cm or 8ft"
             )
         if self.wall < 0:
             raise UsageError(f"walls are numbered from 0, so there is no wall {self.wall}")
@@ -114,7 +119,10 @@ class KnownLength:
     def parse(cls, of: Measurable, text: str, unit: str = "m") -> Self:
         """A wall is given as `INDEX=LENGTH`."""
         if of != "wall":
-            return cls(of, parse_length(text, unit))
+            metres = parse_length(text, unit)
+            if unit == "ft" and metres < LOWEST_IN_BARE_FEET[of] and parse_length(text) != metres:
+                raise UsageError(f"{text!r} is very low for a {of.replace('_', ' ')} in feet: add its unit, m or ft")
+            return cls(of, metres)
         match = re.fullmatch(r"\s*(\d{1,6})\s*=(.*)", text)
         if match is None:
             raise UsageError(f"{text!r} is not a wall's INDEX=LENGTH, such as 2=4.1")
@@ -122,3 +130,12 @@ class KnownLength:
 
     def __str__(self) -> str:
         return f"{f'wall {self.wall}' if self.of == 'wall' else self.of}={self.metres:g}"
+
+
+def distinct(lengths: Iterable[KnownLength]) -> tuple[KnownLength, ...]:
+    """Each once. Two different lengths for one thing are refused."""
+    first: dict[tuple[Measurable, int], KnownLength] = {}
+    for length in lengths:
+        if (other := first.setdefault((length.of, length.wall), length)) != length:
+            raise UsageError(f"{other} and {length} cannot both be right: give one of them")
+    return tuple(first.values())

@@ -1,38 +1,43 @@
 """From a level view to a room in metres."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 
 from panoplan.geometry.lengths import KnownLength
-from panoplan.geometry.room import MeasuredRoom
 from panoplan.geometry.rotation import about_z
 from panoplan.inference.confidence import expected_iou_loss
 from panoplan.inference.openings import find_openings
-from panoplan.inference.scale import estimated_scale_sigma, metres_per_camera_height, ranges_of
+from panoplan.inference.uncertainty import calibrated
 from panoplan.inference.upright import LevelView
 from panoplan.inference.walls import Shape, WallFit, fit_walls
+from panoplan.plan.notice import Notice
+from panoplan.plan.room import Room
+from panoplan.plan.scaling import rescaled
 
-SURPRISING = 4  # standard deviations between a given length and the picture's own estimate of it
+UNEVEN_CEILING = Notice(
+    "One flat ceiling does not fit this room: its height is a typical one, and the ranges are wider.", "uneven_ceiling"
+)
+NOT_LEVELLED = Notice(
+    "The photo has too few straight edges to be levelled exactly: check the walls on its picture.", "not_levelled"
+)
 
 
-def measure_view(view: LevelView, shape: Shape, known: KnownLength | None) -> MeasuredRoom:
+def measure_view(view: LevelView, shape: Shape, known: Iterable[KnownLength] = (), photo: Path | None = None) -> Room:
     estimate = view.estimate
     fit = _from_lower_left(fit_walls(estimate.boundary, shape))
-    metres = metres_per_camera_height(fit.layout, estimate, known)
     layout = replace(fit.layout, openings=find_openings(fit.layout, estimate))
-    return MeasuredRoom(
-        layout=layout.turned(-fit.heading).scaled(metres),
-        ranges=ranges_of(fit, metres, estimate, known),
+    room = Room.exact(
+        layout.turned(-fit.heading).scaled(estimate.camera_height),
         seen=tuple(fit.seen.tolist()),
-        scale_from=known.of if known else "estimated",
-        photo=None,
-        photo_to_room=about_z(-fit.heading) @ view.photo_to_level,
+        uncertainty=calibrated(fit, estimate, estimate.camera_height),
         flat_ceiling=bool(fit.flat_ceiling),
-        warnings=tuple(_warnings(view, fit, metres)),
+        warnings=tuple(_warnings(view, fit)),
         doubt=expected_iou_loss(fit, estimate.boundary),
     )
+    return rescaled(room.with_photo(photo, about_z(-fit.heading) @ view.photo_to_level), known)
 
 
 def _from_lower_left(fit: WallFit) -> WallFit:
@@ -43,14 +48,8 @@ def _from_lower_left(fit: WallFit) -> WallFit:
     return replace(fit, layout=layout, seen=fit.seen[order], wall_sigma=fit.wall_sigma[order])
 
 
-def _warnings(view: LevelView, fit: WallFit, metres: float) -> Iterator[str]:
+def _warnings(view: LevelView, fit: WallFit) -> Iterator[Notice]:
     if not fit.flat_ceiling:
-        yield "One flat ceiling does not fit this room: its height is a typical one, and the ranges are wider."
+        yield UNEVEN_CEILING
     if not view.from_lines:
-        yield "The photo has too few straight edges to be levelled exactly: check the walls on its picture."
-    estimated = view.estimate.camera_height
-    if abs(np.log(metres / estimated)) > SURPRISING * estimated_scale_sigma(view.estimate):
-        yield (
-            f"The given length puts the camera at {metres:.2f} m, but the picture suggests about {estimated:.1f} m: "
-            "check the length and its unit."
-        )
+        yield NOT_LEVELLED

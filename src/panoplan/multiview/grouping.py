@@ -13,11 +13,11 @@ from shapely.geometry.base import BaseGeometry
 
 from panoplan.geometry.arrays import Floats
 from panoplan.geometry.boundary import Boundary
-from panoplan.geometry.fabric import polygons_in
 from panoplan.geometry.layout import Layout
 from panoplan.geometry.sphere import bearing_of
 from panoplan.inference.walls import WallFit, fit_walls
 from panoplan.multiview.views import Views
+from panoplan.plan.fabric import polygons_in
 
 STEP = 0.15  # metres along a wall, between the points at which it is put to the vote
 MARGIN = 0.22  # a wall's thickness and an estimate's error: two rooms' floors may overlap by twice this

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
-from typing import Literal, Self, TypeAlias
+from typing import Self
 
 import cv2
 import numpy as np
@@ -20,10 +20,9 @@ from panoplan.inference.upright import ZENITH, LevelView
 from panoplan.inference.walls import WallFit, fit_walls
 from panoplan.photo.panorama import Panorama
 from panoplan.photo.resample import rotate_panorama
+from panoplan.plan.camera import Placement
 from panoplan.registration.features import NO_FEATURES, Features, find_features
 from panoplan.registration.landmarks import Landmarks
-
-Placement: TypeAlias = Literal["matched", "given", "guessed", "loose"]
 
 USUAL_HEIGHT = 1.5  # metres
 COLUMNS = 1024  # at which the fitted walls are sampled

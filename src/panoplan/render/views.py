@@ -11,11 +11,12 @@ import numpy as np
 
 from panoplan.geometry.arrays import Floats, Pixels
 from panoplan.geometry.layout import Layout
-from panoplan.geometry.plan import Camera, FloorPlan
 from panoplan.geometry.pose import Pose
-from panoplan.geometry.room import MeasuredRoom, exact_ranges
 from panoplan.geometry.rotation import about_z
 from panoplan.geometry.sphere import column_longitudes
+from panoplan.plan.camera import Camera
+from panoplan.plan.plan import Plan
+from panoplan.plan.room import Room
 from panoplan.render.develop import develop
 from panoplan.render.homes import stage_home
 from panoplan.render.rooms import StagedRoom, Style, draw_camera_height, stage_room
@@ -72,19 +73,20 @@ class Survey:
             pixels = degrade(pixels, rng)
         return View(pixels, room.layout_from(station.eye), photo_to_room, station.eye)
 
-    def plan(self, folder: Path = Path()) -> FloorPlan:
+    def plan(self, folder: Path = Path()) -> Plan:
         """The truth, for photos named `<station>.jpg` in `folder`."""
-        cameras = (
-            Camera(folder / f"{station.name}.jpg", station.pose.position, station.pose.photo_to_world, station.room)
-            for station in self.stations
-        )
-        return FloorPlan(tuple(map(self._measured, range(len(self.rooms)))), tuple(cameras), (), "poses")
+        return Plan(tuple(self._measured(index, folder) for index in range(len(self.rooms))))
 
-    def _measured(self, index: int) -> MeasuredRoom:
+    def _measured(self, index: int, folder: Path) -> Room:
         room, eyes = self.rooms[index], [station.eye for station in self.stations if station.room == index]
         layout = Layout(room.floor, median(eye[2] for eye in eyes), room.ceiling_height, room.openings)
         seen = np.any([_walls_in_view(room.layout_from(eye)) for eye in eyes], 0)
-        return MeasuredRoom(layout, exact_ranges(layout), tuple(seen.tolist()), "poses", None, np.eye(3))
+        cameras = (
+            Camera(folder / f"{at.name}.jpg", at.pose.position, at.pose.photo_to_world, placement="given", order=order)
+            for order, at in enumerate(self.stations)
+            if at.room == index
+        )
+        return Room.exact(layout, "poses", seen=tuple(seen.tolist()), cameras=tuple(cameras), placement="given")
 
 
 def room_name(seed: int, room: int) -> str:

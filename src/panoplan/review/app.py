@@ -13,10 +13,10 @@ from starlette.responses import Response
 from starlette.routing import Route
 from starlette.types import ASGIApp
 
-from panoplan.drawing.words import Units, printable, scale_note
+from panoplan.drawing.words import printable, scale_note
 from panoplan.errors import PanoplanError
 from panoplan.formats.html import VIEWER
-from panoplan.geometry.lengths import KnownLength, Measurable, parse_length
+from panoplan.geometry.lengths import KnownLength, Measurable, Units, parse_length
 from panoplan.review.exports import Exports
 from panoplan.review.guard import Guard
 from panoplan.review.listing import id_of, status_of
@@ -93,7 +93,7 @@ def create_app(results: Results, photos: Photos, exports: Exports, port: int, se
 def _facts(stored: Stored) -> dict[str, Any]:
     room = stored.room
     state = {"version": stored.version, "status": status_of(room.corrected, room.draft)}
-    return state | {"ranges": room.ranges, "scale": scale_note(room), "warnings": room.warnings}
+    return state | {"ranges": room.ranges, "scale": scale_note(room), "warnings": list(map(str, room.warnings))}
 
 
 def _json(content: Any, status: int = 200) -> Response:

@@ -3,16 +3,16 @@
 import os
 import threading
 from collections.abc import Iterator
-from dataclasses import replace
 from pathlib import Path
 
-from panoplan.api.encoders import FORMATS, Export
-from panoplan.api.exporting import contents_of
 from panoplan.api.naming import files_of
-from panoplan.drawing.words import Units, printable
+from panoplan.drawing.words import printable
 from panoplan.errors import PanoplanError, PhotoError
+from panoplan.formats.exporting import contents_of
 from panoplan.formats.reading import read_text
-from panoplan.geometry.room import MeasuredRoom
+from panoplan.formats.registry import FORMATS, Export
+from panoplan.geometry.lengths import Units
+from panoplan.plan.room import Room
 from panoplan.review.photos import Photos
 from panoplan.review.results import Results, Stored
 from panoplan.runtime.atomic import write_atomic
@@ -66,15 +66,15 @@ class Exports:
                 self._problems.setdefault(id, []).append(problem)
             record.unlink(missing_ok=True)
 
-    def _with_photo(self, room: MeasuredRoom) -> tuple[MeasuredRoom, str | None]:
+    def _with_photo(self, room: Room) -> tuple[Room, str | None]:
         """The room, and why its photo may not be used. It then names no real file, so formats that need one fail."""
         try:
-            return replace(room, photo=self._photos.path_of(room)), None
+            return room.with_photo(self._photos.path_of(room)), None
         except PanoplanError as error:
-            return replace(room, photo=Path(os.devnull, room.photo.name) if room.photo else None), str(error)
+            return room.with_photo(room.photo and Path(os.devnull, room.photo.name)), str(error)
 
 
-def _exports_of(room: MeasuredRoom, file: Path) -> Iterator[tuple[Path, str]]:
+def _exports_of(room: Room, file: Path) -> Iterator[tuple[Path, str]]:
     """HorizonNet's formats lie in folders of the one that `measure` wrote to, which may be any above the room."""
     found: dict[Path, str] = {}
     for out in file.parents:

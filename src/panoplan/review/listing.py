@@ -13,7 +13,7 @@ from msgspec import Struct
 from panoplan.drawing.words import printable
 from panoplan.errors import FormatError
 from panoplan.formats.reading import read_text
-from panoplan.geometry.room import Range
+from panoplan.plan.uncertainty import Range
 
 Status: TypeAlias = Literal["measured", "draft", "accepted"]
 

@@ -14,7 +14,7 @@ from filelock import FileLock
 from panoplan.errors import FormatError, PanoplanError
 from panoplan.formats.reading import read_record, read_text
 from panoplan.formats.room_json import decode_room, encode_room
-from panoplan.geometry.room import MeasuredRoom
+from panoplan.plan.room import Room
 from panoplan.review.listing import Listing, list_rooms
 from panoplan.review.sketch import Sketch, edited, sketch_of
 from panoplan.runtime.atomic import write_atomic
@@ -33,7 +33,7 @@ class ConflictError(PanoplanError):
 
 @dataclass(frozen=True, eq=False)
 class Stored:
-    room: MeasuredRoom
+    room: Room
     text: str
 
     @classmethod

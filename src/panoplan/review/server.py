@@ -13,8 +13,8 @@ from typing import Self
 
 import uvicorn
 
-from panoplan.drawing.words import Units
 from panoplan.errors import FormatError, UsageError
+from panoplan.geometry.lengths import Units
 from panoplan.review.app import create_app
 from panoplan.review.exports import Exports
 from panoplan.review.guard import HOST

@@ -1,6 +1,5 @@
 """A room as the page edits it, and the room that an edited sketch stands for."""
 
-import re
 from dataclasses import replace
 from typing import Annotated
 
@@ -10,13 +9,16 @@ from msgspec import Meta, Struct, convert
 from panoplan.errors import FormatError
 from panoplan.formats.datasets.checks import check_plan
 from panoplan.formats.html import viewer_room
-from panoplan.formats.room_json import Height, Number, Pair, Row
+from panoplan.formats.records import Height, Row
 from panoplan.geometry.corners import MAX_CORNERS
 from panoplan.geometry.layout import Layout, Opening, OpeningKind
 from panoplan.geometry.lengths import KnownLength
-from panoplan.geometry.room import MeasuredRoom, ScaleSource
+from panoplan.geometry.similarity import Number, Point
+from panoplan.plan.notice import without
+from panoplan.plan.ranges import uncertainty_after_edit, with_ranges
+from panoplan.plan.room import Room, ScaleSource
+from panoplan.plan.scaling import KNOWN_LENGTH
 from panoplan.review.listing import Status, status_of
-from panoplan.review.ranges import ranges_after_edit
 
 LONGEST_NAME = 200  # characters
 _SLACK = 1e-6  # metres; a file's numbers are rounded
@@ -31,7 +33,7 @@ class SketchOpening(Struct):
 
 
 class SketchWall(Struct):
-    corner: Pair
+    corner: Point
     seen: bool
     openings: list[SketchOpening]
     known: bool = False  # its length was given, and sets the scale
@@ -47,20 +49,15 @@ class Sketch(Struct):
     status: Status
 
 
-def sketch_of(room: MeasuredRoom) -> Sketch:
+def sketch_of(room: Room) -> Sketch:
     turn, status = room.photo_to_room.tolist(), status_of(room.corrected, room.draft)
     sketch = convert(viewer_room(room) | {"photo_to_room": turn, "name": room.name, "status": status}, Sketch)
-    if (wall := _known_wall(room)) is not None:
-        sketch.walls[wall].known = True
+    for known in room.known_lengths:
+        sketch.walls[known.wall].known |= known.of == "wall"
     return sketch
 
 
-def _known_wall(room: MeasuredRoom) -> int | None:
-    given = re.match(r"wall (\d{1,4})=", room.made_by.known_length or "") if room.made_by else None
-    return int(given[1]) if given and room.scale_from == "wall" and int(given[1]) < len(room.floor) else None
-
-
-def edited(room: MeasuredRoom, sketch: Sketch) -> MeasuredRoom:
+def edited(room: Room, sketch: Sketch) -> Room:
     """A sketch that was not changed, or whose changes were all undone, gives the very same room."""
     before = sketch_of(room)
     if sketch == before:
@@ -75,20 +72,21 @@ def edited(room: MeasuredRoom, sketch: Sketch) -> MeasuredRoom:
         layout=layout,
         seen=tuple(wall.seen for wall in sketch.walls),
         scale_from=sketch.scale_from,
-        photo_to_room=np.array(sketch.photo_to_room, float),
+        cameras=tuple(replace(each, position=np.array([0, 0, sketch.camera_height])) for each in room.cameras),
         name=sketch.name,
         corrected=True,
         draft=not accepted,
         doubt=None if accepted else room.doubt,
-    )
+    ).with_photo(room.photo, np.array(sketch.photo_to_room, float))
     if _shape_and_scale(sketch) == _shape_and_scale(before):
         return after
     known, earlier = _known_length(sketch), _known_length(before)
-    after = replace(after, ranges=ranges_after_edit(room, earlier, after, known))
+    after = replace(after, uncertainty=uncertainty_after_edit(room, after), known_lengths=(known,) if known else ())
+    (after,) = with_ranges([after])
     if str(known) == str(earlier):
         return after
     made_by = replace(room.made_by, known_length=str(known) if known else None) if room.made_by else None
-    return replace(after, made_by=made_by, warnings=tuple(text for text in room.warnings if "given length" not in text))
+    return replace(after, made_by=made_by, warnings=without(room.warnings, KNOWN_LENGTH))
 
 
 def _shape_and_scale(sketch: Sketch) -> object:

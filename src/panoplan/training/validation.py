@@ -11,7 +11,6 @@ from panoplan.errors import PanoplanError
 from panoplan.geometry.boundary import Boundary
 from panoplan.geometry.corners import Corners
 from panoplan.geometry.layout import Layout
-from panoplan.geometry.room import MeasuredRoom
 from panoplan.inference.horizonnet_walls import horizonnet_walls
 from panoplan.inference.measuring import measure_view
 from panoplan.inference.model import boundaries_of, model_of
@@ -19,6 +18,7 @@ from panoplan.inference.upright import LevelView
 from panoplan.inference.walls import fit_walls
 from panoplan.metrics import Scores, Summary, outline, score, summarise
 from panoplan.networks.network import Network
+from panoplan.plan.room import Room
 from panoplan.training.data.levelled import Levelled
 from panoplan.training.recipes import Walls
 
@@ -77,13 +77,13 @@ def shift_between(before: Network, after: Network, photos: Sequence[Levelled]) -
     )
 
 
-def _rooms(network: Network, photos: Sequence[Levelled]) -> list[MeasuredRoom]:
+def _rooms(network: Network, photos: Sequence[Levelled]) -> list[Room]:
     model = model_of(network.eval())
     estimates = (model.estimate(photo.pixels(model.width).numpy()) for photo in photos)
-    return [measure_view(LevelView(np.eye(3), estimate, from_lines=True), "auto", None) for estimate in estimates]
+    return [measure_view(LevelView(np.eye(3), estimate, from_lines=True), "auto") for estimate in estimates]
 
 
-def _figures(room: MeasuredRoom) -> np.ndarray:
+def _figures(room: Room) -> np.ndarray:
     return np.array(
         [room.area / room.camera_height**2, room.camera_height, np.log(room.area_range[1] / room.area_range[0])]
     )

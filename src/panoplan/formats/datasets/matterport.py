@@ -11,7 +11,7 @@ from panoplan.formats.datasets.checks import check_layout
 from panoplan.formats.datasets.examples import LEVEL, SPLITS, Annotation, Dataset, Example, Findings, Problem, SplitName
 from panoplan.formats.datasets.names import split_named
 from panoplan.formats.reading import read_record, read_text
-from panoplan.formats.room_json import Height, Row
+from panoplan.formats.records import Height, Row
 from panoplan.geometry.corners import Corners
 from panoplan.photo.find import find_photos
 

@@ -10,13 +10,13 @@ from panoplan.formats.datasets.checks import check_plan
 from panoplan.formats.datasets.examples import Annotation
 from panoplan.formats.reading import read_json, read_text, sha256_of
 from panoplan.formats.room_json import decode_room
-from panoplan.geometry.room import MeasuredRoom
 from panoplan.photo.find import find_photos
+from panoplan.plan.room import Room
 
 RENDERED = "rooms"  # the folder beside `img/` in which `render` writes them
 
 
-def read_room(file: Path) -> MeasuredRoom | None:
+def read_room(file: Path) -> Room | None:
     """None for any other JSON. A room that was cut short is still known by its first line, and refused.
 
     A draft counts as uncorrected, since its correction is not finished.
@@ -29,7 +29,7 @@ def read_room(file: Path) -> MeasuredRoom | None:
     return replace(room, corrected=False) if room and room.draft else room
 
 
-def label_of(room: MeasuredRoom) -> Annotation:
+def label_of(room: Room) -> Annotation:
     if room.draft:
         raise FormatError("it is half edited: accept it in panoplan review")
     check_plan(room.floor / room.camera_height)
@@ -59,7 +59,7 @@ class PhotoFinder:
             paths[photo.path.name].append(photo.path)
         return paths
 
-    def photo_of(self, room: MeasuredRoom) -> Path:
+    def photo_of(self, room: Room) -> Path:
         """Only the photo of a corrected room is hashed in place, since no other room's is trusted to match a label."""
         if room.photo is None:
             raise FormatError('it names no photo: give its path as "photo"')

@@ -15,10 +15,11 @@ from panoplan.formats.datasets.names import split_named
 from panoplan.formats.datasets.scenes import Frame, Scene, Scenes
 from panoplan.formats.mvl import zind_pose
 from panoplan.formats.reading import convert, read_record
-from panoplan.formats.room_json import Height, Number, Pair
+from panoplan.formats.records import Height
 from panoplan.geometry.arrays import Floats
 from panoplan.geometry.corners import MAX_CORNERS
 from panoplan.geometry.layout import Layout, Opening, OpeningKind, cross
+from panoplan.geometry.similarity import Number, Point
 from panoplan.geometry.sphere import column_longitudes
 
 HOME_FILE, PARTITION_FILE = "zind_data.json", "zind_partition.json"
@@ -33,15 +34,15 @@ _MIRROR = np.array([-1.0, 1.0])  # ZInD's x points left
 class _Layout(Struct):
     """Each door, window and opening is three pairs: one end, the other, and its bottom and top from the camera."""
 
-    vertices: Annotated[list[Pair], Meta(max_length=MAX_CORNERS)]
-    doors: list[Pair] = []
-    windows: list[Pair] = []
-    openings: list[Pair] = []
+    vertices: Annotated[list[Point], Meta(max_length=MAX_CORNERS)]
+    doors: list[Point] = []
+    windows: list[Point] = []
+    openings: list[Point] = []
 
 
 class _Placement(Struct):
     scale: Height  # floor plan units in one of the panorama's own
-    translation: Pair | None = None
+    translation: Point | None = None
     rotation: Number = 0.0  # degrees
 
 
@@ -167,7 +168,7 @@ def _label_of(record: Any, metres: float | None, found: Findings) -> Annotation 
         return None
     plan = np.reshape(raw.vertices, (-1, 2)) * _MIRROR
     layout = check_layout(plan, panorama.camera_height, panorama.ceiling_height)
-    kinds: dict[OpeningKind, list[Pair]] = {"door": raw.doors, "window": raw.windows, "opening": raw.openings}
+    kinds: dict[OpeningKind, list[Point]] = {"door": raw.doors, "window": raw.windows, "opening": raw.openings}
     openings = []
     for kind, pairs in kinds.items():
         if len(pairs) % 3:

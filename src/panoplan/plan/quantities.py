@@ -5,8 +5,11 @@ from dataclasses import dataclass
 import numpy as np
 import shapely
 
-from panoplan.geometry.fabric import holes_in
-from panoplan.geometry.room import MeasuredRoom, Range
+from panoplan.plan.fabric import holes_in
+from panoplan.plan.room import Room
+from panoplan.plan.uncertainty import Range
+
+SAMPLES = 64  # of the ceiling's height along a wall
 
 
 @dataclass(frozen=True)
@@ -25,23 +28,30 @@ class Quantity:
         return Quantity(value, (least, most), self.power)
 
 
-def open_area(room: MeasuredRoom, wall: int) -> float:
+def open_area(room: Room, wall: int) -> float:
     """Of a wall's doors, windows and openings. Where two overlap, that counts once."""
     return shapely.union_all([shapely.box(*bounds) for _, bounds in holes_in(room.layout, wall)]).area
 
 
-def quantities_of(room: MeasuredRoom) -> dict[str, Quantity]:
+def wall_areas(room: Room) -> list[float]:
+    """Each wall's, up to the ceiling above it and with its openings."""
+    along = (np.arange(SAMPLES)[:, None, None] + 0.5) / SAMPLES
+    heights = room.ceiling.height_at(room.floor + along * room.layout.edges).mean(0)
+    return (heights * room.layout.wall_lengths).tolist()
+
+
+def quantities_of(room: Room) -> dict[str, Quantity]:
     floor, perimeter = Quantity(room.area, room.ranges.area, 2), Quantity(room.perimeter, room.ranges.perimeter, 1)
     height = Quantity(room.ceiling_height, room.ranges.ceiling_height, 1)
-    walls = perimeter.times(height)
+    walls = perimeter.times(height).part(sum(wall_areas(room)))
     holes = float(np.sum([open_area(room, wall) for wall in {opening.wall for opening in room.layout.openings}]))
     return {
         "floor_area": floor,
-        "ceiling_area": floor,
+        "ceiling_area": floor.part(room.ceiling.area),
         "wall_area_gross": walls,
         "wall_area_net": walls.part(walls.value - holes),
         "opening_area": walls.part(holes),
         "perimeter": perimeter,
         "ceiling_height": height,
-        "volume": floor.times(height),
+        "volume": floor.times(height).part(room.ceiling.volume),
     }

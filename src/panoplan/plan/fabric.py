@@ -1,5 +1,6 @@
 """What lies between and around rooms: walls with a thickness, and the holes through them."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
@@ -10,7 +11,7 @@ from shapely.geometry.base import BaseGeometry
 
 from panoplan.geometry.arrays import Floats
 from panoplan.geometry.layout import Layout, OpeningKind, cross
-from panoplan.geometry.room import MeasuredRoom
+from panoplan.plan.room import Room
 
 NOMINAL_THICKNESS = 0.12  # metres, of a wall whose other face is unknown
 MAX_THICKNESS = 0.5  # two faces that are further apart belong to two walls
@@ -81,7 +82,7 @@ def polygons_in(geometry: BaseGeometry) -> list[shapely.Polygon]:
     return [part for part in parts if isinstance(part, shapely.Polygon) and part.area > 1e-7]
 
 
-def fabric_of(rooms: Sequence[MeasuredRoom]) -> Fabric:
+def fabric_of(rooms: Sequence[Room]) -> Fabric:
     floors = shapely.make_valid(np.array([shapely.Polygon(room.floor) for room in rooms]))
     tree, slabs = shapely.STRtree(floors), list[Slab]()
     apertures: list[Aperture] = []
@@ -104,6 +105,31 @@ def fabric_of(rooms: Sequence[MeasuredRoom]) -> Fabric:
                 depth = max(gaps[wall], NOMINAL_THICKNESS) if gap is None else max(gap, 0)
                 _add(apertures, Aperture(kind, ends, out[wall], depth, bottom, top, ((index, wall),)))
     return Fabric(slabs, apertures)
+
+
+def partitions(rooms: Sequence[Room]) -> list[list[tuple[int, int, int]]]:
+    """The faces of each wall between rooms: room, wall, and 1 or -1 for the way that it faces."""
+    faces = [(index, wall) for index, room in enumerate(rooms) for wall in range(len(room.floor))]
+    owner, starts = np.array([index for index, _ in faces]), np.vstack([room.floor for room in rooms])
+    edges, out = (
+        np.vstack(each) for each in zip(*((r.layout.edges, wall_axes(r.layout)[1]) for r in rooms), strict=True)
+    )
+    inner = np.stack([starts + 0.05 * edges, starts + 0.95 * edges], 1)
+    behind = shapely.polygons(np.hstack([inner, inner[:, ::-1] + MAX_THICKNESS * out[:, None]]) - 0.01 * out[:, None])
+    storeys, group = np.array([room.storey for room in rooms])[owner], list(range(len(faces)))
+
+    def root(face: int) -> int:
+        while group[face] != face:
+            face = group[face]
+        return face
+
+    for one, other in shapely.STRtree(np.asarray(shapely.linestrings(inner))).query(behind, "intersects").T.tolist():
+        if owner[one] != owner[other] and storeys[one] == storeys[other] and out[one] @ out[other] < -0.98:
+            group[root(one)] = root(other)
+    found = defaultdict(list)
+    for face, (room, wall) in enumerate(faces):
+        found[root(face)].append((room, wall, 1 if out[face] @ out[root(face)] > 0 else -1))
+    return [members for members in found.values() if len(members) > 1]
 
 
 def _gap(face: Floats, out: Floats, others: Sequence[Layout]) -> float | None:

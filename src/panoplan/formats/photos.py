@@ -9,14 +9,14 @@ from typing import Any, TypeVar, cast
 from panoplan.errors import PhotoError
 from panoplan.formats.reading import sha256_of
 from panoplan.geometry.arrays import Pixels
-from panoplan.geometry.plan import Camera, FloorPlan
-from panoplan.geometry.room import MeasuredRoom
-from panoplan.geometry.subject import as_plan
 from panoplan.photo.decode import decode
 from panoplan.photo.find import find_photos
 from panoplan.photo.open import open_panorama
+from panoplan.plan.camera import Camera
+from panoplan.plan.plan import Plan
+from panoplan.plan.room import Room
 
-Either = TypeVar("Either", bound=MeasuredRoom | FloorPlan)
+Either = TypeVar("Either", bound=Room | Plan)
 
 
 def with_photos_from(subject: Either, folder: Path) -> Either:
@@ -27,10 +27,12 @@ def with_photos_from(subject: Either, folder: Path) -> Either:
         namesakes = (path for path in found if path.name == camera.photo.name)
         return replace(camera, photo=next((path for path in namesakes if _is_photo_of(camera, path)), camera.photo))
 
-    cameras = tuple(map(moved, as_plan(subject).cameras))
-    if isinstance(subject, FloorPlan):
-        return cast(Either, replace(subject, cameras=cameras))
-    return cast(Either, replace(cast(MeasuredRoom, subject), photo=cameras[0].photo)) if cameras else subject
+    def with_moved(room: Room) -> Room:
+        return replace(room, cameras=tuple(map(moved, room.cameras)))
+
+    if isinstance(subject, Plan):
+        return cast(Either, replace(subject, rooms=tuple(map(with_moved, subject.rooms))))
+    return cast(Either, with_moved(cast(Room, subject)))
 
 
 @dataclass(frozen=True)

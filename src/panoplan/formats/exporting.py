@@ -2,16 +2,17 @@
 
 import os
 from collections.abc import Iterable
+from dataclasses import replace
 from pathlib import Path
 
-from panoplan.api.encoders import FORMATS, PHOTO_WIDTH, Export
-from panoplan.api.photos import Photos
-from panoplan.drawing.words import Units, check_units
+from panoplan.drawing.words import check_units
 from panoplan.errors import FormatError, UsageError
+from panoplan.formats.photos import Photos
+from panoplan.formats.registry import FORMATS, PHOTO_WIDTH, Export
 from panoplan.geometry.arrays import Pixels
-from panoplan.geometry.plan import FloorPlan
-from panoplan.geometry.subject import Subject, as_plan, room_around
+from panoplan.geometry.lengths import Units
 from panoplan.photo.find import numbered
+from panoplan.plan.plan import Plan, Subject
 from panoplan.runtime.atomic import write_atomic
 
 _BY_SUFFIX = {".jpeg": "jpg", ".txt": "label_cor", ".htm": "html"}
@@ -65,26 +66,31 @@ def contents_of(export: Export, format: str) -> dict[Path, bytes]:
 
 
 def parts_of(export: Export, format: str) -> list[Export]:
-    """In a format that describes one photo, a plan is a folder with a file for each camera that is in its room."""
-    plan, how = export.subject, FORMATS[format]
-    if not (how.of_one_photo and isinstance(plan, FloorPlan)):
+    """In a format that describes one photo, a plan is a folder with a file for each camera that is in its room.
+
+    So is a room with several cameras.
+    """
+    subject, plan, how = export.subject, Plan.of(export.subject), FORMATS[format]
+    if not how.of_one_photo:
         return [export]
+    if not isinstance(subject, Plan) and len(subject.cameras) < 2:
+        return [replace(export, subject=subject.seen_from(*subject.cameras)) if subject.cameras else export]
     name = export.path.name
     folder = export.path.with_name(name.removesuffix(how.ending) if name[1:].endswith(how.ending) else export.path.stem)
     parts: dict[str, Export] = {}
     for camera in plan.cameras:
-        if room := room_around(plan, camera):
+        if (room := plan.rooms[camera.room]).holds(camera):
             stem = next(stem for stem in numbered(camera.photo.stem) if stem.casefold() not in parts)
             path = folder / f"{stem}{how.ending}"
-            parts[stem.casefold()] = Export(room, path, Photos([camera], PHOTO_WIDTH), export.units)
+            parts[stem.casefold()] = Export(room.seen_from(camera), path, Photos([camera], PHOTO_WIDTH), export.units)
     return list(parts.values())
 
 
 def _write(subject: Subject, contents: dict[Path, bytes]) -> tuple[Path, ...]:
-    plan = as_plan(subject)
+    plan = Plan.of(subject)
     photos = [camera.photo for camera in plan.cameras] + [left.photo for left in plan.unplaced]
     for path in filter(Path.exists, contents):
         if any(path.samefile(photo) for photo in filter(os.path.exists, photos)):
-            kind = "plan" if isinstance(subject, FloorPlan) else "room"
+            kind = "plan" if isinstance(subject, Plan) else "room"
             raise UsageError(f"{path} is the {kind}'s own photo, and would be lost: export to another name")
     return tuple(write_atomic(path, content) for path, content in contents.items())

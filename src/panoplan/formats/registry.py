@@ -6,24 +6,23 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from panoplan.api.photos import Photos
 from panoplan.drawing.overlay import draw_overlay
 from panoplan.drawing.plan import draw_plan
-from panoplan.drawing.words import Units
 from panoplan.errors import FormatError, PhotoError
 from panoplan.formats.glb import encode_glb
 from panoplan.formats.horizonnet import encode_horizonnet
 from panoplan.formats.label_cor import encode_label_cor
 from panoplan.formats.obj import OBJ_HEADER, companions_of, encode_obj
+from panoplan.formats.photos import Photos
 from panoplan.formats.plan_json import encode_plan
 from panoplan.formats.quantities_csv import encode_csv
 from panoplan.formats.room_json import encode_room
 from panoplan.formats.svg import encode_svg
 from panoplan.geometry.arrays import Pixels
 from panoplan.geometry.corners import Corners
-from panoplan.geometry.plan import FloorPlan
-from panoplan.geometry.room import MeasuredRoom
-from panoplan.geometry.subject import Subject, as_plan
+from panoplan.geometry.lengths import Units
+from panoplan.plan.plan import Plan, Subject
+from panoplan.plan.room import Room
 
 if TYPE_CHECKING:
     from panoplan.drawing.mesh import Mesh
@@ -42,9 +41,9 @@ class Export:
     units: Units = "metres"
 
     @property
-    def room(self) -> MeasuredRoom:
+    def room(self) -> Room:
         """For the formats that describe one photo."""
-        return as_plan(self.subject).rooms[0]
+        return self.subject.rooms[0] if isinstance(self.subject, Plan) else self.subject
 
     @property
     def corners(self) -> Corners:
@@ -60,15 +59,15 @@ class Export:
         """The photos are opened afresh, since a texture needs more pixels than measuring does."""
         from panoplan.drawing.mesh import textured_meshes
 
-        return textured_meshes(self.subject, Photos(as_plan(self.subject).cameras, TEXTURE_PHOTO_WIDTH, enlarged=False))
+        return textured_meshes(self.subject, Photos(Plan.of(self.subject).cameras, TEXTURE_PHOTO_WIDTH, enlarged=False))
 
     def opened(self) -> Sequence[Pixels]:
-        return self.photos if self.photos is not None else Photos(as_plan(self.subject).cameras, PHOTO_WIDTH)
+        return self.photos if self.photos is not None else Photos(Plan.of(self.subject).cameras, PHOTO_WIDTH)
 
 
 def _json(export: Export) -> str:
     subject = export.subject
-    return encode_plan(subject, export.path) if isinstance(subject, FloorPlan) else encode_room(subject, export.path)
+    return encode_plan(subject, export.path) if isinstance(subject, Plan) else encode_room(subject, export.path)
 
 
 def _jpg(export: Export) -> bytes:
@@ -95,7 +94,7 @@ def _dxf(export: Export) -> str:
 def _html(export: Export) -> str:
     from panoplan.formats.html import encode_html
 
-    cameras = as_plan(export.subject).cameras
+    cameras = Plan.of(export.subject).cameras
     width = PHOTO_WIDTH * (2 if len(cameras) <= MAX_LARGE_PHOTOS else 1)
     return encode_html(export.subject, Photos(cameras, width, enlarged=False), export.units)
 
@@ -134,7 +133,7 @@ FORMATS = {
         ".obj",
         lambda export: encode_obj(export.meshes(), export.path),
         OBJ_HEADER.encode(),
-        companions=lambda export: companions_of(export.path, len(as_plan(export.subject).rooms)),
+        companions=lambda export: companions_of(export.path, len(Plan.of(export.subject).rooms)),
     ),
     "ifc": Format(".ifc", _ifc, b",'panoplan',", volatile=rb"FILE_NAME\(.*"),
     "csv": Format(".csv", lambda export: encode_csv(export.subject, export.units), b",corrected,photos,warnings\r\n"),

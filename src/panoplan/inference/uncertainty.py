@@ -1,0 +1,30 @@
+"""From the uncertainty that a fit and a network state to that which holds on real photos."""
+
+from panoplan.inference.confidence import floor_line_sigma
+from panoplan.inference.estimate import Estimate
+from panoplan.inference.walls import WallFit
+from panoplan.plan.uncertainty import Uncertainty
+
+# Real photos surprise the network more than the renders that taught it.
+WALL_SIGMA_GAIN = 1.7
+CEILING_SIGMA_GAIN = 1.7
+SIZE_SIGMA_GAIN = 0.8  # from the floor line's uncertainty to the whole room's against the camera's height
+MIN_SIZE_SIGMA = 0.015
+UNEVEN_CEILING_GAIN = 1.5  # on that, where the ceiling line cannot back the floor line up
+HEIGHT_SIGMA_GAIN = 1.5  # a margin only: no real photos with known heights were at hand
+MIN_HEIGHT_SIGMA = 0.06  # of an estimated camera height
+
+
+def estimated_scale_sigma(estimate: Estimate) -> float:
+    return max(HEIGHT_SIGMA_GAIN * estimate.camera_height_sigma, MIN_HEIGHT_SIGMA)
+
+
+def calibrated(fit: WallFit, estimate: Estimate, unit: float = 1.0) -> Uncertainty:
+    """`unit` is that of the fit's lengths, in metres by the estimated scale."""
+    size = max(SIZE_SIGMA_GAIN * floor_line_sigma(estimate.boundary), MIN_SIZE_SIGMA)
+    return Uncertainty(
+        walls=tuple((WALL_SIGMA_GAIN * unit * fit.wall_sigma).tolist()),
+        ceiling=float(CEILING_SIGMA_GAIN * unit * fit.ceiling_sigma),
+        size=size * (1 if fit.flat_ceiling else UNEVEN_CEILING_GAIN),
+        scale=estimated_scale_sigma(estimate),
+    )

@@ -1,0 +1,1 @@
+"""Rooms and plans in metres: their parts, their uncertainty and their quantities."""
