@@ -8,6 +8,7 @@ import shapely
 from msgspec import msgpack
 
 from panoplan.geometry.pose import Pose
+from panoplan.plan.notice import Notice
 from panoplan.runtime import cache
 from panoplan.runtime.cache import FOLDER, cached, caching
 from panoplan.runtime.packing import digest, pack, unpack
@@ -26,6 +27,7 @@ def test_what_is_packed_comes_back_with_the_same_digest():
     value = [POSE, {(1, 2): np.float32(3)}, Path("caf\udce9"), shapely.box(0, 0, 1, 2), datetime(2020, 1, 2), None, {4}]
     again = unpack(pack(value))
     assert (digest(again, []), again[1:]) == (digest(value, []), value[1:])
+    assert unpack(pack(Notice("Look.", "look"))).code == "look"
     assert digest(replace(POSE, position=np.arange(3)), []) != digest(POSE, [])
 
 

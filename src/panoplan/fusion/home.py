@@ -10,14 +10,14 @@ from panoplan.fusion.outline import main_axis
 from panoplan.fusion.scaling import scaled_plan
 from panoplan.fusion.storey import Storey, fuse_storey
 from panoplan.geometry.lengths import KnownLength
-from panoplan.geometry.rotation import about_z
+from panoplan.geometry.similarity import Similarity
 from panoplan.inference.measuring import UNEVEN_CEILING
 from panoplan.inference.uncertainty import MIN_SIZE_SIGMA, calibrated, estimated_scale_sigma
 from panoplan.inference.walls import Shape
 from panoplan.plan.camera import Camera
 from panoplan.plan.plan import Plan, Unplaced
 from panoplan.plan.room import Room
-from panoplan.registration.reconstruction import Motion, Reconstruction
+from panoplan.registration.reconstruction import Reconstruction
 
 
 def plan_of(
@@ -60,4 +60,4 @@ def _on_axes(reconstruction: Reconstruction) -> Reconstruction:
     """With its main walls along the axes, and the origin below its first photo."""
     views = reconstruction.main().views
     turn = -main_axis(views)
-    return reconstruction.moved(Motion(turn, -about_z(turn)[:2, :2] @ views[0].place))
+    return reconstruction.moved(Similarity(turn, Similarity(turn).point(-views[0].place)))

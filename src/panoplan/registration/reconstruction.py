@@ -6,36 +6,22 @@ from typing import Self
 
 import numpy as np
 
-from panoplan.geometry.arrays import Floats
 from panoplan.geometry.pose import Pose
 from panoplan.geometry.rotation import about_z
+from panoplan.geometry.similarity import Similarity
 from panoplan.registration.view import View
 
 
-@dataclass(frozen=True, eq=False)
-class Motion:
-    """On the floor plan: a counter-clockwise turn and a scaling about the origin, and then a shift."""
-
-    turn: float
-    shift: Floats  # (2,)
-    scale: float = 1.0
-
-    def of_points(self, points: Floats) -> Floats:
-        return self.scale * points @ about_z(self.turn)[:2, :2].T + self.shift
-
-    def of_pose(self, pose: Pose) -> Pose:
-        position = np.array([*self.of_points(pose.position[:2]), self.scale * pose.position[2]])
-        return Pose(position, about_z(self.turn) @ pose.photo_to_world)
-
-    def __matmul__(self, first: Self) -> Self:
-        return type(self)(self.turn + first.turn, self.of_points(first.shift), self.scale * first.scale)
+def moved_pose(pose: Pose, by: Similarity) -> Pose:
+    """Of a camera over a floor at z = 0."""
+    return Pose(np.array([*by(pose.position[:2]), by.scale * pose.position[2]]), about_z(by.turn) @ pose.photo_to_world)
 
 
 @dataclass(frozen=True, eq=False)
 class Candidate:
     """A place where a loose component may belong."""
 
-    motion: Motion  # from its own frame to that of its storey's main component
+    motion: Similarity  # from its own frame to that of its storey's main component
     probability: float
 
 
@@ -52,9 +38,9 @@ class Component:
     def loose(self) -> bool:
         return bool(self.reason)
 
-    def moved(self, motion: Motion) -> Self:
+    def moved(self, motion: Similarity) -> Self:
         """For a main component: its loose ones' candidates must follow it, as in `Reconstruction.moved`."""
-        return replace(self, views=tuple(replace(view, pose=motion.of_pose(view.pose)) for view in self.views))
+        return replace(self, views=tuple(replace(view, pose=moved_pose(view.pose, motion)) for view in self.views))
 
 
 @dataclass(frozen=True, eq=False)
@@ -74,7 +60,7 @@ class Reconstruction:
     def main(self, storey: int = 0) -> Component:
         return next(each for each in self.components if each.storey == storey and not each.loose)
 
-    def moved(self, motion: Motion, storey: int = 0) -> Self:
+    def moved(self, motion: Similarity, storey: int = 0) -> Self:
         """With one storey's main component in another frame."""
 
         def follow(component: Component) -> Component:

@@ -78,6 +78,8 @@ def _flat(value: Any, part: Callable[[Any], Any]) -> Any:
                 value.shape,
                 value.tobytes(),
             ]
+        case str() if hasattr(value, "__dict__"):  # a Notice
+            return ["record", type(value).__module__, type(value).__name__, {"text": str(value), **vars(value)}]
         case None | int() | float() | str() | bytes():
             return value
         case Path():
@@ -96,6 +98,6 @@ def _flat(value: Any, part: Callable[[Any], Any]) -> Any:
 
 def _record_named(module: str, name: str) -> Any:
     kind = getattr(sys.modules[module], name)
-    if not (kind.__module__.startswith("panoplan.") and (is_dataclass(kind) or hasattr(kind, "_fields"))):
+    if not (kind.__module__.startswith("panoplan.") and (is_dataclass(kind) or issubclass(kind, tuple | str))):
         raise TypeError(f"{name} is not a record of panoplan's")
     return kind
