@@ -1,27 +1,20 @@
 """Self-train on several photos of each room. These calls need the `train` extra."""
 
-from collections.abc import Callable, Sequence
-from functools import partial
+from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal
 
-from panoplan.api.training import check_run_folder, optional_path, train
+from panoplan.api.training import check_run_folder, optional_path
 from panoplan.errors import UsageError, needs_train_extra
 from panoplan.formats.datasets.posed import read_scenes
-from panoplan.formats.model import FILE_NAME, find_model
-from panoplan.runtime.atomic import PathLike, write_atomic
-from panoplan.runtime.progress import Progress
+from panoplan.runtime.atomic import PathLike
+from panoplan.runtime.progress import Progress, quietly
 
 if TYPE_CHECKING:
     from panoplan.multiview.labelling.methods import RecipeName
-    from panoplan.training.distributed import Distributed
-    from panoplan.training.multiview.improve import SelfTrained
-    from panoplan.training.multiview.study import Comparisons
     from panoplan.training.objectives.pseudolabelled import Weighting
-
-
-BENCHMARK_SEEDS = {"partitioned": 41, "winged": 42}
-BENCHMARK_WIDTH, START_SEED = 672, 43
+    from panoplan.training.run import Trained
+    from panoplan.training.study.multiview import Comparisons
 
 
 def self_train(
@@ -39,8 +32,8 @@ def self_train(
     steps: int | None = None,
     batch: int | None = None,
     seed: int = 0,
-    progress: Progress = lambda doing, done, total: None,
-) -> "SelfTrained | None":
+    progress: Progress = quietly,
+) -> "Trained | None":
     """Estimate, label and fine-tune, and write `out/model.onnx` and `out/report.html`. Called again, it resumes.
 
     `dataset` is as for `pseudolabel`. Its test rooms are never learnt from, and no true label chooses anything. Under
@@ -49,15 +42,26 @@ def self_train(
     with needs_train_extra("training"):
         from panoplan.networks.device import best_device
         from panoplan.training.config import TrainConfig
-        from panoplan.training.multiview.improve import self_improve
-        from panoplan.training.multiview.recipes import SelfTraining
+        from panoplan.training.data.splits import split_scenes
+        from panoplan.training.recipes import check_recipe
+        from panoplan.training.run import train
 
     check_run_folder(Path(out), "report")
-    settings = TrainConfig(
-        model=optional_path(model), steps=steps, batch=batch, seed=seed, device=device or best_device()
+    config = TrainConfig(
+        recipe=recipe,
+        multiview=True,
+        model=optional_path(model),
+        steps=steps,
+        batch=batch,
+        loss=loss,
+        kappa=kappa,
+        d_min=d_min,
+        minutes=minutes,
+        seed=seed,
+        device=device or best_device(),
     )
-    asked = SelfTraining(settings, recipe, loss, kappa, d_min)
-    return self_improve(Path(out), read_scenes(Path(dataset), optional_path(poses)), asked, minutes, progress)
+    check_recipe(config)
+    return train(Path(out), split_scenes(read_scenes(Path(dataset), optional_path(poses))), config, progress)
 
 
 def study_multiview(
@@ -73,7 +77,7 @@ def study_multiview(
     start_steps: int | None = None,
     steps: int | None = None,
     device: Literal["cpu", "cuda"] | None = None,
-    progress: Progress = lambda doing, done, total: None,
+    progress: Progress = quietly,
 ) -> "Comparisons | None":
     """Compare the ways to label and to self-train, and write `out/study.html`. Called again, it resumes.
 
@@ -81,50 +85,16 @@ def study_multiview(
     of `starts` is "default", a model's path, or the name of a network, which first learns from `start_photos` renders.
     """
     with needs_train_extra("a study"):
-        from panoplan.networks.catalogue import NETWORKS
+        from panoplan.api.rendering import render_rooms
         from panoplan.networks.device import best_device
         from panoplan.training.config import TrainConfig
-        from panoplan.training.distributed import init_distributed
-        from panoplan.training.multiview.study import check_arms, compare
+        from panoplan.training.study.multiview import ARMS, Benchmark, run_study
 
-    check_arms(arms)
-    check_run_folder(out := Path(out), "study")
+    if unknown := set(arms) - ARMS.keys():
+        raise UsageError(f"there is no arm {min(unknown)!r}: choose from {', '.join(ARMS)}")
+    check_run_folder(Path(out), "study")
     if not starts or rooms < 4 or views < 2:
         raise UsageError("a study needs a model to start from, and at least 4 rooms of 2 views")
-    device, models = device or best_device(), dict[str, Path | None]()
-    with init_distributed(device) as dist:
-        render = partial(_rendered, dist, progress, device=device)
-        found = read_scenes(Path(dataset) if dataset else _benchmark(out, rooms, views, render))
-        for start in map(str, starts):
-            if start == "default" or start not in NETWORKS:
-                models[start] = None if start == "default" else Path(start)
-                continue
-            models[start] = folder = out / "starts" / f"{start}-{width}-{start_photos}-{start_steps}"
-            if not dist.broadcast((folder / FILE_NAME).exists()):
-                photos = render(out / f"start-photos-{start_photos}", rooms=start_photos, seed=START_SEED)
-                learning = partial(train, folder, labelled=photos, network=start, width=width, method="supervised")
-                learning(steps=start_steps, batch=4 if device == "cpu" else None, device=device, progress=progress)
-                dist.broadcast(None)
-        settings = {name: TrainConfig(model=model, steps=steps, device=device) for name, model in models.items()}
-        for each in settings.values():
-            find_model(each.model)
-        return compare(out, found, settings, arms, progress)
-
-
-def _benchmark(out: Path, rooms: int, views: int, render: Callable[..., Path]) -> Path:
-    folder = out / f"benchmark-{rooms}x{views}"
-    for shape, seed in BENCHMARK_SEEDS.items():
-        render(folder, seed=seed, rooms=rooms, views=views, test_rooms=rooms // 4, shape=shape, style="workshop")
-    return folder
-
-
-def _rendered(dist: "Distributed", progress: Progress, folder: Path, *, seed: int, **what: object) -> Path:
-    """By the leader alone, since each seed adds to the same scene lists."""
-    from panoplan.api.rendering import render_rooms
-
-    if dist.is_main and not (done := folder / f".seed-{seed}").exists():
-        shown = partial(progress, f"Rendering seed {seed}")
-        render_rooms(folder, seed=seed, width=BENCHMARK_WIDTH, progress=shown, **what)  # type: ignore[arg-type]
-        write_atomic(done, "")
-    dist.broadcast(None)
-    return folder
+    config = TrainConfig(multiview=True, steps=steps, device=device or best_device())
+    benchmark = Benchmark(render_rooms, rooms, views, width, start_photos, start_steps)
+    return run_study(Path(out), optional_path(dataset), benchmark, list(map(str, starts)), arms, config, progress)

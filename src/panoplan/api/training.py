@@ -1,15 +1,17 @@
 """Train on your own photos. These calls need the `train` extra."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal
 
 from panoplan.errors import UsageError, needs_train_extra
 from panoplan.formats.report import is_report
 from panoplan.runtime.atomic import PathLike, check_writable
+from panoplan.runtime.progress import Progress, quietly
 
 if TYPE_CHECKING:
-    from panoplan.training.improve import Trained
+    from panoplan.training.run import Trained
     from panoplan.training.study.results import Results
 
 
@@ -31,7 +33,7 @@ def train(
     steps: int | None = None,
     batch: int | None = None,
     seed: int = 0,
-    progress: Callable[[str, int, int], None] = lambda doing, done, total: None,
+    progress: Progress = quietly,
     note: Callable[[str], None] = lambda message: None,
 ) -> "Trained | None":
     """Write `out/model.onnx` and `out/report.html`. Called again with the same arguments, it resumes.
@@ -41,13 +43,13 @@ def train(
     """
     with needs_train_extra("training"):
         from panoplan.networks.device import best_device
+        from panoplan.training import run
         from panoplan.training.config import TrainConfig
         from panoplan.training.data.splits import gather
-        from panoplan.training.improve import improve
-        from panoplan.training.recipes import dataset_of
+        from panoplan.training.recipes import check_recipe, dataset_of
 
     check_run_folder(Path(out), "report")
-    settings = TrainConfig(
+    config = TrainConfig(
         recipe=recipe,
         model=optional_path(model),
         network=network,
@@ -55,21 +57,23 @@ def train(
         method=method,
         steps=steps,
         batch=batch,
+        minutes=minutes,
         seed=seed,
         device=device or best_device(),
     )
+    check_recipe(config)
     splits = gather(
         optional_path(labelled),
         optional_path(unlabelled),
         photos=optional_path(photos),
-        paper=dataset_of(settings.recipe_name),
+        paper=dataset_of(config),
         subset=optional_path(subset),
     )
     if labels is not None:
         splits = splits.with_count(labels, optional_path(subset), seed)
     for message in splits.notes:
         note(message)
-    return improve(Path(out), splits, settings, minutes, progress)
+    return run.train(Path(out), splits if dataset_of(config) else replace(splits, test=()), config, progress)
 
 
 def study(
@@ -93,7 +97,7 @@ def study(
     steps: int | None = None,
     batch: int | None = None,
     device: Literal["cpu", "cuda"] | None = None,
-    progress: Callable[[str, int, int], None] = lambda doing, done, total: None,
+    progress: Progress = quietly,
 ) -> "Results | None":
     """Train each method at each label count for each seed, and write `out/study.html`. Called again, it resumes.
 
@@ -105,12 +109,11 @@ def study(
         from panoplan.networks.device import best_device
         from panoplan.training.config import TrainConfig
         from panoplan.training.data.splits import gather
-        from panoplan.training.recipes import dataset_of
-        from panoplan.training.study.conduct import conduct
-        from panoplan.training.study.trials import trials_of
+        from panoplan.training.recipes import check_recipe, dataset_of
+        from panoplan.training.study.labels import run_study, trials_of
 
     check_run_folder(Path(out), "study")
-    settings = TrainConfig(
+    config = TrainConfig(
         recipe=recipe,
         model=optional_path(model),
         network=network,
@@ -119,17 +122,18 @@ def study(
         batch=batch,
         device=device or best_device(),
     )
+    check_recipe(config)
     trials = trials_of(
         labels, methods, {"weight": weights, "ramp_up": ramp_ups, "decay": decays, "anchor_weight": anchor_weights}
     )
     splits = gather(
         Path(dataset),
         optional_path(unlabelled),
-        paper=dataset_of(settings.recipe_name),
+        paper=dataset_of(config),
         subset=optional_path(subset),
         test=test,
     )
-    return conduct(Path(out), splits, settings, list(trials), seeds, optional_path(subset), progress)
+    return run_study(Path(out), splits, config, list(trials), seeds, optional_path(subset), progress)
 
 
 def optional_path(given: PathLike | None) -> Path | None:

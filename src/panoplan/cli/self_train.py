@@ -3,12 +3,13 @@
 from pathlib import Path
 from typing import Annotated, Literal
 
-from typer import Argument, Exit, Option
+from typer import Argument, Option
 
 import panoplan
-from panoplan.cli.messages import complain, progress, say, show
+from panoplan.cli.messages import progress, say, show
 from panoplan.cli.options import Out, Start, Steps, TrainingDevice, Width
-from panoplan.cli.pseudolabel import Dataset, MultiViewRecipe, Poses, list_remarks, print_scores
+from panoplan.cli.pseudolabel import Dataset, MultiViewRecipe, Poses
+from panoplan.cli.train import finish
 from panoplan.runtime.threads import rank_and_size
 
 
@@ -52,15 +53,7 @@ def self_train(
             seed=seed,
             progress=advance if rank_and_size()[0] == 0 else lambda *_: None,
         )
-    if trained is None:
-        return
-    for photo, cause in trained.dropped.items():
-        complain(f"{photo}: {cause}")
-    list_remarks(trained.remarks)
-    show(trained.summary)
-    print_scores(trained.tested)
-    say(f"Wrote {trained.model}, {trained.report}")
-    raise Exit(1 if trained.dropped else 0)
+    finish(trained)
 
 
 def study_multiview(

@@ -1,14 +1,18 @@
 """`panoplan train`."""
 
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import TYPE_CHECKING, Annotated, Literal
 
 from typer import Exit, Option
 
 import panoplan
 from panoplan.cli.messages import counted, progress, say, show
 from panoplan.cli.options import Batch, Network, Out, Recipe, Start, Steps, Subset, TrainingDevice, Width
+from panoplan.cli.pseudolabel import list_remarks, print_scores
 from panoplan.runtime.threads import rank_and_size
+
+if TYPE_CHECKING:
+    from panoplan.training.run import Trained
 
 MAX_DROPPED_LISTED = 20
 
@@ -59,12 +63,18 @@ def train(
             progress=advance if leads else lambda *_: None,
             note=say if leads else lambda _: None,
         )
+    finish(trained)
+
+
+def finish(trained: "Trained | None") -> None:
     if trained is None:
         return
     for photo, cause in list(trained.dropped.items())[:MAX_DROPPED_LISTED]:
         say(f"Dropped {photo}: {cause}")
     if trained.dropped:
         say(f"Dropped {counted(len(trained.dropped), 'photo')} in all; the report lists them.")
+    list_remarks(trained.remarks)
     show(trained.summary)
+    print_scores(trained.tested)
     say(f"Wrote {trained.model}, {trained.report}")
     raise Exit(1 if trained.dropped or trained.bad_labels else 0)

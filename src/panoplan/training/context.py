@@ -1,33 +1,28 @@
-"""Where a run takes place, and what every run that improves a model does before and after the loop."""
+"""Where a run takes place, how long it may take, and how its model is handed over."""
 
 import copy
 import math
-from collections.abc import Callable
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
 from itertools import count
 from pathlib import Path
 from time import monotonic
+from typing import Self, TypeVar
 
-from torch.utils.tensorboard import SummaryWriter
-
-from panoplan.errors import UsageError
 from panoplan.formats.model import FILE_NAME
-from panoplan.networks.default import RoomNet, TunedRoomNet
-from panoplan.networks.export import round_as_saved
+from panoplan.networks.default import RoomNet
 from panoplan.networks.network import Network
 from panoplan.networks.storage import save_network
 from panoplan.runtime.atomic import write_atomic
 from panoplan.runtime.progress import Progress
 from panoplan.training.cached import CachedEncoder
-from panoplan.training.data.batches import BatchSource
-from panoplan.training.data.loading import loader
 from panoplan.training.distributed import Distributed
-from panoplan.training.loop import History, LoopConfig, Objective, Pair, train_loop
-from panoplan.training.schedule import Schedule
 
 WORK = ".panoplan-work"  # hidden, so that its level copies are never found as photos, even inside an input folder
-CPU_MINUTES = 60  # the default recipe's time budget on a CPU
 PREPARING_SHARE, TRAINING_SHARE = 0.5, 0.93  # of a time budget, by when each is to end
+
+Item = TypeVar("Item")
+Result = TypeVar("Result")
 
 
 @dataclass(frozen=True)
@@ -42,54 +37,35 @@ class RunContext:
     def deadline(self, share: float) -> float:
         return self.began + 60 * self.minutes * share
 
-    def copy_of(self, start: Network, encodes_once: bool) -> Network:
-        """On this process's device. With `encodes_once`, the default network's encoder remembers each picture."""
-        self.dist.check_shared(self.out)
+    def alone(self) -> Self:
+        """For what the main process does after the others have gone on."""
+        return replace(self, dist=Distributed(self.dist.device))
+
+    def copy_of(self, start: Network, frozen: bool) -> Network:
+        """On this process's device. The default network's encoder, if it stays `frozen`, remembers each picture."""
         start = copy.deepcopy(start).to(self.dist.device).eval()
-        if encodes_once and isinstance(start, RoomNet):
+        if frozen and isinstance(start, RoomNet):
             start.encoder = CachedEncoder(start.encoder, self.cache / "tokens")  # type: ignore[assignment]
         return start
 
-    def run(
-        self,
-        name: str,
-        start: Network,
-        objective: Objective,
-        source: BatchSource,
-        schedule: Schedule,
-        validate: Callable[[Pair], float] | None,
-    ) -> tuple[Pair, History]:
-        """Train a copy of `start`, or resume the run of this `name`."""
-        log = SummaryWriter(self.out / "tensorboard" / name[:8], flush_secs=10) if self.dist.is_main else None
-        checkpoint = self.out / WORK / f"checkpoint-{name}.pt"
-        doing = "Training, resumed" if checkpoint.exists() else "Training"
+    def share_out(
+        self, items: Sequence[Item], work: Callable[[Sequence[Item]], list[Result]], lot: int, name: str = ""
+    ) -> Iterator[tuple[Item, Result]]:
+        """Each process works on `lot` items at a time, and all of them are told every result, in order.
 
-        def on_step(history: History, figures: dict[str, float]) -> None:
-            for figure, value in figures.items() if log else ():
-                log.add_scalar(figure, value, history.step)  # type: ignore[union-attr]
-            self.progress(doing, int(history.position), schedule.steps)
-
-        batches = loader(source, schedule.steps, self.dist)
-        config = LoopConfig(objective, batches, schedule, checkpoint, validate, self.deadline(TRAINING_SHARE), on_step)
-        try:
-            return train_loop(copy.deepcopy(start), config, self.dist)
-        finally:
-            if log:
-                log.close()
-
-
-def budget(minutes: float | None, device: str, recipe: str) -> float:
-    if minutes is None:
-        return CPU_MINUTES if device == "cpu" and recipe == "default" else math.inf
-    if not minutes > 0:
-        raise UsageError("the time budget must be more than 0 minutes")
-    return minutes
-
-
-def as_saved(trained: Network, start: Network) -> Network:
-    """As its file will hold it."""
-    round_as_saved(trained)
-    return TunedRoomNet.of(trained, start) if isinstance(trained, RoomNet) and isinstance(start, RoomNet) else trained
+        Work with a `name` stops when the time for preparing is up, and a resumed run stops where the first did.
+        """
+        dist, size, record, done = self.dist, self.dist.world_size, self.out / WORK / f"reached-{name}.json", 0
+        lot, deadline = dist.broadcast(lot * size), self.deadline(PREPARING_SHARE) if name else math.inf
+        if dist.broadcast(record.exists()):
+            items, deadline = items[: int(record.read_text())], math.inf
+        while done < len(items) and dist.broadcast(done == 0 or monotonic() < deadline):
+            some = items[done : done + lot]
+            results = dist.all_gather(work(some[dist.rank :: size]))
+            yield from ((item, results[index % size][index // size]) for index, item in enumerate(some))
+            done += len(some)
+        if name and dist.is_main:
+            write_atomic(record, str(done))
 
 
 def hand_over(network: Network, start: Network, out: Path, recipe: str) -> Path:

@@ -1,7 +1,7 @@
 """The before-and-after report of a run."""
 
 import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import asdict
 from pathlib import Path
 
@@ -9,13 +9,15 @@ from PIL import Image
 
 from panoplan.drawing.comparison import TRUTH, draw_comparison
 from panoplan.formats.report import Table, encode_report
+from panoplan.geometry.boundary import Boundary
 from panoplan.geometry.layout import Layout
-from panoplan.metrics import Summary
+from panoplan.multiview.labelling.scoring import VisibleScores, table_of
 from panoplan.runtime.atomic import write_atomic
 from panoplan.training.acceptance import Acceptance
 from panoplan.training.data.levelled import Levelled
-from panoplan.training.learning import Learnt
-from panoplan.training.validation import Shift, layout_from
+from panoplan.training.fit import Fit
+from panoplan.training.recipes import Recipe
+from panoplan.training.validation import Figures, Shift, layout_from
 
 PICTURES, PICTURE_WIDTH = 8, 1024
 METRICS = {  # each one's name in a table, and its format there
@@ -26,47 +28,65 @@ METRICS = {  # each one's name in a table, and its format there
     "rmse": ("Depth RMSE (m)", ".3f"),
     "delta_1": ("δ1", ".3f"),
     "area_error": ("Area error", ".1%"),
+    "entropy": ("Entropy (bits)", ".2f"),
 }
 
 
-def headline(learnt: Learnt, acceptance: Acceptance) -> str:
-    done = f"{learnt.history.step} steps on {learnt.labelled} labelled and {learnt.unlabelled} unlabelled photos."
-    return f"{done} {acceptance.reason} {outcome(acceptance.accepted)}"
+def headline(fit: Fit, acceptance: Acceptance) -> str:
+    data, kept = fit.data, "That is no improvement, so the starting model is kept."
+    done = f"{fit.history.step} steps on {len(data.labelled)} labelled and {len(data.unlabelled)} unlabelled photos."
+    outcome = "The trained model is handed over." if acceptance.accepted else kept
+    return f"{done} {acceptance.reason} {outcome} {data.shortfall}".strip()
 
 
-def outcome(accepted: bool) -> str:
-    return "The trained model is handed over." if accepted else "That is no improvement, so the starting model is kept."
+def recipe_as_json(recipe: Recipe) -> Figures:
+    named = {"objective": repr(recipe.objective), "validator": repr(recipe.validator)}
+    return vars(recipe) | named | {"schedule": asdict(recipe.schedule), "augmentation": asdict(recipe.augmentation)}
 
 
-def write_report(out: Path, learnt: Learnt, acceptance: Acceptance, test: Summary | None, notes: Sequence[str]) -> Path:
+def write_report(
+    out: Path,
+    fit: Fit,
+    acceptance: Acceptance,
+    test: Figures | None,
+    visible: Mapping[str, VisibleScores],
+    notes: Sequence[str],
+) -> Path:
     """`report.html`, and its figures in `report.json`. `test` is of the model that is handed over."""
+    data, name, summary = fit.data, fit.recipe.validator.name, headline(fit, acceptance)
     figures = {
         "accepted": acceptance.accepted,
         "reason": acceptance.reason,
-        "photos": {"labelled": learnt.labelled, "unlabelled": learnt.unlabelled, "validation": len(learnt.valid)},
-        "steps": learnt.history.step,
-        "validation": {when: summary.as_json() for when, summary in acceptance.scores.items()},
-        "validation_by_step": learnt.history.scores,
-        "test": test.as_json() if test else None,
+        "summary": summary,
+        "photos": {"labelled": len(data.labelled), "unlabelled": len(data.unlabelled), "validation": len(data.valid)},
+        "steps": fit.history.step,
+        name: acceptance.scores,
+        f"{name}_by_step": fit.history.scores,
+        "test": {when: asdict(scores) for when, scores in visible.items()} if data.valid_rooms else test,
         "shift": asdict(acceptance.shift) if acceptance.shift else None,
-        "dropped": learnt.preparer.dropped,
+        "dropped": data.dropped,
+        "remarks": data.remarks,
         "notes": notes,
-        "recipe": asdict(learnt.recipe),
+        "recipe": recipe_as_json(fit.recipe),
     }
     write_atomic(out / "report.json", json.dumps(figures, indent=2) + "\n")
 
     tables = [_scores_table("Validation", acceptance.scores)] if acceptance.scores else []
     tables += [_scores_table("Test", {"handed over": test})] if test else []
+    tables += [table_of(visible)] if visible else []
     tables += [_shift_table(acceptance.shift)] if acceptance.shift else []
-    pictures = {}
-    for index in range(0, len(learnt.valid), -(-len(learnt.valid) // PICTURES)):
-        layouts = {
-            when: layout_from(found[index], learnt.recipe.validated_on) for when, found in acceptance.boundaries.items()
-        }
-        pictures[learnt.valid[index].example.id] = picture_of(learnt.valid[index], layouts)
-    dropped = [f"Dropped {photo}: {cause}" for photo, cause in learnt.preparer.dropped.items()]
-    page = encode_report("Training report", [headline(learnt, acceptance)], tables, pictures, [*notes, *dropped])
+    notes = [*notes, *(f"Dropped {photo}: {cause}" for photo, cause in data.dropped.items())]
+    notes += [f"{photo}: {remark}" for photo, remark in data.remarks.items()]
+    page = encode_report("Training report", [summary], tables, dict(_pictures(fit, acceptance)), notes)
     return write_atomic(out / "report.html", page)
+
+
+def _pictures(fit: Fit, acceptance: Acceptance) -> Iterator[tuple[str, Image.Image]]:
+    data, walls = fit.data, fit.recipe.validator.walls
+    for index, photo in list(enumerate(data.valid))[:: -(-len(data.valid) // PICTURES)]:
+        lines = {when: found[index] for when, found in acceptance.boundaries.items()}
+        lines |= {"pseudo-label": Boundary.exact(data.target("pseudolabel", photo)[:2])} if data.valid_rooms else {}
+        yield photo.example.id, picture_of(photo, {name: layout_from(each, walls) for name, each in lines.items()})
 
 
 def picture_of(photo: Levelled, layouts: Mapping[str, Layout]) -> Image.Image:
@@ -74,10 +94,10 @@ def picture_of(photo: Levelled, layouts: Mapping[str, Layout]) -> Image.Image:
     return draw_comparison(photo.pixels(PICTURE_WIDTH).numpy(), {**truth, **layouts})
 
 
-def _scores_table(title: str, summaries: Mapping[str, Summary]) -> Table:
+def _scores_table(title: str, summaries: Mapping[str, Figures]) -> Table:
     rows = [[title, *summaries]]
     for metric, (name, style) in METRICS.items():
-        values = [getattr(summary.overall, metric) for summary in summaries.values()]
+        values = [summary.get(metric) for summary in summaries.values()]
         if None not in values:
             rows.append([name, *(format(value, style) for value in values)])
     return rows

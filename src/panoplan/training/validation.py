@@ -2,27 +2,87 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import islice
 from statistics import fmean, median
+from typing import Any, ClassVar, Literal, TypeAlias
 
 import numpy as np
 import torch
 
 from panoplan.errors import PanoplanError
+from panoplan.formats.datasets.scenes import Scene
 from panoplan.geometry.boundary import Boundary
 from panoplan.geometry.corners import Corners
 from panoplan.geometry.layout import Layout
+from panoplan.geometry.lines import resampled
 from panoplan.inference.horizonnet_walls import horizonnet_walls
 from panoplan.inference.measuring import measure_view
 from panoplan.inference.model import boundaries_of, model_of
 from panoplan.inference.upright import LevelView
 from panoplan.inference.walls import fit_walls
-from panoplan.metrics import Scores, Summary, outline, score, summarise
+from panoplan.metrics import Scores, outline, score, summarise
+from panoplan.metrics.visible import visible_overlap
+from panoplan.multiview.entropy import mlc_entropy
+from panoplan.multiview.labelling.estimating import Estimator
+from panoplan.multiview.labelling.rooms import rooms_of
+from panoplan.multiview.labelling.scoring import VisibleScores, score_views, truths_of
+from panoplan.multiview.views import Views
 from panoplan.networks.network import Network
 from panoplan.plan.room import Room
 from panoplan.training.data.levelled import Levelled
-from panoplan.training.recipes import Walls
+from panoplan.training.data.prepared import Prepared
+
+Walls: TypeAlias = Literal["auto", "box", "raw", "horizonnet", "horizonnet-cuboid"]
+Figures: TypeAlias = dict[str, Any]  # by metric, as a report's JSON has them
 
 BATCH = 4
+
+
+@dataclass(frozen=True)
+class ByLabels:
+    """A validator: it scores a network's boundaries of the validation photos, and ranks such scores."""
+
+    walls: Walls
+    name: ClassVar = "validation"
+
+    def __call__(self, boundaries: Sequence[Boundary], data: Prepared) -> Figures:
+        return scores_of(boundaries, data.valid, self.walls)
+
+    def rank(self, figures: Figures) -> float:
+        return figures["iou_3d"]
+
+    def describe(self, before: Figures, after: Figures, data: Prepared) -> str:
+        change = f"from {before['iou_3d']:.1%} to {after['iou_3d']:.1%}"
+        return f"3D IoU on {len(data.valid)} validation photos went {change}."
+
+
+@dataclass(frozen=True)
+class ByPseudoLabels:
+    """They stay as the start made them, so shrinking rooms gains no IoU. It does lower 360-MLC's entropy."""
+
+    by_entropy: bool
+    walls: ClassVar[Walls] = "raw"
+    name: ClassVar = "held_out"
+
+    def __call__(self, boundaries: Sequence[Boundary], data: Prepared) -> Figures:
+        targets = [data.target("pseudolabel", photo)[:2] for photo in data.valid]
+        preds = [resampled(boundary.latitudes, targets[0].shape[1]) for boundary in boundaries]
+        in_turn, poses = iter(preds), (room.poses for room in data.valid_rooms)
+        rooms = (Views(at[:, :2], at[:, 2], at[:, 3], np.array(list(islice(in_turn, len(at))))) for at in poses)
+        return {
+            "iou_3d": fmean(visible_overlap(*pair).iou_3d for pair in zip(preds, targets, strict=True)),
+            "entropy": fmean(map(mlc_entropy, rooms)),
+        }
+
+    def rank(self, figures: Figures) -> float:
+        return -figures["entropy"] if self.by_entropy else figures["iou_3d"]
+
+    def describe(self, before: Figures, after: Figures, data: Prepared) -> str:
+        return (
+            f"On {len(data.valid)} photos that were held out, 3D IoU with their pseudo-labels went from "
+            f"{before['iou_3d']:.1%} to {after['iou_3d']:.1%}, and the rooms' entropy from {before['entropy']:.2f} to "
+            f"{after['entropy']:.2f} bits."
+        )
 
 
 @torch.no_grad()
@@ -42,8 +102,15 @@ def layout_from(boundary: Boundary, walls: Walls) -> Layout:
     return horizonnet_walls(boundary, cuboid=walls == "horizonnet-cuboid")
 
 
-def summary_of(boundaries: Sequence[Boundary], photos: Sequence[Levelled], walls: Walls) -> Summary:
-    return summarise(_score(boundary, photo, walls) for boundary, photo in zip(boundaries, photos, strict=True))
+def scores_of(boundaries: Sequence[Boundary], photos: Sequence[Levelled], walls: Walls) -> Figures:
+    return summarise(_score(*pair, walls) for pair in zip(boundaries, photos, strict=True)).as_json()
+
+
+def visible_scores(network: Network, scenes: Sequence[Scene]) -> VisibleScores | None:
+    """Of each photo by itself, against its true label. None where there is none."""
+    rooms = (room for scene in scenes for room in rooms_of(scene, Estimator(model_of(network.eval())))[0])
+    scores = [score for room in rooms for score in score_views(room.views, truths_of(room)[0])]
+    return VisibleScores.of(scores) if scores else None
 
 
 def _score(boundary: Boundary, photo: Levelled, walls: Walls) -> Scores:

@@ -1,8 +1,6 @@
 """The batch of each step: level photos, the warps that they are to be given, and their targets."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
-from pathlib import Path
 
 import numpy as np
 from torch.utils.data import default_collate
@@ -10,6 +8,7 @@ from torch.utils.data import default_collate
 from panoplan.geometry.arrays import Floats
 from panoplan.training.data.levelled import Levelled
 from panoplan.training.data.order import draws_of
+from panoplan.training.data.prepared import Prepared
 from panoplan.training.data.warp import Augmentation, warp_layout
 from panoplan.training.distributed import Distributed
 from panoplan.training.loop import Batch
@@ -29,24 +28,22 @@ class BatchSource:
     """A batch has `labelled` and `unlabelled` parts, where there are such photos.
 
     Each photo comes with a `warp` and `gamma`, and a `second_warp` and `second_gamma` for a teacher. A labelled one has
-    the Target of its first warp, and an unlabelled one any `anchor`, unwarped.
+    the Target of its first warp, and an unlabelled one any `anchor` or `pseudolabel`, unwarped.
     """
 
-    labelled: Sequence[Levelled]
-    unlabelled: Sequence[Levelled]
-    batches: tuple[int, int]  # of each
+    data: Prepared
+    sizes: tuple[int, int]  # of each part
     width: int
     columns: int
     augmentation: Augmentation
-    anchors: Path | None
     seed: int
     dist: Distributed
 
     def __call__(self, step: int) -> Batch:
         batch = {}
-        for part, (name, photos) in enumerate((("labelled", self.labelled), ("unlabelled", self.unlabelled))):
+        for part, (name, photos) in enumerate((("labelled", self.data.labelled), ("unlabelled", self.data.unlabelled))):
             if photos:
-                draws = draws_of(step, self.batches[part], len(photos), 2 * self.seed + part, self.dist)
+                draws = draws_of(step, self.sizes[part], len(photos), 2 * self.seed + part, self.dist)
                 rngs = [np.random.default_rng([self.seed, part, draw]) for draw, _ in draws]
                 samples = [
                     self._sample(photos[i], name == "labelled", rng) for (_, i), rng in zip(draws, rngs, strict=True)
@@ -71,6 +68,4 @@ class BatchSource:
                 sample
                 | target_of(layout, self.columns, knows_openings=known, camera_height=label.camera_height)._asdict()
             )
-        if self.anchors:
-            sample["anchor"] = np.load(self.anchors / f"{photo.key}.npy")
-        return sample
+        return sample | {kind: self.data.target(kind, photo) for kind in self.data.targets}

@@ -1,56 +1,84 @@
 """Level a run's photos and anchor the unlabelled ones, on every core of every process, as far as time allows."""
 
-import math
 import warnings
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
-from time import monotonic
+from pathlib import Path
+from random import Random
 
 import torch
 
-from panoplan.errors import PhotoError
+from panoplan.errors import FormatError, PhotoError
 from panoplan.formats.datasets import Example
-from panoplan.runtime.progress import Progress
+from panoplan.inference.model import load_model
+from panoplan.networks.network import Network
+from panoplan.training.cached import digest
+from panoplan.training.context import RunContext
+from panoplan.training.data.anchors import Anchoring
 from panoplan.training.data.levelled import Levelled, Leveller
-from panoplan.training.distributed import Distributed
+from panoplan.training.data.prepared import WATCHED, Prepared, first_causes
+from panoplan.training.data.splits import DataSplits
+from panoplan.training.recipes import Recipe
+
+MAX_ENCODED_PHOTOS = 1000  # unlabelled ones; the kept views of each take 5.6 MB of disk
+
+
+def prepare_photos(splits: DataSplits, start: Network, recipe: Recipe, targets: Path, context: RunContext) -> Prepared:
+    """It takes a random part of the pool where time, steps or disk are short."""
+    preparer, pool = Preparer(context, follows_paper=recipe.dataset is not None), splits.pool(recipe.pool)
+    valid = preparer.prepare("Levelling validation photos", splits.valid)
+    labelled = preparer.prepare("Levelling labelled photos", splits.labelled)
+    drawn = recipe.schedule.steps * recipe.unlabelled_batch if recipe.guarded else None
+    chosen = Random(0).sample(pool, len(pool))[: MAX_ENCODED_PHOTOS if recipe.augmentation.views else drawn]
+    name = digest(*(str(example.photo.absolute()) for example in chosen))
+    anchoring = Anchoring(start, recipe.augmentation, targets) if recipe.targets else None
+    unlabelled = preparer.prepare("Preparing unlabelled photos", chosen, anchoring, name)
+    can_learn = labelled or (unlabelled and recipe.guarded)
+    if not (can_learn and valid):
+        task = "validate on" if can_learn else "learn from"
+        raise FormatError(f"too few usable photos are left to {task}{first_causes(preparer.dropped)}")
+    short = 0 < len(unlabelled) < len(pool) - len(preparer.dropped)
+    return Prepared(
+        labelled=labelled,
+        unlabelled=unlabelled,
+        valid=valid,
+        watched=[*valid, *unlabelled[:WATCHED], *labelled][:WATCHED],
+        test=preparer.prepare("Levelling test photos", splits.test),
+        targets={"anchor": targets} if anchoring else {},
+        dropped=preparer.dropped,
+        shortfall=f"Time, steps or disk allowed for only some of the {len(pool)} unlabelled photos." if short else "",
+    )
 
 
 @dataclass
 class Preparer:
-    leveller: Leveller
-    dist: Distributed
-    progress: Progress
+    context: RunContext
+    follows_paper: bool
     dropped: dict[str, str] = field(default_factory=dict)  # each photo that is damaged or shows no room, and the cause
 
     def prepare(
-        self,
-        doing: str,
-        examples: Sequence[Example],
-        then: Callable[[Levelled], None] = lambda photo: None,
-        deadline: float = math.inf,
-    ) -> tuple[list[Levelled], int]:
-        """The usable photos, and how many of the examples were reached before the deadline."""
+        self, doing: str, examples: Sequence[Example], then: Callable[[Levelled], None] | None = None, name: str = ""
+    ) -> list[Levelled]:
+        """The usable photos. `name` is as for `RunContext.share_out`."""
+        context, threads, ready = self.context, torch.get_num_threads(), []
+        model = load_model(None, "cuda" if context.dist.device.type == "cuda" else "cpu")
+        leveller = Leveller(context.cache / "level", model, self.follows_paper)
 
         def one(example: Example) -> str | None:
             try:
-                then(self.leveller(example))
+                photo = leveller(example)
+                return then(photo) if then else None
             except PhotoError as error:
                 return str(error)
-            return None
 
-        dist, threads, ready, reached = self.dist, torch.get_num_threads(), [], 0
-        lot = dist.broadcast(4 * threads * dist.world_size)
         # Opening a photo changes the warning filters for a moment, which threads would leave changed.
         with ThreadPoolExecutor(threads) as pool, warnings.catch_warnings():
-            while reached < len(examples) and dist.broadcast(reached == 0 or monotonic() < deadline):
-                some = examples[reached : reached + lot]
-                causes = dist.all_gather(list(pool.map(one, some[dist.rank :: dist.world_size])))
-                for index, example in enumerate(some):
-                    if cause := causes[index % dist.world_size][index // dist.world_size]:
-                        self.dropped[str(example.photo)] = cause
-                    else:
-                        ready.append(self.leveller.entry(example))
-                reached += len(some)
-                self.progress(doing, reached, len(examples))
-        return ready, reached
+            causes = context.share_out(examples, lambda some: list(pool.map(one, some)), 4 * threads, name)
+            for done, (example, cause) in enumerate(causes, 1):
+                if cause:
+                    self.dropped[str(example.photo)] = cause
+                else:
+                    ready.append(leveller.entry(example))
+                context.progress(doing, done, len(examples))
+        return ready

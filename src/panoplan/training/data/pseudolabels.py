@@ -1,32 +1,37 @@
-"""Estimate and label a dataset's scenes, shared between processes, and keep each finished scene on disk."""
+"""Estimate and pseudo-label a dataset's scenes, shared between processes, and keep each finished one on disk."""
 
 import io
 import json
-from collections.abc import Iterator, Sequence
+import math
+from collections.abc import Callable, Iterator
 from dataclasses import asdict, dataclass
 from itertools import count
 from pathlib import Path
 from random import Random
-from time import monotonic
 
 import msgspec
 import numpy as np
 
+from panoplan.errors import FormatError
 from panoplan.formats.datasets.examples import Example
-from panoplan.formats.datasets.scenes import Frame, Scene
-from panoplan.geometry.arrays import Floats
+from panoplan.formats.datasets.scenes import Scene
 from panoplan.inference.model import model_of
 from panoplan.multiview.labelling.estimating import Estimator
-from panoplan.multiview.labelling.methods import RecipeName, labels_of, method_named
+from panoplan.multiview.labelling.methods import Method, labels_of, method_named
 from panoplan.multiview.labelling.rooms import RoomOfViews, rooms_of
-from panoplan.multiview.views import Views
 from panoplan.networks.network import Network
 from panoplan.runtime.atomic import write_atomic
 from panoplan.runtime.threads import map_on_cores
 from panoplan.training.cached import digest
-from panoplan.training.context import PREPARING_SHARE, WORK, RunContext
+from panoplan.training.context import RunContext
 from panoplan.training.data.levelled import Levelled, keep_level
+from panoplan.training.data.prepared import WATCHED, LabelledRoom, Prepared, first_causes
+from panoplan.training.data.splits import DataSplits, scene_key
 from panoplan.training.objectives.pseudolabelled import PseudoLabel
+from panoplan.training.recipes import Recipe
+
+MAX_ENCODED_PHOTOS = 2000  # the kept views of each take 2.8 MB of disk
+HELD_SHARE, MAX_HELD_ROOMS, MAX_HELD_VIEWS = 0.12, 20, 12  # the last is of each room
 
 
 @dataclass(frozen=True)
@@ -44,92 +49,72 @@ class _Record:
     dropped: dict[str, str]
 
 
-@dataclass(frozen=True, eq=False)
-class LabelledRoom:
-    photos: list[Levelled]
-    poses: Floats  # (views, 4): x, y, heading and height
+def prepare_scenes(splits: DataSplits, start: Network, recipe: Recipe, targets: Path, context: RunContext) -> Prepared:
+    """It takes a random part of the scenes where time or disk are short."""
+    scenes = Random(0).sample(splits.scenes, len(splits.scenes))
+    before = np.cumsum([0, *(len(scene.frames) for scene in scenes)]).tolist()
+    limit = math.inf if recipe.schedule.backbone_lr else MAX_ENCODED_PHOTOS
+    keys = [scene_key(scene) for i, scene in enumerate(scenes) if i == 0 or before[i + 1] <= limit]
+    labeller = _Labeller(
+        Estimator(model_of(start)), method_named(str(recipe.targets)), targets, context.cache / "level"
+    )
 
-    def __getitem__(self, which: slice) -> "LabelledRoom":
-        return LabelledRoom(self.photos[which], self.poses[which])
+    def record_of(index: int) -> _Record:
+        if not (path := targets / f"{keys[index]}.json").exists():
+            done, total = count(before[index] + 1, context.dist.world_size), before[len(keys)]
+            record = labeller.label(
+                scenes[index], lambda: context.progress("Estimating and labelling", min(next(done), total), total)
+            )
+            write_atomic(path, json.dumps(asdict(record)))
+        return msgspec.convert(json.loads(path.read_text()), _Record)
 
-    def views(self, latitudes: Floats) -> Views:
-        return Views(self.poses[:, :2], self.poses[:, 2], self.poses[:, 3], latitudes)
-
-
-@dataclass(frozen=True)
-class LabelledRooms:
-    rooms: list[LabelledRoom]
-    folder: Path  # of each photo's PseudoLabel, as `<key>.npy`
-    remarks: dict[str, str]  # of frames whose labels are doubtful
-    dropped: dict[str, str]  # each photo that could not be estimated, and the cause
-    unreached: int  # scenes that time or disk did not allow for
-
-    def packed(self, photo: Levelled) -> Floats:
-        return np.load(self.folder / f"{photo.key}.npy")
-
-
-def label_scenes(
-    start: Network, origin: str, scenes: Sequence[Scene], recipe: RecipeName, context: RunContext, most_photos: float
-) -> LabelledRooms:
-    """`origin` names the start's weights. Where time or disk are short a resumed run takes the same random scenes."""
-    dist, shuffled = context.dist, Random(0).sample(scenes, len(scenes))
-    before = np.cumsum([0, *(len(scene.frames) for scene in shuffled)])
-    chosen = shuffled[: max(int((before[1:] <= most_photos).sum()), 1)]
-    keys, folder = [scene_key(scene) for scene in chosen], context.cache / f"pseudolabels-{digest(origin, recipe)}"
-    reach, deadline = context.out / WORK / f"scenes-{digest(*keys)}.json", context.deadline(PREPARING_SHARE)
-    if settled := dist.broadcast(reach.exists()):
-        chosen = chosen[: int(reach.read_text())]
-
-    teacher, reached = _Teacher(Estimator(model_of(start)), recipe, folder, context.cache / "level"), 0
-    while reached < len(chosen) and dist.broadcast(settled or reached == 0 or monotonic() < deadline):
-        if (index := reached + dist.rank) < len(chosen) and not (folder / f"{keys[index]}.json").exists():
-            shown = _counter(context, int(before[reached]), int(before[len(chosen)]))
-            write_atomic(folder / f"{keys[index]}.json", json.dumps(asdict(teacher.label(chosen[index], shown))))
-        reached = min(reached + dist.world_size, len(chosen))
-    dist.broadcast(None)
-    if dist.is_main:
-        write_atomic(reach, str(reached))
-
-    rooms, remarks, dropped = list[LabelledRoom](), dict[str, str](), dict[str, str]()
-    for scene, key in zip(chosen[:reached], keys, strict=False):
-        record = msgspec.convert(json.loads((folder / f"{key}.json").read_text()), _Record)
-        rooms += _taught(record, scene, teacher.copies)
-        remarks, dropped = remarks | record.remarks, dropped | record.dropped
-    return LabelledRooms(rooms, folder, remarks, dropped, len(scenes) - reached)
+    records = dict(context.share_out(range(len(keys)), lambda some: list(map(record_of, some)), 1, digest(*keys)))
+    rooms = [room for index, record in records.items() for room in _rooms(record, scenes[index], labeller.copies)]
+    dropped = {name: cause for record in records.values() for name, cause in record.dropped.items()}
+    remarks = {name: remark for record in records.values() for name, remark in record.remarks.items()}
+    if not (rooms := [room for room in rooms if len(room.photos) > 1]):
+        causes = first_causes(dropped | remarks)
+        raise FormatError(f"no room has two usable photos, and self-training needs several views of each{causes}")
+    (photos, held), unreached = _hold_out(rooms), len(scenes) - len(records)
+    valid = [photo for room in held for photo in room.photos]
+    return Prepared(
+        unlabelled=photos,
+        valid=valid,
+        valid_rooms=held,
+        watched=valid[:: len(valid) // WATCHED + 1],
+        targets={"pseudolabel": targets},
+        dropped=splits.dropped | dropped,
+        remarks=remarks,
+        shortfall=f"Time or disk did not allow for {unreached} of the rooms or homes." if unreached else "",
+    )
 
 
-def _counter(context: RunContext, first: int, total: int) -> Iterator[None]:
-    for done in count(first + 1, context.dist.world_size):
-        context.progress("Estimating and labelling", min(done, total), total)
-        yield
+def _hold_out(rooms: list[LabelledRoom]) -> tuple[list[Levelled], list[LabelledRoom]]:
+    """Photos to learn from, and rooms to choose the checkpoint on. Of fewer than four rooms, some views are held."""
+    if len(rooms) < 4:
+        photos = [photo for room in rooms for view, photo in enumerate(room.photos) if view % 5 != 1]
+        return photos, [room[1::5][:MAX_HELD_VIEWS] for room in rooms]
+    rooms, held = Random(0).sample(rooms, len(rooms)), min(math.ceil(HELD_SHARE * len(rooms)), MAX_HELD_ROOMS)
+    photos = [photo for room in rooms[held:] for photo in room.photos]
+    return photos, [room[:: math.ceil(len(room.photos) / MAX_HELD_VIEWS)] for room in rooms[:held]]
 
 
-def _taught(record: _Record, scene: Scene, copies: Path) -> Iterator[LabelledRoom]:
+def _rooms(record: _Record, scene: Scene, copies: Path) -> Iterator[LabelledRoom]:
     frames = {frame.name: Example(frame.name, frame.photo) for frame in scene.frames}
     for views in record.rooms:
         photos = [Levelled(frames[view.frame], view.key, copies if view.copied else None) for view in views]
         yield LabelledRoom(photos, np.array([view.pose for view in views]))
 
 
-def scene_key(scene: Scene) -> str:
-    return digest(f"{scene.published} {scene.ceiling_height}", *map(_frame_key, scene.frames))
-
-
-def _frame_key(frame: Frame) -> str:
-    stamp, pose = frame.photo.stat() if frame.photo.is_file() else None, frame.pose
-    place = pose and (pose.position.tolist(), pose.photo_to_world.tolist(), frame.camera_height, frame.room)
-    return digest(f"{frame.name} {frame.photo.resolve()} {stamp and (stamp.st_size, stamp.st_mtime_ns)} {place}")
-
-
 @dataclass(frozen=True)
-class _Teacher:
+class _Labeller:
     estimator: Estimator
-    recipe: RecipeName
+    method: Method
     folder: Path
     copies: Path
 
-    def label(self, scene: Scene, shown: Iterator[None]) -> _Record:
-        rooms, problems = rooms_of(scene, self.estimator, lambda: next(shown))
+    def label(self, scene: Scene, on_photo: Callable[[], None]) -> _Record:
+        rooms, problems = rooms_of(scene, self.estimator, on_photo)
         record = _Record([], {}, {str(problem.file): problem.cause for problem in problems})
         whole = scene_key(scene)  # a label changes with any other photo of its scene
         for room in rooms:
@@ -137,7 +122,7 @@ class _Teacher:
         return record
 
     def _label(self, room: RoomOfViews, scene: Scene, whole: str, record: _Record) -> None:
-        labels = labels_of(room, method_named(self.recipe))
+        labels = labels_of(room, self.method)
         poses = np.column_stack([labels.views.positions, labels.views.headings, labels.views.heights]).tolist()
 
         def keep(view: int) -> _View:

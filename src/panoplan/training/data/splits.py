@@ -1,8 +1,9 @@
 """Which photos a run learns from, and which it is judged on."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
+from typing import Literal, TypeAlias
 
 from panoplan.errors import FormatError, UsageError
 from panoplan.formats.datasets import (
@@ -16,9 +17,11 @@ from panoplan.formats.datasets import (
     read_label_subset,
     without,
 )
+from panoplan.formats.datasets.scenes import Frame, Scene, Scenes
 from panoplan.training.cached import digest
 
 Examples = tuple[Example, ...]
+Pool: TypeAlias = Literal["none", "spare", "all"]  # SSLayout360's has the training and validation photos too
 
 VALIDATION_SHARE, MAX_VALIDATION = 0.2, 100  # of a user's labels
 WATCHED_SHARE, MAX_WATCHED = 0.1, 24  # of the photos, where there are no labels
@@ -26,19 +29,35 @@ WATCHED_SHARE, MAX_WATCHED = 0.1, 24  # of the photos, where there are no labels
 
 @dataclass(frozen=True)
 class DataSplits:
-    labelled: Examples
-    spare: Examples  # photos with no label to learn from; none of them is a validation or test photo
-    valid: Examples  # they have labels if any photo has
+    labelled: Examples = ()
+    spare: Examples = ()  # photos with no label to learn from; none of them is a validation or test photo
+    valid: Examples = ()  # they have labels if any photo has
     test: Examples = ()
     notes: tuple[str, ...] = ()  # what was left out, and why
     bad_labels: int = 0
     whole_pool: Examples | None = None  # in place of the usual one
+    scenes: tuple[Scene, ...] = ()  # to pseudo-label, in place of all those
+    test_scenes: tuple[Scene, ...] = ()  # those that have true labels
+    dropped: dict[str, str] = field(default_factory=dict)  # each of their files that cannot be used, and the cause
 
-    def pool(self, *, paper: bool) -> Examples:
-        """The unlabelled photos. The paper's pool holds the training and validation photos too."""
+    @property
+    def counts(self) -> tuple[int, int]:
+        """Of labelled photos, and of the most unlabelled ones that a recipe can take."""
+        return len(self.labelled), len(self.pool("all")) + sum(len(scene.frames) for scene in self.scenes)
+
+    @property
+    def key(self) -> str:
+        parts = self.labelled, self.pool("all"), self.valid, self.test
+        photos = (" ".join(f"{e.photo.absolute()} {label_digest(e)}" for e in part) + "\n" for part in parts)
+        return digest(*photos, *map(scene_key, (*self.scenes, *self.test_scenes)))
+
+    def pool(self, which: Pool) -> Examples:
+        """The photos that are learnt from without labels."""
+        if which == "none":
+            return ()
         if self.whole_pool is not None:
             return self.whole_pool
-        also = _bare((*self.labelled, *(example for example in self.valid if example.label))) if paper else ()
+        also = _bare((*self.labelled, *(example for example in self.valid if example.label))) if which == "all" else ()
         return (*self.spare, *also)
 
     def without_unlabelled(self) -> "DataSplits":
@@ -98,6 +117,13 @@ def gather(
     return replace(splits, valid=splits.valid or splits.spare, notes=tuple(notes), bad_labels=len(own.problems))
 
 
+def split_scenes(found: Scenes) -> DataSplits:
+    if not (scenes := tuple(scene for scene in found.scenes if scene.split != "test")):
+        raise FormatError("the dataset has test rooms only, and those are never learnt from")
+    test = tuple(s for s in found.scenes if s.split == "test" and any(frame.truth for frame in s.frames))
+    return DataSplits(scenes=scenes, test_scenes=test, dropped={str(p.file): p.cause for p in found.problems})
+
+
 def _by_the_paper(dataset: Dataset, name: PaperDataset, subset: Path | None) -> DataSplits:
     split = paper_split(dataset, name, csv=subset)
     return DataSplits(split.train, split.unlabelled, split.valid, split.test, tuple(split.notes))
@@ -140,6 +166,16 @@ def label_digest(example: Example) -> str:
     return digest(
         label.corners.floor.tobytes(), label.corners.ceiling.tobytes(), f"{label.openings} {label.camera_height}"
     )
+
+
+def scene_key(scene: Scene) -> str:
+    return digest(f"{scene.published} {scene.ceiling_height}", *map(_frame_key, scene.frames))
+
+
+def _frame_key(frame: Frame) -> str:
+    stamp, pose = frame.photo.stat() if frame.photo.is_file() else None, frame.pose
+    place = pose and (pose.position.tolist(), pose.photo_to_world.tolist(), frame.camera_height, frame.room)
+    return digest(f"{frame.name} {frame.photo.resolve()} {stamp and (stamp.st_size, stamp.st_mtime_ns)} {place}")
 
 
 def _bare(examples: Sequence[Example]) -> Examples:

@@ -4,7 +4,7 @@ A teacher that only follows its student has nothing to return to, so any bias be
 up for as long as training lasts. Here the student is also pulled towards anchors that never move.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import torch
 from torch import Tensor
@@ -15,12 +15,12 @@ from panoplan.networks.network import Network, Prediction
 from panoplan.training.data.warp import warp_latitudes, warp_photos
 from panoplan.training.loop import Batch, Losses, Pair
 from panoplan.training.objectives.consistency import Consistency, Method, second_lines
-from panoplan.training.objectives.losses import label_losses, lines_apart, weighted_mean
+from panoplan.training.objectives.losses import WEIGHTS, label_losses, lines_apart, weighted_mean
 
 
 @dataclass(frozen=True)
 class Anchored:
-    start: Network  # frozen
+    start: Network = field(repr=False)  # frozen
     method: Method
     consistency: Consistency
     anchor_weight: float
@@ -54,18 +54,21 @@ def distillation_losses(pred: dict[str, Tensor], start_pred: dict[str, Tensor], 
     """Ties each output that the photos have no label for to what the starting model says of the same picture."""
     losses = {}
     if "corner" in pred and "to_corner" not in part:
-        losses["held corner"] = F.mse_loss(pred["corner"].sigmoid(), start_pred["corner"].sigmoid())
+        corners = F.mse_loss(pred["corner"].sigmoid(), start_pred["corner"].sigmoid())
+        losses["distilled corner"] = WEIGHTS.distilled_corner * corners
     if "surfaces" not in pred:
         return losses
     now, before = (_openings(outputs["surfaces"]) for outputs in (pred, start_pred))
     surfaces = F.kl_div(now, before, reduction="none", log_target=True).sum(-1)
     (height, spread), (old_height, old_spread) = (outputs["camera_height"].unbind(1) for outputs in (pred, start_pred))
-    heights = (height - old_height).abs() + 0.2 * (spread / old_spread).log().abs()
+    heights = WEIGHTS.distilled_height * (height - old_height).abs()
+    heights = heights + WEIGHTS.distilled_height_spread * (spread / old_spread).log().abs()
+    rise, room = (F.mse_loss(pred[name], start_pred[name]) for name in ("rise", "room"))
     return losses | {
-        "held surfaces": 2 * weighted_mean(surfaces, 1 - part.get("knows_openings", 0)),
-        "held height": 0.25 * weighted_mean(heights, 1 - part.get("knows_height", 0)),
-        "held doubt": 0.05 * F.l1_loss(pred["doubts"].log(), start_pred["doubts"].log()),
-        "held up": F.mse_loss(pred["rise"], start_pred["rise"]) + 0.002 * F.mse_loss(pred["room"], start_pred["room"]),
+        "distilled surfaces": WEIGHTS.distilled_surfaces * weighted_mean(surfaces, 1 - part.get("knows_openings", 0)),
+        "distilled height": weighted_mean(heights, 1 - part.get("knows_height", 0)),
+        "distilled sigma": WEIGHTS.distilled_sigma * F.l1_loss(pred["doubts"].log(), start_pred["doubts"].log()),
+        "distilled up": WEIGHTS.distilled_rise * rise + WEIGHTS.distilled_room * room,
     }
 
 

@@ -1,7 +1,7 @@
 """The losses against pseudo-labels: panoplan's own, ray-casting's three weightings and 360-MLC's."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal, NamedTuple, Self, TypeAlias
 
 import numpy as np
@@ -12,7 +12,6 @@ from torch.nn import functional as F
 from panoplan.geometry.arrays import Floats
 from panoplan.multiview.views import Labels
 from panoplan.networks.network import Network
-from panoplan.training.config import either
 from panoplan.training.data.warp import warp_columns, warp_latitudes, warp_photos
 from panoplan.training.loop import Batch, Losses, Pair
 from panoplan.training.objectives.anchored import distillation_losses
@@ -49,19 +48,19 @@ class PseudoLabel(NamedTuple):
 
 @dataclass(frozen=True)
 class PseudoLabelled:
-    start: Network  # frozen
+    start: Network = field(repr=False)  # frozen
     weighting: Weighting
     kappa: float | None = None  # of the weighted distance loss; None for the authors' value on HM3D-MVL
-    near: float | None = None  # its d_min
+    d_min: float | None = None
 
     def __call__(self, pair: Pair, batch: Batch, done: float) -> Losses:
         part = batch["unlabelled"]
         photo = warp_photos(part["photo"], part["warp"], part["gamma"])
-        pred, label = pair.student(photo), PseudoLabel.of(part["anchor"], part["warp"], pair.student.columns)
+        pred, label = pair.student(photo), PseudoLabel.of(part["pseudolabel"], part["warp"], pair.student.columns)
         if self.weighting != "bounded":
             in_depth = self.start.name.startswith("lgt-net") and self.weighting != "360-mlc"
             return (self._in_depth if in_depth else self._in_angle)(pred.latitudes.float(), label)
-        losses = line_losses(pred.latitudes, label.latitudes, columns=bounded_weights(pred.latitudes, label))
+        losses = line_losses(pred.latitudes, label.latitudes, per_column=bounded_weights(pred.latitudes, label))
         if len(pred.given()) == 1:
             return losses
         with torch.no_grad():
@@ -73,15 +72,20 @@ class PseudoLabelled:
         if self.weighting == "360-mlc":
             weights = (label.sigma + 0.001) ** -2
         else:
-            nearness = 2 * angles / math.pi - either(self.near, 1.0)
-            weights = self._weights(label.sigma * angles.sin(), -either(self.kappa, 1.1) * nearness)
+            exponent = -self._exponent(2 * angles / math.pi, kappa=1.1, d_min=1.0)
+            weights = self._weights(label.sigma * angles.sin(), exponent)
         return {"angle": (weights * (pred - label.latitudes).abs()).mean()}
 
     def _in_depth(self, pred: Tensor, label: PseudoLabel) -> Losses:
         """LGT-Net's own outputs: the range in camera heights, and the ceiling's rise."""
         (depth, rise), (true_depth, true_rise) = _depth_and_rise(pred), _depth_and_rise(label.latitudes)
-        weights = self._weights(label.sigma[:, 1], either(self.kappa, 0.5) * (true_depth - either(self.near, 3.0)))
+        weights = self._weights(label.sigma[:, 1], self._exponent(true_depth, kappa=0.5, d_min=3.0))
         return {"depth": (weights * (depth - true_depth).abs()).mean(), "rise": (rise - true_rise).abs().mean()}
+
+    def _exponent(self, distance: Tensor, kappa: float, d_min: float) -> Tensor:
+        return (kappa if self.kappa is None else self.kappa) * (
+            distance - (d_min if self.d_min is None else self.d_min)
+        )
 
     def _weights(self, sigma: Tensor, exponent: Tensor) -> Tensor:
         if self.weighting == "none":

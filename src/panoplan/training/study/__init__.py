@@ -1,1 +1,1 @@
-"""The paper's comparisons, on any dataset."""
+"""The papers' comparisons, on any dataset."""

@@ -16,9 +16,28 @@ from panoplan.geometry.layout import Layout
 from panoplan.runtime.atomic import write_atomic
 from panoplan.training.data.levelled import Levelled
 from panoplan.training.report import picture_of
-from panoplan.training.study.running import Run, Tested
+from panoplan.training.validation import Figures
 
 START = "start"
+
+
+@dataclass(frozen=True)
+class Tested:
+    scores: dict[str, Figures]  # by the kind of walls
+    rooms: list[tuple[list[list[float]], float]]  # the floor and ceiling height of each pictured photo
+
+
+@dataclass(frozen=True)
+class Run:
+    labels: int
+    method: str
+    seed: int
+    steps: int
+    pool: int  # unlabelled photos
+    decay: float  # of the teacher
+    accepted: bool  # whether `train` would have handed it over; it is scored either way
+    start: Tested | None  # None where it began from ImageNet
+    trained: Tested
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,47 @@
+"""The photos of a run once they are level and have their targets."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import numpy as np
+
+from panoplan.geometry.arrays import Floats
+from panoplan.training.data.levelled import Levelled
+
+WATCHED = 24  # photos on which a trained model is compared with its start
+
+
+@dataclass(frozen=True, eq=False)
+class LabelledRoom:
+    photos: list[Levelled]
+    poses: Floats  # (views, 4): x, y, heading and height
+
+    def __getitem__(self, which: slice) -> "LabelledRoom":
+        return LabelledRoom(self.photos[which], self.poses[which])
+
+
+@dataclass(frozen=True, kw_only=True)
+class Prepared:
+    labelled: list[Levelled] = field(default_factory=list)
+    unlabelled: list[Levelled] = field(default_factory=list)
+    valid: list[Levelled] = field(default_factory=list)
+    valid_rooms: list[LabelledRoom] = field(default_factory=list)  # the same photos, where they have pseudo-labels
+    watched: list[Levelled] = field(default_factory=list)
+    test: list[Levelled] = field(default_factory=list)
+    targets: dict[str, Path] = field(default_factory=dict)  # of unlabelled photos: each kind, and its folder
+    dropped: dict[str, str] = field(default_factory=dict)  # each photo or pose that could not be used, and the cause
+    remarks: dict[str, str] = field(default_factory=dict)  # of photos whose pseudo-labels are uncertain
+    shortfall: str = ""  # a sentence, where time, steps or disk did not allow for everything
+
+    @property
+    def scorable(self) -> bool:
+        """Whether the validation photos have labels or pseudo-labels."""
+        return bool(self.valid_rooms or self.valid[0].example.label)
+
+    def target(self, kind: str, photo: Levelled) -> Floats:
+        return np.load(self.targets[kind] / f"{photo.key}.npy")
+
+
+def first_causes(causes: dict[str, str]) -> str:
+    """To end an error's message with."""
+    return "".join(f"; {name}: {cause}" for name, cause in list(causes.items())[:3])

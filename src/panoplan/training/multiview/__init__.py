@@ -1,1 +1,0 @@
-"""Self-training on the labels that several views of a room give each other."""
