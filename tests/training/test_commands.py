@@ -2,11 +2,11 @@
 
 import json
 import shutil
-from dataclasses import replace
 from pathlib import Path
 
 import pytest
 import torch
+from painted import paint_rooms, use_reader
 from PIL import Image
 
 import panoplan
@@ -14,15 +14,19 @@ from panoplan.inference.model import load_model
 from panoplan.networks.catalogue import new_network
 from panoplan.networks.storage import load_network, save_network
 from panoplan.photo.open import open_panorama
-from panoplan.training import config
 from panoplan.training.data.preparing import Preparer
 
 
 @pytest.fixture(scope="module")
 def rooms(tmp_path_factory):
     folder = tmp_path_factory.mktemp("rooms")
-    panoplan.render_rooms(folder, rooms=5, seed=3, width=512)
+    panoplan.render_rooms(folder, rooms=4, seed=3, width=512)
     return folder
+
+
+@pytest.fixture(scope="module")
+def painted(tmp_path_factory):
+    return paint_rooms(tmp_path_factory.mktemp("painted"), rooms=5)
 
 
 def same_weights(model, part):
@@ -56,64 +60,61 @@ def test_photos_alone_give_a_model_that_measures_and_a_report(run, rooms):
     assert panoplan.measure(unseen, model="mine").area == pytest.approx(panoplan.measure(unseen).area, rel=0.03)
 
 
-def test_a_model_that_fails_to_beat_its_start_is_not_handed_over(run, rooms, monkeypatch):
-    def ruinous(name, job):
-        recipe = usual(name, job)
-        return replace(recipe, schedule=replace(recipe.schedule, head_lr=0.05))
-
-    usual = config.recipe_for
-    monkeypatch.setattr(config, "recipe_for", ruinous)
+@pytest.mark.parametrize(("scale", "accepted"), [(0.8, True), (1.0, False)])
+def test_a_model_is_handed_over_only_if_it_beats_its_start(run, painted, monkeypatch, scale, accepted):
+    use_reader(monkeypatch, scale=scale, gain=30 if accepted else 3000)  # so large a gain only throws it off
     Path("mine").mkdir()
     Path("mine/model.onnx").write_text("an earlier model")
-    status, summary, _ = run("train", "--labelled", rooms, "-o", "mine", "--steps", 2, "--batch", 1)
-    assert (status, "starting model is kept" in summary) == (0, True)
-    assert same_weights("mine", "head")
+    arguments = "--recipe", "mixing", "--steps", 40 if accepted else 1, "--batch", 1
+    status, summary, _ = run("train", "--labelled", painted, "-o", "mine", *arguments)
+    assert (status, "starting model is kept" not in summary) == (0, accepted)
+    assert float(Path("mine/model.onnx").read_text()) == pytest.approx(1, abs=0.03 * accepted)
     assert Path("mine/earlier-1.onnx").read_text() == "an earlier model"
 
 
-@pytest.mark.parametrize("name", ["horizonnet-resnet18", "lgt-net"])
-@pytest.mark.parametrize("recipe", ["default", "mixing", "paper"])
-def test_a_study_trains_any_network_under_every_objective(rooms, tmp_path, monkeypatch, name, recipe):
-    def start(self):
-        torch.manual_seed(0)
-        return new_network(name, 256, pretrained=False).eval()
-
-    monkeypatch.setattr(config.TrainConfig, "start", start)
-    methods = ["supervised", "consistency", "mean-teacher", "pi"] if name != "lgt-net" else ["mean-teacher"]
-    methods, steps = (["mean-teacher"], 2) if recipe == "mixing" else (methods, 1)  # whose first step is on labels
-    given = {"labels": [2], "methods": methods, "seeds": 1, "test": 1, "steps": steps, "batch": 2, "recipe": recipe}
-    results = panoplan.study(rooms, tmp_path, **given)
-    pools = {"supervised": 0, "consistency": 2, "mean-teacher": 1, "pi": 1}
-    pools |= {"mean-teacher": 4, "pi": 4} if recipe == "paper" else {}
-    assert {row.method: row.pool for row in results.rows if row.steps} == {method: pools[method] for method in methods}
-    assert all(0 < row.iou_3d["raw"][0] < 1 for row in results.rows)
+@pytest.mark.parametrize(
+    ("recipe", "gain", "pools"),
+    [
+        ("default", 1000, {"mean-teacher": 1}),
+        ("mixing", 30, {"supervised": 0, "mean-teacher": 1}),
+        ("paper", 60, {"supervised": 0, "consistency": 2, "mean-teacher": 4, "pi": 4}),
+    ],
+)
+def test_every_method_of_a_study_mends_a_network_that_reads_rooms_short(
+    painted, tmp_path, monkeypatch, recipe, gain, pools
+):
+    use_reader(monkeypatch, gain=gain)
+    given = {"labels": [2], "methods": list(pools), "seeds": 1, "test": 1, "steps": 40, "batch": 1, "recipe": recipe}
+    results = panoplan.study(painted, tmp_path, **given, model="reader")
+    start, *rows = results.rows
+    assert {row.method: row.pool for row in rows} == pools
+    assert start.iou_3d["raw"] == [pytest.approx(0.8**2, abs=0.02)]
+    assert min(row.iou_3d["raw"][0] for row in rows) > 0.9
     assert (tmp_path / "study.png").exists()
 
     stages = []
-    assert (
-        panoplan.study(rooms, tmp_path, **given, progress=lambda doing, *_: stages.append(doing)).rows == results.rows
-    )
-    assert stages == ["Drawing"]
+    again = panoplan.study(painted, tmp_path, **given, model="reader", progress=lambda doing, *_: stages.append(doing))
+    assert (again.rows, stages) == (results.rows, ["Drawing"])
 
 
 def test_the_papers_method_starts_from_a_users_model_and_saves_student_and_teacher(run, rooms):
     torch.manual_seed(0)
     save_network(new_network("horizonnet-resnet18", 256, pretrained=False), Path("start.onnx"), "{}")
-    arguments = "--model", "start.onnx", "--recipe", "paper", "--steps", 6, "--batch", 2
+    arguments = "--model", "start.onnx", "--recipe", "paper", "--steps", 2, "--batch", 2
     assert run("train", "--labelled", rooms, "-o", "mine", *arguments)[0] == 0
     report = json.loads(Path("mine/report.json").read_text())
-    assert report["photos"] == {"labelled": 4, "unlabelled": 5, "validation": 1}
-    assert hasattr(load_network(Path("mine")), "teacher") == report["accepted"]
+    assert (report["photos"], report["accepted"]) == ({"labelled": 3, "unlabelled": 4, "validation": 1}, True)
+    assert load_network(Path("mine")).teacher.name == "horizonnet-resnet18"
 
 
-def test_a_recipe_that_needs_labels_says_so_when_no_labelled_photo_is_usable(run, rooms, monkeypatch):
+def test_a_recipe_that_needs_labels_says_so_when_no_labelled_photo_is_usable(run, painted, monkeypatch):
     def without_labelled(self, doing, examples, *more):
         return prepare(self, doing, () if doing == "Levelling labelled photos" else examples, *more)
 
     prepare = Preparer.prepare
     monkeypatch.setattr(Preparer, "prepare", without_labelled)
-    arguments = "--labels", 2, "--recipe", "mixing", "--network", "default"
-    status, _, messages = run("train", "--labelled", rooms, "-o", "mine", *arguments)
+    use_reader(monkeypatch)
+    status, _, messages = run("train", "--labelled", painted, "-o", "mine", "--labels", 2, "--recipe", "mixing")
     assert (status, "left to learn from" in messages) == (1, True)
 
 

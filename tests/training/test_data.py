@@ -19,6 +19,7 @@ from panoplan.photo.resample import rotate_panorama
 from panoplan.runtime.atomic import write_atomic
 from panoplan.training.data.batches import BatchSource
 from panoplan.training.data.levelled import Leveller
+from panoplan.training.data.prepared import Prepared
 from panoplan.training.data.splits import gather
 from panoplan.training.data.warp import Augmentation, warp_photos
 from panoplan.training.distributed import Distributed
@@ -59,10 +60,10 @@ def test_test_photos_never_enter_the_pool_under_any_name(tmp_path):
 
     splits = gather(tmp_path / "set", tmp_path / "more")
     assert (stems(splits.labelled), stems(splits.valid), stems(splits.test)) == (["a", "b"], ["c"], ["d"])
-    assert stems(splits.pool(paper=False)) == ["e"]
-    assert stems(splits.pool(paper=True)) == ["a", "b", "c", "e"]
-    assert stems(splits.without_unlabelled().pool(paper=True)) == ["a", "b"]
-    assert not any(example.label for example in splits.pool(paper=True))
+    assert stems(splits.pool("spare")) == ["e"]
+    assert stems(splits.pool("all")) == ["a", "b", "c", "e"]
+    assert stems(splits.without_unlabelled().pool("all")) == ["a", "b"]
+    assert not any(example.label for example in splits.pool("all"))
     alone = gather(None, tmp_path / "set")
     assert stems((*alone.spare, *alone.valid)) == ["a", "b", "c"]
     assert [len(splits.with_count(labels, None, 0).labelled) for labels in (0, 1, 2)] == [0, 1, 2]
@@ -88,7 +89,7 @@ def test_a_labelled_folder_with_no_labels_is_refused(tmp_path):
 def source_of(root, seed=0):
     splits = gather(root / "out", None)
     photos = [Leveller(root / "level", None, False)(example) for example in (*splits.labelled, *splits.valid)]
-    return BatchSource(photos, [], (2, 0), 256, 256, Augmentation(), None, seed, ALONE)
+    return BatchSource(Prepared(labelled=photos), (2, 0), 256, 256, Augmentation(), seed, ALONE)
 
 
 def test_a_tilted_photo_is_levelled_and_warped_with_its_label_and_an_estimated_scale_is_no_label(tmp_path):

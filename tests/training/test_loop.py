@@ -1,5 +1,3 @@
-import subprocess
-import sys
 from dataclasses import replace
 from itertools import pairwise
 from time import monotonic, sleep
@@ -12,7 +10,7 @@ from torch import nn
 from panoplan import ModelError
 from panoplan.training import loop
 from panoplan.training.data.order import draws_of
-from panoplan.training.distributed import Distributed, init_distributed
+from panoplan.training.distributed import Distributed
 from panoplan.training.loop import LoopConfig, train_loop
 from panoplan.training.schedule import Schedule
 
@@ -26,22 +24,22 @@ class Stop(Exception):
 
 
 class Line(nn.Module):
-    def __init__(self, dropout):
+    def __init__(self):
         super().__init__()
-        self.backbone, self.head = nn.Linear(3, 3), nn.Sequential(nn.Dropout(dropout), nn.Linear(3, 1))
+        self.backbone, self.head = nn.Linear(3, 3), nn.Sequential(nn.Dropout(0.01), nn.Linear(3, 1))
 
 
 def sum_of_three(pair, batch, done):
     return {"line": (pair.student.head(batch["x"])[:, 0] - batch["x"].sum(1)).square().mean()}
 
 
-def fit(checkpoint, dist=ALONE, schedule=SCHEDULE, dropout=0.01, objective=sum_of_three, **config):
+def fit(checkpoint, schedule=SCHEDULE, objective=sum_of_three, **config):
     def batches_from(first):
-        steps = (draws_of(step, schedule.batch, len(POINTS), 0, dist) for step in range(first, schedule.steps))
+        steps = (draws_of(step, schedule.batch, len(POINTS), 0, ALONE) for step in range(first, schedule.steps))
         return ({"x": POINTS[[index for _, index in draws]]} for draws in steps)
 
     torch.manual_seed(0)
-    return train_loop(Line(dropout), LoopConfig(objective, batches_from, schedule, checkpoint, **config), dist)
+    return train_loop(Line(), LoopConfig(objective, batches_from, schedule, checkpoint, **config), ALONE)
 
 
 def weights(network):
@@ -109,22 +107,6 @@ def test_a_run_that_diverges_stops_and_says_so(tmp_path):
     assert not (tmp_path / "c.pt").exists()
 
 
-def test_two_processes_end_where_one_does(tmp_path):
-    launch = [
-        sys.executable,
-        "-m",
-        "torch.distributed.run",
-        "--standalone",
-        "--local-addr=127.0.0.1",
-        "--nproc-per-node=2",
-    ]
-    subprocess.run([*launch, __file__, str(tmp_path / "two.pt")], check=True, timeout=200)
-    alone, _ = fit(tmp_path / "one.pt", dropout=0)
-    together, history = fit(tmp_path / "two.pt", dropout=0, objective=None)  # only read back
-    assert history.step == 80
-    torch.testing.assert_close(weights(together.teacher), weights(alone.teacher), atol=1e-4, rtol=0)
-
-
 def test_processes_share_each_epoch_without_overlap_and_epochs_differ():
     ranks = [replace(ALONE, rank=rank, world_size=2) for rank in range(2)]
     order = [
@@ -132,10 +114,3 @@ def test_processes_share_each_epoch_without_overlap_and_epochs_differ():
     ]
     assert sorted(order[:12]) == sorted(order[12:]) == list(range(12))
     assert order[:12] != order[12:]
-
-
-if __name__ == "__main__":
-    from pathlib import Path
-
-    with init_distributed("cpu") as joined:
-        fit(Path(sys.argv[1]), joined, dropout=0)

@@ -1,9 +1,16 @@
+import math
+
 import pytest
 
 from panoplan import UsageError
 from panoplan.training.config import TrainConfig
-from panoplan.training.recipes import Job, recipe_for
-from panoplan.training.study.trials import Trial, trials_of
+from panoplan.training.objectives.consistency import Consistency
+from panoplan.training.recipes import check_recipe, recipe_for
+from panoplan.training.study.labels import Trial, trials_of
+
+
+def recipe_of(name, labelled, unlabelled, **given):
+    return recipe_for(TrainConfig(recipe=name, model="start", **given), None, labelled, unlabelled)
 
 
 @pytest.mark.parametrize(
@@ -21,15 +28,21 @@ from panoplan.training.study.trials import Trial, trials_of
     ],
 )
 def test_named_recipes_have_the_papers_settings(name, method, labelled, unlabelled, steps, batches, lr):
-    recipe = recipe_for(name, Job(method, labelled, unlabelled, encodes_once=False))
+    recipe = recipe_of(name, labelled, unlabelled, method=method)
     schedule = recipe.schedule
     assert (schedule.steps, (schedule.batch, recipe.unlabelled_batch), schedule.head_lr) == (steps, batches, lr)
-    assert (schedule.ema_decay, recipe.consistency.weight, recipe.consistency.ramp_up) == (0.999, 1, 0.3)
+    assert (schedule.ema_decay, recipe.objective.consistency) == (0.999, Consistency(weight=1, ramp_up=0.3))
     assert recipe.tested_on == ("horizonnet-cuboid" if name in ("panocontext", "stanford2d3d") else "horizonnet")
 
 
+def test_ray_casting_has_the_authors_schedule():
+    schedule = recipe_of("released-code", 0, 400, multiview=True).schedule
+    assert (schedule.steps, schedule.batch, schedule.head_lr, schedule.grad_norm_type) == (2000, 4, 5e-5, math.inf)
+    assert [schedule.lr_factor(step) for step in (0, 99, 100, 250)] == pytest.approx([1, 1, 0.9, 0.81])
+
+
 def test_a_shorter_run_keeps_the_teachers_memory_as_a_share_of_it():
-    schedule = recipe_for("paper", Job("mean-teacher", 100, 800, False)).schedule
+    schedule = recipe_of("paper", 100, 800).schedule
     assert (schedule.steps, schedule.lasting(1000).ema_decay) == (10_000, pytest.approx(0.99))
 
 
@@ -41,11 +54,15 @@ def test_a_shorter_run_keeps_the_teachers_memory_as_a_share_of_it():
         {"ema_decay": 1.5},
         {"recipe": "default", "network": "lgt-net"},
         {"method": "x"},
+        {"minutes": 0},
+        {"multiview": True, "recipe": "paper"},
+        {"multiview": True, "loss": "360-mlc"},
+        {"multiview": True, "kappa": 1.0},
     ],
 )
 def test_settings_that_make_no_sense_are_refused(given):
     with pytest.raises(UsageError):
-        TrainConfig(**given)
+        check_recipe(TrainConfig(**given))
 
 
 def test_a_study_varies_one_setting_at_a_time_and_skips_what_needs_labels():
@@ -53,4 +70,4 @@ def test_a_study_varies_one_setting_at_a_time_and_skips_what_needs_labels():
     varied = ("decay", 0.9)
     expected = [(0, "mean-teacher"), (0, "mean-teacher", varied), (20, "supervised"), (20, "mean-teacher")]
     assert trials == [Trial(*trial) for trial in (*expected, (20, "mean-teacher", varied))]
-    assert trials[1].settings(TrainConfig(), 3) == TrainConfig(method="mean-teacher", ema_decay=0.9, seed=3)
+    assert trials[1].config(TrainConfig(), 3) == TrainConfig(method="mean-teacher", ema_decay=0.9, seed=3)

@@ -2,6 +2,7 @@
 
 import json
 import math
+import os
 import subprocess
 import sys
 from pathlib import Path
@@ -10,22 +11,23 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 import torch
+from painted import paint_rooms, use_reader
 from PIL import Image
 from torch import nn
 
 import panoplan
 from benchmarks.labels import BOX, Case
 from panoplan.multiview.consensus import consensus
-from panoplan.networks.catalogue import new_network
+from panoplan.multiview.labelling.methods import METHODS
 from panoplan.networks.network import Network, Prediction
-from panoplan.training import config
-from panoplan.training.data.pseudolabels import LabelledRoom
+from panoplan.networks.storage import load_network
+from panoplan.training import context
+from panoplan.training.cached import digest_of
+from panoplan.training.data.prepared import LabelledRoom
 from panoplan.training.distributed import init_distributed
 from panoplan.training.loop import Pair
-from panoplan.training.multiview import improve, learning
-from panoplan.training.multiview.recipes import SelfTraining
 from panoplan.training.objectives.pseudolabelled import PseudoLabel, PseudoLabelled, bounded_weights
-from panoplan.training.schedule import Schedule
+from panoplan.training.validation import ByPseudoLabels
 
 
 class Constant(Network):
@@ -44,8 +46,9 @@ class Constant(Network):
 def loss_of(weighting, name="constant", sigma=0.1):
     network = Constant()
     network.name = name
-    anchor = torch.tensor([0.4, -0.7, sigma, sigma, 5, 1.5])[None, :, None].repeat(1, 1, 1024)
-    part = {"photo": torch.zeros(1, 32, 64, 3), "warp": torch.eye(2)[None], "gamma": torch.ones(1), "anchor": anchor}
+    label = torch.tensor([0.4, -0.7, sigma, sigma, 5, 1.5])[None, :, None].repeat(1, 1, 1024)
+    part = {"photo": torch.zeros(1, 32, 64, 3), "warp": torch.eye(2)[None], "gamma": torch.ones(1)}
+    part["pseudolabel"] = label
     return sum(PseudoLabelled(network, weighting)(Pair(network, network), {"unlabelled": part}, 0).values()).item()
 
 
@@ -69,116 +72,114 @@ def test_a_ray_with_no_spread_cannot_take_over_the_default_loss():
     assert lone < shared / 5
 
 
-def test_shrinking_rooms_fools_the_entropy_but_not_the_default_choice(monkeypatch):
+def test_shrinking_rooms_fools_the_entropy_but_not_the_default_choice():
     views, _ = Case(BOX, 0.02, count=6).draw(0)
-    labels, room = (
-        consensus(views),
-        LabelledRoom(list(range(6)), np.column_stack([views.positions, views.headings, views.heights])),
+    labels, poses = consensus(views), np.column_stack([views.positions, views.headings, views.heights])
+    room = LabelledRoom(list(range(6)), poses)
+    data = SimpleNamespace(valid=room.photos, valid_rooms=[room], target=lambda _, i: PseudoLabel.packed(labels, i))
+    default, mlc = ByPseudoLabels(by_entropy=False), ByPseudoLabels(by_entropy=True)
+    plain, shrunk = (
+        default([SimpleNamespace(latitudes=lines) for lines in pred.latitudes], data)
+        for pred in (views, views.seeing(views.ranges / 20, 2.7))
     )
-    monkeypatch.setattr(
-        learning, "read_boundaries", lambda said, _: [SimpleNamespace(latitudes=x) for x in said.latitudes]
-    )
-    kept = SimpleNamespace(packed=lambda view: PseudoLabel.packed(labels, view))
-    plain, shrunk = (learning.agreement_of(v, [room], kept) for v in (views, views.seeing(views.ranges / 20, 2.7)))
-    assert shrunk.entropy < plain.entropy
-    assert shrunk.iou_3d < 0.1 < 0.8 < plain.iou_3d
-
-
-def test_the_released_recipe_has_the_authors_schedule():
-    schedule = SelfTraining(config.TrainConfig(), "released-code").schedule(Constant(), 400)
-    assert (schedule.steps, schedule.batch, schedule.head_lr, schedule.grad_norm_type) == (2000, 4, 5e-5, math.inf)
-    assert [schedule.lr_factor(step) for step in (0, 99, 100, 250)] == pytest.approx([1, 1, 0.9, 0.81])
+    assert mlc.rank(shrunk) > mlc.rank(plain)
+    assert default.rank(shrunk) < 0.1 < 0.8 < default.rank(plain)
 
 
 @pytest.fixture(scope="module")
-def rooms(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("rooms")
-    panoplan.render_rooms(folder, rooms=3, views=3, seed=3, width=256, shape="L", test_rooms=1)
-    return folder
+def painted(tmp_path_factory):
+    return paint_rooms(tmp_path_factory.mktemp("painted"), rooms=3, views=4, shape="box", test_rooms=1)
 
 
-def test_the_default_model_learns_from_posed_photos_and_measures(run, rooms):
-    one_room = dict([json.loads((rooms / "scene_list__training_set.json").read_text()).popitem()])
-    (rooms / "one_room.json").write_text(json.dumps(one_room))
-    status, summary, _ = run("self-train", rooms / "one_room.json", "-o", "mine", "--steps", 1, "--batch", 1)
-    assert (status, "1 steps on 2 photos" in summary) == (0, True)
-    assert "data:image/jpeg" in Path("mine/report.html").read_text()
-    assert {path.name for path in Path("mine").iterdir()} == {"model.onnx", "report.html", "report.json", "tensorboard"}
-    usual = panoplan.measure(panoplan.DEMO_PHOTO)
-    assert panoplan.measure(panoplan.DEMO_PHOTO, model="mine").ceiling_height == pytest.approx(
-        usual.ceiling_height, 0.03
-    )
-
-
-def train_constant(rooms, out, progress=lambda *_: None):
-    """Run as a script, this is one process of several."""
+def train_reader(painted, out, progress=lambda *_: None):
+    """From one that reads rooms a tenth short. Run as a script, this is one process of several."""
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(config.TrainConfig, "start", lambda self: Constant())
-        patch.setattr(SelfTraining, "schedule", lambda *_: Schedule(6, 2, 0.02, warmup_steps=1, validations=2))
-        patch.setattr(improve, "hand_over", lambda *_: None)
+        use_reader(patch, scale=0.9, gain=1000)
         patch.setattr("panoplan.training.loop.SECONDS_BETWEEN_CHECKPOINTS", 0)
-        panoplan.self_train(rooms, out, progress=progress)
+        return panoplan.self_train(painted, out, steps=40, batch=2, progress=progress)
 
 
 def scores_in(out):
     return [scores["iou_3d"] for scores in json.loads((out / "report.json").read_text())["test"].values()]
 
 
-def test_a_killed_run_resumes_and_two_processes_end_as_one(rooms, tmp_path):
+@pytest.fixture(scope="module")
+def trained(painted, tmp_path_factory):
+    return train_reader(painted, tmp_path_factory.mktemp("trained"))
+
+
+def test_poses_alone_mend_a_network_that_reads_rooms_short(trained):
+    before, after = scores_in(trained.report.parent)
+    assert (trained.accepted, before) == (True, pytest.approx(0.9**2, abs=0.02))
+    assert after > 0.95
+    assert float(trained.model.read_text()) == pytest.approx(1, abs=0.02)
+
+
+def test_a_run_that_makes_a_network_worse_keeps_its_start(painted, tmp_path, monkeypatch):
+    use_reader(monkeypatch, scale=1.0, gain=30_000)
+    trained = panoplan.self_train(painted, tmp_path, steps=1, batch=1)
+    assert trained.tested["after"].iou_3d < trained.tested["before"].iou_3d - 0.1
+    assert (trained.accepted, trained.model.read_text()) == (False, "1.0000")
+
+
+def test_a_killed_run_resumes_and_ends_as_one_that_was_not(painted, trained, tmp_path):
     def kill(doing, done, total):
         if (doing, done) == ("Training", 3):
             raise KeyboardInterrupt
 
-    train_constant(rooms, tmp_path / "whole")
-    (before, after), stages = scores_in(tmp_path / "whole"), set()
-    assert abs(after - before) > 1e-4
     with pytest.raises(KeyboardInterrupt):
-        train_constant(rooms, tmp_path / "killed", kill)
-    train_constant(rooms, tmp_path / "killed", lambda doing, *_: stages.add(doing))
-    assert (stages, scores_in(tmp_path / "killed")) == ({"Training, resumed"}, [before, after])
+        train_reader(painted, tmp_path, kill)
+    stages = set()
+    train_reader(painted, tmp_path, lambda doing, *_: stages.add(doing))
+    assert (stages, scores_in(tmp_path)) == ({"Training, resumed"}, scores_in(trained.report.parent))
 
-    torchrun = (
-        sys.executable,
-        "-m",
-        "torch.distributed.run",
-        "--nproc-per-node=2",
-        "--standalone",
-        "--local-addr=127.0.0.1",
-    )
-    here = Path(__file__)
-    subprocess.run(
-        [*torchrun, "-m", "tests.multiview.test_self_train", rooms, tmp_path / "two"], check=True, cwd=here.parents[2]
-    )
-    assert scores_in(tmp_path / "two") == pytest.approx([before, after], abs=1e-7)
+
+def test_two_processes_end_where_one_does(painted, trained, tmp_path):
+    torchrun = sys.executable, "-m", "torch.distributed.run", "--standalone", "--local-addr=127.0.0.1"
+    root = Path(__file__).parents[2]
+    path = os.pathsep.join([str(root), str(root / "tests"), *os.environ.get("PYTHONPATH", "").split(os.pathsep)])
+    command = [*torchrun, "--nproc-per-node=2", __file__, painted, tmp_path / "two"]
+    subprocess.run(command, check=True, env=os.environ | {"PYTHONPATH": path}, timeout=300)
+    assert scores_in(tmp_path / "two") == pytest.approx(scores_in(trained.report.parent), abs=1e-5)
     assert (tmp_path / "two-study/study.html").exists()
 
 
-@pytest.mark.parametrize(
-    ("name", "arms"), [("horizonnet-resnet18", ["360-mlc", "default"]), ("lgt-net", ["released-code"])]
-)
-def test_a_study_self_trains_the_published_networks(rooms, tmp_path, monkeypatch, name, arms):
-    torch.manual_seed(0)
-    network = new_network(name, 256, pretrained=False).eval()
-    monkeypatch.setattr(config.TrainConfig, "start", lambda self: network)
-    results = panoplan.study_multiview(rooms, tmp_path, arms=arms, steps=1)
-    models, labels = results.models["default"], results.labels["default"]
-    assert list(models) == ["start", *arms]
-    assert all(models[arm].count == 3 and models[arm].iou_3d != models["start"].iou_3d for arm in arms)
-    assert {"360-mlc", "released-code", "default", "mean, δr = 50"} < labels.keys()
+def test_a_study_scores_each_arms_labels_and_model(painted, tmp_path, monkeypatch):
+    use_reader(monkeypatch, scale=0.9, gain=500)
+    monkeypatch.setattr("panoplan.training.study.multiview.LABELLINGS", METHODS)
+    results = panoplan.study_multiview(painted, tmp_path, arms=["360-mlc", "released-code", "default"], steps=40)
+    models, labels = ({k: v.iou_3d for k, v in by["default"].items()} for by in (results.models, results.labels))
+    assert models["start"] == labels["estimates"] == pytest.approx(0.9**2, abs=0.02)
+    assert min(models["default"], labels["default"]) > 0.95
+    assert len(set(models.values())) == 4
     assert "data:image/jpeg" in results.report.read_text()
 
 
+def test_the_default_model_self_trains_with_its_encoder_frozen_and_its_other_outputs_held(run, monkeypatch):
+    saved = []
+    monkeypatch.setattr(context, "save_network", lambda network, file, _: saved.append(network) or file.touch() or file)
+    panoplan.render_rooms("data", rooms=1, views=3, seed=3, width=512, shape="L")
+    status, summary, _ = run("self-train", "data", "-o", "mine", "--steps", 4, "--batch", 2)
+    assert (status, "4 steps on 0 labelled and 2 unlabelled photos" in summary) == (0, True)
+    assert "data:image/jpeg" in Path("mine/report.html").read_text()
+    assert {path.name for path in Path("mine").iterdir()} == {"model.onnx", "report.html", "report.json", "tensorboard"}
+    [network], report = saved, json.loads(Path("mine/report.json").read_text())
+    before, after = (scores["iou_3d"] for scores in report["held_out"].values())
+    assert (network.name, report["accepted"]) == (("default-tuned", True) if after > before else ("default", False))
+    assert digest_of(network.encoder) == digest_of(load_network().encoder)
+    assert max(map(abs, report["shift"].values())) < 0.05
+
+
 def test_a_dataset_with_one_view_a_room_is_refused(run, monkeypatch):
-    panoplan.render_rooms("data", rooms=2, width=256)
-    monkeypatch.setattr(config.TrainConfig, "start", lambda self: Constant())
-    status, _, messages = run("self-train", "data", "-o", "mine")
+    use_reader(monkeypatch)
+    status, _, messages = run("self-train", paint_rooms(Path("data"), rooms=2), "-o", "mine")
     assert (status, "no room has two usable photos" in messages) == (1, True)
 
 
 if __name__ == "__main__":
     with init_distributed("cpu"), pytest.MonkeyPatch.context() as patch:
-        train_constant(*sys.argv[1:])
-        patch.setattr(config.TrainConfig, "start", lambda self: Constant())
-        patch.setattr("panoplan.training.multiview.study.LABELLINGS", {})
-        patch.setattr("panoplan.training.multiview.study.picture_of", lambda *_: Image.new("RGB", (1, 1)))
+        train_reader(*sys.argv[1:])
+        use_reader(patch)
+        patch.setattr("panoplan.training.study.multiview.LABELLINGS", {})
+        patch.setattr("panoplan.training.study.multiview.picture_of", lambda *_: Image.new("RGB", (1, 1)))
         panoplan.study_multiview(sys.argv[1], f"{sys.argv[2]}-study", arms=["default"], steps=1, device="cpu")
