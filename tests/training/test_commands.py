@@ -90,6 +90,7 @@ def test_every_method_of_a_study_mends_a_network_that_reads_rooms_short(
     assert {row.method: row.pool for row in rows} == pools
     assert start.iou_3d["raw"] == [pytest.approx(0.8**2, abs=0.02)]
     assert min(row.iou_3d["raw"][0] for row in rows) > 0.9
+    assert all(row.student != row.teacher and min(row.student + row.teacher) > 0.85 for row in rows)
     assert (tmp_path / "study.png").exists()
 
     stages = []

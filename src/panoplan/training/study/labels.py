@@ -107,6 +107,8 @@ def _scored(trial: Trial, config: TrainConfig, fit: Fit) -> Run:
         acceptance_of(fit).accepted,
         start=_tested(fit.start, photos, kinds) if recipe.guarded or config.model else None,
         trained=_tested(fit.trained, photos, kinds),
+        student=scores_of(read_boundaries(fit.pair.student, photos), photos, kinds[0])["iou_3d"],
+        teacher=scores_of(read_boundaries(fit.pair.teacher, photos), photos, kinds[0])["iou_3d"],
     )
 
 

@@ -38,6 +38,8 @@ class Run:
     accepted: bool  # whether `train` would have handed it over; it is scored either way
     start: Tested | None  # None where it began from ImageNet
     trained: Tested
+    student: float  # its 3D IoU by itself, with the first kind of walls
+    teacher: float  # which is an average of the student's weights under every method
 
 
 @dataclass(frozen=True)
@@ -49,6 +51,8 @@ class Row:
     decay: float
     iou_3d: dict[str, list[float]]  # by the kind of walls, one for each seed
     accepted: list[bool]
+    student: list[float]  # with the first of those kinds
+    teacher: list[float]
 
 
 @dataclass(frozen=True)
@@ -61,9 +65,10 @@ class Results:
     def table(self) -> Table:
         """3D IoU in percent: the mean over the seeds, and half their range."""
         kinds = list(self.rows[0].iou_3d)
-        lines = [["Method", "Labels", "Steps", "Pool", "Decay", *kinds, "Accepted"]]
+        lines = [["Method", "Labels", "Steps", "Pool", "Decay", *kinds, "Student", "Teacher", "Accepted"]]
         for row in self.rows:
-            scores = (f"{100 * fmean(row.iou_3d[kind]):.2f} ± {50 * np.ptp(row.iou_3d[kind]):.2f}" for kind in kinds)
+            columns = *(row.iou_3d[kind] for kind in kinds), row.student, row.teacher
+            scores = (f"{100 * fmean(seeds):.2f} ± {50 * np.ptp(seeds):.2f}" if seeds else "" for seeds in columns)
             accepted = f"{sum(row.accepted)} of {len(row.accepted)}" if row.accepted else ""
             lines.append(
                 [row.method, str(row.labels), str(row.steps), str(row.pool), f"{row.decay:.3f}", *scores, accepted]
@@ -77,10 +82,11 @@ def write_results(out: Path, runs: Sequence[Run], photos: Sequence[Levelled], no
     for run in runs:
         groups.setdefault((run.labels, run.method), []).append(run)
     start = runs[0].start
-    rows = [Row(0, START, 0, 0, 0, _by_kind([start]), [])] if start else []
+    rows = [Row(0, START, 0, 0, 0, _by_kind([start]), [], [], [])] if start else []
     for key, seeds in groups.items():
         scores = _by_kind([run.trained for run in seeds])
-        rows.append(Row(*key, seeds[0].steps, seeds[0].pool, seeds[0].decay, scores, [run.accepted for run in seeds]))
+        each = [run.accepted for run in seeds], [run.student for run in seeds], [run.teacher for run in seeds]
+        rows.append(Row(*key, seeds[0].steps, seeds[0].pool, seeds[0].decay, scores, *each))
     results = Results(rows, runs[0].trained.scores["raw"]["count"], out / "study.html")
     content = {"rows": [asdict(row) for row in rows], "runs": [asdict(run) for run in runs]}
     write_atomic(out / "study.json", json.dumps(content) + "\n")
@@ -98,6 +104,7 @@ def write_results(out: Path, runs: Sequence[Run], photos: Sequence[Levelled], no
         }
         pictures[f"{photo.example.id}, with {most} labels"] = picture_of(photo, layouts)
     about = f"3D IoU in percent on {results.tested} test photos: the mean over the seeds ± half their range."
+    about += f" Student and teacher are each scored by themselves, with {next(iter(rows[0].iou_3d))} walls."
     write_atomic(results.report, encode_report("Study", [about], [results.table], pictures, notes))
     return results
 
