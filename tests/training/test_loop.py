@@ -76,6 +76,29 @@ def test_the_teacher_is_the_papers_moving_average_and_the_rate_its_polynomial(tm
     assert [schedule.lr_factor(step) for step in (0, 3)] == [1, 0.5]
 
 
+@pytest.mark.parametrize(("training", "mean"), [(True, 1), (False, 2.5)])
+def test_a_teacher_keeps_its_own_batch_norm_statistics_only_if_it_measures_them(tmp_path, training, mean):
+    def objective(pair, batch, done):
+        pair.teacher.train(training).head(torch.full((2, 1), 1.0))
+        return {"any": pair.student.head(torch.full((2, 1), 5.0)).sum()}
+
+    network = nn.ModuleDict({"backbone": nn.Identity(), "head": nn.BatchNorm1d(1, momentum=1)})
+    schedule = replace(SCHEDULE, steps=1, ema_decay=0.5, ema_warmup=False)
+    pair, _ = train_loop(network, LoopConfig(objective, lambda _: [{}], schedule, tmp_path / "c.pt"), ALONE)
+    assert pair.teacher.head.running_mean.item() == mean
+
+
+def test_no_two_seeds_or_steps_share_their_dropout(tmp_path):
+    def drawing(*given):
+        draws.add(torch.rand((), dtype=torch.float64).item())
+        return sum_of_three(*given)
+
+    draws = set()
+    for seed in range(3):
+        fit(tmp_path / f"{seed}.pt", replace(SCHEDULE, steps=4, seed=seed), drawing)
+    assert len(draws) == 12
+
+
 def test_the_best_checkpoint_by_validation_is_the_one_returned(tmp_path):
     scores, judged = iter([0.2, 0.9, 0.5, 0.1]), []
 

@@ -31,7 +31,8 @@ def test_named_recipes_have_the_papers_settings(name, method, labelled, unlabell
     recipe = recipe_of(name, labelled, unlabelled, method=method)
     schedule = recipe.schedule
     assert (schedule.steps, (schedule.batch, recipe.unlabelled_batch), schedule.head_lr) == (steps, batches, lr)
-    assert (schedule.ema_decay, recipe.objective.consistency) == (0.999, Consistency(weight=1, ramp_up=0.3))
+    assert recipe.objective.consistency == Consistency(weight=1, ramp_up=0.3)
+    assert method == "supervised" or schedule.ema_decay == pytest.approx(0.999, abs=1e-9)
     assert recipe.tested_on == ("horizonnet-cuboid" if name in ("panocontext", "stanford2d3d") else "horizonnet")
 
 
@@ -41,9 +42,10 @@ def test_ray_casting_has_the_authors_schedule():
     assert [schedule.lr_factor(step) for step in (0, 99, 100, 250)] == pytest.approx([1, 1, 0.9, 0.81])
 
 
-def test_a_shorter_run_keeps_the_teachers_memory_as_a_share_of_it():
-    schedule = recipe_of("paper", 100, 800).schedule
-    assert (schedule.steps, schedule.lasting(1000).ema_decay) == (10_000, pytest.approx(0.99))
+@pytest.mark.parametrize(("pool", "steps"), [(1009, None), (1009, 1000), (314, None), (314, 3000), (40, None)])
+def test_the_teacher_remembers_the_papers_share_of_a_run_that_is_shorter_or_has_a_smaller_pool(pool, steps):
+    schedule = recipe_of("paper", 50, pool, steps=steps).schedule
+    assert 1 / (1 - schedule.ema_decay) / schedule.steps == pytest.approx(1000 / 12_600)
 
 
 @pytest.mark.parametrize(

@@ -23,6 +23,7 @@ Batch: TypeAlias = dict[str, Any]  # tensors, or dictionaries of them
 Losses: TypeAlias = dict[str, Tensor]
 
 SECONDS_BETWEEN_CHECKPOINTS = 60
+SEED_STRIDE = 2_654_435_761  # spreads seeds over the low 32 bits, which are all that torch reads on a CPU
 
 
 @dataclass(frozen=True)
@@ -68,7 +69,7 @@ def train_loop(network: Network, config: LoopConfig, dist: Distributed) -> tuple
     batches = iter(config.batches_from(history.step) if history.position < schedule.steps else ())
     while history.position < schedule.steps:
         began, batch = monotonic(), _moved(next(batches), dist.device)
-        torch.manual_seed(schedule.seed * 2**32 + history.step)
+        torch.manual_seed((schedule.seed * dist.world_size + dist.rank) * SEED_STRIDE + history.step)
         pair.student.train()
         with torch.autocast(dist.device.type, torch.bfloat16, enabled=config.cpu_bf16 or dist.device.type == "cuda"):
             losses = losses_of(batch, history.position / schedule.steps)
@@ -115,7 +116,7 @@ class _State:
     def __init__(self, network: Network, schedule: Schedule) -> None:
         self.schedule, self.optimiser = schedule, schedule.optimiser(network)
         self.frozen = {name for name, parameter in network.named_parameters() if not parameter.requires_grad}
-        self.pair = Pair(network, copy.deepcopy(network).requires_grad_(False))
+        self.pair = Pair(network, copy.deepcopy(network).requires_grad_(False).eval())
         self.history = History()
         self.best: list[dict[str, Tensor]] = []
 
@@ -130,8 +131,12 @@ class _State:
         for group in self.optimiser.param_groups:
             group["lr"] = group["initial_lr"] * schedule.lr_factor(self.history.position)
         self.optimiser.step()
-        student, teacher = ([t for t in weights.values() if t.is_floating_point()] for weights in self._weights())
-        torch._foreach_lerp_(teacher, student, schedule.ema_rate(self.history.step))
+        student, teacher = self._weights()
+        # A teacher that runs in training mode has measured batch norm's statistics for its own weights.
+        own = dict(self.pair.teacher.named_buffers()) if self.pair.teacher.training else {}
+        names = [name for name, value in teacher.items() if value.is_floating_point() and name not in own]
+        rate = schedule.ema_rate(self.history.step)
+        torch._foreach_lerp_([teacher[name] for name in names], [student[name] for name in names], rate)
 
     def check(self, validate: Callable[[Pair], float]) -> float:
         score = validate(self.pair)

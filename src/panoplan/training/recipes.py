@@ -128,16 +128,20 @@ def _mixing(job: _Job) -> Recipe:
 
 def _sslayout(job: _Job) -> Recipe:
     paper, supervised = _PUBLISHED[job.config.recipe_name], job.method == "supervised"
-    epochs = next(pair for most, pair in paper.epochs.items() if job.labelled <= most)[not supervised]
+    baseline, semi = next(pair for most, pair in paper.epochs.items() if job.labelled <= most)
     if job.unlabelled > 4000 and paper.batches[1] == 12:
-        epochs = 100  # with all of Matterport3D, however many labels there are
+        semi = 100  # with all of Matterport3D, however many labels there are
     an_epoch = job.labelled // paper.batches[0] if supervised else job.unlabelled // paper.batches[1]
-    schedule = _adam(epochs, an_epoch, paper.batches[0], paper.lr)
+    schedule = _adam(baseline if supervised else semi, an_epoch, paper.batches[0], paper.lr)
+    # The paper's teacher remembers 1,000 steps, a small share of a run over its pool. A shorter run keeps that share:
+    # with 0.999, its teacher would still be largely the untrained start when consistency reaches its full weight.
+    published = replace(schedule, steps=semi * (paper.pool // paper.batches[1]), ema_decay=0.999)
+    ema_decay = min(published.ema_decay, published.lasting(schedule.steps).ema_decay)
     cuboid = paper.dataset in ("panocontext", "stanford2d3d")
     return Recipe(
         SSLayout(job.method, job.consistency(Consistency())),
         ByLabels("raw"),
-        replace(schedule, lr_power=0.5, max_grad_norm=None, ema_decay=0.999, ema_warmup=False),
+        replace(schedule, lr_power=0.5, max_grad_norm=None, ema_decay=ema_decay, ema_warmup=False),
         paper.batches[1],
         _SSLAYOUT_AUGMENTATION,
         pool="all",
@@ -182,6 +186,7 @@ def _adam(epochs: int, an_epoch: int, batch: int, lr: float) -> Schedule:
 @dataclass(frozen=True)
 class _Published:
     dataset: PaperDataset | None
+    pool: int  # unlabelled photos
     batches: tuple[int, int]
     lr: float
     epochs: dict[float, tuple[int, int]]  # up to so many labels: supervised, and semi-supervised
@@ -189,17 +194,17 @@ class _Published:
 
 _CUBOID_EPOCHS = {20: (200, 50), 200: (200, 100), math.inf: (300, 300)}
 _PUBLISHED = {  # SSLayout360's tables B2 and B3
-    "paper": _Published(None, (8, 8), 3e-4, _CUBOID_EPOCHS),
-    "panocontext": _Published("panocontext", (8, 8), 3e-4, _CUBOID_EPOCHS),
-    "stanford2d3d": _Published("stanford2d3d", (8, 8), 3e-4, _CUBOID_EPOCHS),
+    "paper": _Published(None, 1009, (8, 8), 3e-4, _CUBOID_EPOCHS),
+    "panocontext": _Published("panocontext", 1009, (8, 8), 3e-4, _CUBOID_EPOCHS),
+    "stanford2d3d": _Published("stanford2d3d", 949, (8, 8), 3e-4, _CUBOID_EPOCHS),
     "matterportlayout": _Published(
-        "matterportlayout", (4, 4), 1e-4, {50: (200, 50), 200: (200, 100), 400: (300, 100), math.inf: (300, 300)}
+        "matterportlayout", 1837, (4, 4), 1e-4, {50: (200, 50), 200: (200, 100), 400: (300, 100), math.inf: (300, 300)}
     ),
     "matterportlayout-extra": _Published(
-        "matterportlayout", (4, 12), 1e-4, {200: (200, 100), 400: (300, 100), math.inf: (300, 300)}
+        "matterportlayout", 4000, (4, 12), 1e-4, {200: (200, 100), 400: (300, 100), math.inf: (300, 300)}
     ),
-    "structured3d": _Published("structured3d", (8, 8), 3e-4, {math.inf: (50, 50)}),
-    "structured3d-fine-tune": _Published("matterportlayout", (4, 4), 1e-4, {math.inf: (100, 50)}),
+    "structured3d": _Published("structured3d", 18362, (8, 8), 3e-4, {math.inf: (50, 50)}),
+    "structured3d-fine-tune": _Published("matterportlayout", 1837, (4, 4), 1e-4, {math.inf: (100, 50)}),
 }
 _SSLAYOUT_AUGMENTATION = Augmentation(stretch=(0.5, 1.5), gamma=(0.5, 2), square_on=0)
 _RECIPES: dict[str, Callable[[_Job], Recipe]] = {"default": _default, "mixing": _mixing}
