@@ -8,7 +8,7 @@ import numpy as np
 from panoplan.geometry.arrays import Floats
 from panoplan.training.data.levelled import Levelled
 
-WATCHED = 24  # photos on which a trained model is compared with its start
+WATCHED = 24
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,7 +26,6 @@ class Prepared:
     unlabelled: list[Levelled] = field(default_factory=list)
     valid: list[Levelled] = field(default_factory=list)
     valid_rooms: list[LabelledRoom] = field(default_factory=list)  # the same photos, where they have pseudo-labels
-    watched: list[Levelled] = field(default_factory=list)
     test: list[Levelled] = field(default_factory=list)
     targets: dict[str, Path] = field(default_factory=dict)  # of unlabelled photos: each kind, and its folder
     dropped: dict[str, str] = field(default_factory=dict)  # each photo or pose that could not be used, and the cause
@@ -37,6 +36,11 @@ class Prepared:
     def scorable(self) -> bool:
         """Whether the validation photos have labels or pseudo-labels."""
         return bool(self.valid_rooms or self.valid[0].example.label)
+
+    @property
+    def watched(self) -> list[Levelled]:
+        """Those on which a trained model is compared with its start: validation photos, and others if they are few."""
+        return [*self.valid[:: -(-len(self.valid) // WATCHED)], *self.unlabelled[:WATCHED], *self.labelled][:WATCHED]
 
     def target(self, kind: str, photo: Levelled) -> Floats:
         return np.load(self.targets[kind] / f"{photo.key}.npy")

@@ -17,7 +17,7 @@ from panoplan.training.cached import digest
 from panoplan.training.context import RunContext
 from panoplan.training.data.anchors import Anchoring
 from panoplan.training.data.levelled import Levelled, Leveller
-from panoplan.training.data.prepared import WATCHED, Prepared, first_causes
+from panoplan.training.data.prepared import Prepared, first_causes
 from panoplan.training.data.splits import DataSplits
 from panoplan.training.recipes import Recipe
 
@@ -43,7 +43,6 @@ def prepare_photos(splits: DataSplits, start: Network, recipe: Recipe, targets: 
         labelled=labelled,
         unlabelled=unlabelled,
         valid=valid,
-        watched=[*valid, *unlabelled[:WATCHED], *labelled][:WATCHED],
         test=preparer.prepare("Levelling test photos", splits.test),
         targets={"anchor": targets} if anchoring else {},
         dropped=preparer.dropped,

@@ -25,7 +25,7 @@ from panoplan.runtime.threads import map_on_cores
 from panoplan.training.cached import digest
 from panoplan.training.context import RunContext
 from panoplan.training.data.levelled import Levelled, keep_level
-from panoplan.training.data.prepared import WATCHED, LabelledRoom, Prepared, first_causes
+from panoplan.training.data.prepared import LabelledRoom, Prepared, first_causes
 from panoplan.training.data.splits import DataSplits, scene_key
 from panoplan.training.objectives.pseudolabelled import PseudoLabel
 from panoplan.training.recipes import Recipe
@@ -76,12 +76,10 @@ def prepare_scenes(splits: DataSplits, start: Network, recipe: Recipe, targets: 
         causes = first_causes(dropped | remarks)
         raise FormatError(f"no room has two usable photos, and self-training needs several views of each{causes}")
     (photos, held), unreached = _hold_out(rooms), len(scenes) - len(records)
-    valid = [photo for room in held for photo in room.photos]
     return Prepared(
         unlabelled=photos,
-        valid=valid,
+        valid=[photo for room in held for photo in room.photos],
         valid_rooms=held,
-        watched=valid[:: len(valid) // WATCHED + 1],
         targets={"pseudolabel": targets},
         dropped=splits.dropped | dropped,
         remarks=remarks,
