@@ -6,14 +6,15 @@ from pathlib import Path
 
 import pytest
 import torch
-from painted import paint_rooms, use_reader
+from painted import Reader, paint_rooms, use_reader
 from PIL import Image
 
 import panoplan
 from panoplan.inference.model import load_model
-from panoplan.networks.catalogue import new_network
-from panoplan.networks.storage import load_network, save_network
+from panoplan.networks.averaged import Averaged
+from panoplan.networks.storage import load_network
 from panoplan.photo.open import open_panorama
+from panoplan.training import config, context
 from panoplan.training.data.preparing import Preparer
 
 
@@ -98,14 +99,16 @@ def test_every_method_of_a_study_mends_a_network_that_reads_rooms_short(
     assert (again.rows, stages) == (results.rows, ["Drawing"])
 
 
-def test_the_papers_method_starts_from_a_users_model_and_saves_student_and_teacher(run, rooms):
-    torch.manual_seed(0)
-    save_network(new_network("horizonnet-resnet18", 256, pretrained=False), Path("start.onnx"), "{}")
-    arguments = "--model", "start.onnx", "--recipe", "paper", "--steps", 2, "--batch", 2
-    assert run("train", "--labelled", rooms, "-o", "mine", *arguments)[0] == 0
+def test_the_papers_method_starts_from_the_teacher_of_a_users_model_and_saves_both(run, painted, monkeypatch):
+    saved = []
+    monkeypatch.setattr(config, "load_network", lambda _: Averaged(Reader(scale=2.0), Reader(scale=0.8)))
+    monkeypatch.setattr(context, "save_network", lambda network, file, _: saved.append(network) or file.touch() or file)
+    arguments = "--model", "start.onnx", "--recipe", "paper", "--steps", 10, "--batch", 1
+    assert run("train", "--labelled", painted, "-o", "mine", *arguments)[0] == 0
     report = json.loads(Path("mine/report.json").read_text())
-    assert (report["photos"], report["accepted"]) == ({"labelled": 3, "unlabelled": 4, "validation": 1}, True)
-    assert load_network(Path("mine")).teacher.name == "horizonnet-resnet18"
+    assert report["photos"] == {"labelled": 4, "unlabelled": 5, "validation": 1}
+    assert report["validation"]["before"]["iou_3d"] == pytest.approx(0.8**2, abs=0.03)
+    assert saved[0].student.error > saved[0].teacher.error > Reader(scale=0.8).error
 
 
 def test_a_recipe_that_needs_labels_says_so_when_no_labelled_photo_is_usable(run, painted, monkeypatch):

@@ -155,8 +155,9 @@ def test_a_study_scores_each_arms_labels_and_model(painted, tmp_path, monkeypatc
     assert "data:image/jpeg" in results.report.read_text()
 
 
-def test_the_default_model_self_trains_with_its_encoder_frozen_and_its_other_outputs_held(run, monkeypatch):
-    saved = []
+def test_the_default_model_follows_its_pseudo_labels_and_leaves_its_encoder_and_scale(run, monkeypatch):
+    packed, flatter, saved = PseudoLabel.packed, np.float32([0.8, 0.8, 1, 1, 1, 1])[:, None], []
+    monkeypatch.setattr(PseudoLabel, "packed", lambda *view: flatter * packed(*view))  # so the rooms are to grow
     monkeypatch.setattr(context, "save_network", lambda network, file, _: saved.append(network) or file.touch() or file)
     panoplan.render_rooms("data", rooms=1, views=3, seed=3, width=512, shape="L")
     status, summary, _ = run("self-train", "data", "-o", "mine", "--steps", 4, "--batch", 2)
@@ -165,9 +166,9 @@ def test_the_default_model_self_trains_with_its_encoder_frozen_and_its_other_out
     assert {path.name for path in Path("mine").iterdir()} == {"model.onnx", "report.html", "report.json", "tensorboard"}
     [network], report = saved, json.loads(Path("mine/report.json").read_text())
     before, after = (scores["iou_3d"] for scores in report["held_out"].values())
-    assert (network.name, report["accepted"]) == (("default-tuned", True) if after > before else ("default", False))
+    assert after > before + 0.002
+    assert report["shift"]["area"] > 0.005 > abs(report["shift"]["camera_height"])
     assert digest_of(network.encoder) == digest_of(load_network().encoder)
-    assert max(map(abs, report["shift"].values())) < 0.05
 
 
 def test_a_dataset_with_one_view_a_room_is_refused(run, monkeypatch):
