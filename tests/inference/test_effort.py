@@ -4,7 +4,9 @@ import numpy as np
 import pytest
 
 from panoplan import UsageError
+from panoplan.geometry.sphere import direction_of, longitude_of
 from panoplan.inference.model import Model
+from panoplan.inference.tta import VIEWS, Symmetry, estimate_through
 from panoplan.inference.upright import view_level
 from panoplan.photo.panorama import Panorama
 
@@ -45,9 +47,26 @@ def test_each_step_of_effort_is_a_new_view_that_is_put_back_in_place(panorama, e
 
 def test_an_error_of_one_view_shrinks_and_shows_as_doubt(panorama):
     true = view_level(panorama, reader()[0]).estimate.boundary
-    line = view_level(panorama, reader(0.08)[0], 8).estimate.boundary
+    line = view_level(panorama, reader(0.08)[0], 8, may_mirror=False).estimate.boundary
     assert np.abs(line.floor_latitude - true.floor_latitude).max() == pytest.approx(0.01)
     assert line.floor_sigma[0] > 2 * line.floor_sigma[3]
+
+
+def test_the_network_sees_one_picture_however_the_photo_was_turned_or_mirrored(panorama):
+    photos = [way.apply(panorama.pixels) for way in VIEWS]
+    assert len({Symmetry.canonical(photo).apply(photo).tobytes() for photo in photos}) == 1
+
+
+@pytest.mark.parametrize("way", VIEWS)
+def test_up_is_put_back_in_the_photos_own_frame(way):
+    def towards_the_mark(photo):
+        longitude = longitude_of(photo[0, :, 0].argmax(), WIDTH)
+        return {**reader()[0].run(photo), "up": direction_of(longitude, 0.5)[None]}
+
+    photo = np.zeros((WIDTH // 2, WIDTH, 3), np.uint8)
+    photo[:, 5] = 255
+    up = estimate_through(photo, Model(towards_the_mark, WIDTH), way).up
+    assert up == pytest.approx(direction_of(longitude_of(5, WIDTH), 0.5))
 
 
 @pytest.mark.parametrize("effort", [0, 9, 1.5])

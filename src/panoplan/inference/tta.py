@@ -1,18 +1,56 @@
-"""A better estimate for more time: show the network the photo turned and mirrored, and average what it says."""
+"""Show the network a level photo turned or mirrored: in one standard way, or in several whose answers are averaged."""
 
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
+from typing import Self
 
+import cv2
 import numpy as np
 
 from panoplan.errors import UsageError
 from panoplan.geometry.arrays import Pixels
 from panoplan.geometry.boundary import Boundary
+from panoplan.geometry.rotation import about_z
+from panoplan.geometry.sphere import column_longitudes
 from panoplan.inference.estimate import Estimate
 from panoplan.inference.model import Model
 
-# Quarter turns, and whether mirrored. Each is as unlike those before it as can be.
-VIEWS = (0, False), (2, True), (1, False), (3, True), (2, False), (0, True), (3, False), (1, True)
+
+@dataclass(frozen=True)
+class Symmetry:
+    """One of the eight ways of showing a level photo that keep its walls square to it."""
+
+    quarters: int = 0  # turns to the right, which come first
+    mirrored: bool = False
+
+    @classmethod
+    def canonical(cls, photo: Pixels) -> Self:
+        """The one that brings the photo's bright side to within 45° right of its centre.
+
+        A network is not quite symmetric. This way it is shown the same picture whichever way the camera faced, and
+        whether or not the file was mirrored.
+        """
+        brightness = cv2.reduce(photo, 0, cv2.REDUCE_AVG, dtype=cv2.CV_32F)[0].sum(1)
+        eighths = np.angle(brightness @ np.exp(1j * column_longitudes(len(brightness)))) / (np.pi / 4)
+        quarters = -round(eighths / 2)
+        return cls(quarters % 4, bool(eighths + 2 * quarters < 0))
+
+    def then(self, other: Self) -> Self:
+        turn = -other.quarters if self.mirrored else other.quarters
+        return type(self)((self.quarters + turn) % 4, self.mirrored != other.mirrored)
+
+    def apply(self, values: np.ndarray, axis: int = 1) -> np.ndarray:
+        """`axis` runs along the columns."""
+        turned = np.roll(values, self.quarters * values.shape[axis] // 4, axis)
+        return np.ascontiguousarray(np.flip(turned, axis)) if self.mirrored else turned
+
+    def undo(self, values: np.ndarray, axis: int = 1) -> np.ndarray:
+        unmirrored = np.flip(values, axis) if self.mirrored else values
+        return np.roll(unmirrored, -self.quarters * values.shape[axis] // 4, axis)
+
+
+# Each is as unlike those before it as can be.
+VIEWS = tuple(Symmetry(quarters, index in (1, 3, 5, 7)) for index, quarters in enumerate((0, 2, 1, 3, 2, 0, 3, 1)))
 MAX_EFFORT = len(VIEWS)
 
 
@@ -21,22 +59,22 @@ def check_effort(effort: int) -> None:
         raise UsageError(f"the effort must be a whole number from 1 to {MAX_EFFORT}, not {effort!r}")
 
 
-def with_more_views(first: Estimate, photo: Pixels, model: Model, effort: int) -> Estimate:
-    """`first` is of the level `photo` as it stands, and counts as one of the `effort` views."""
-    more = [_through(photo, model, quarters, mirrored) for quarters, mirrored in VIEWS[1:effort]]
-    return _averaged([first, *more])
+def estimate_through(photo: Pixels, model: Model, symmetry: Symmetry) -> Estimate:
+    """The estimate of another view of the photo, put back in the photo's own frame."""
+    seen = model.estimate(symmetry.apply(photo))
+    return replace(
+        seen,
+        boundary=Boundary(**{name: symmetry.undo(line, 0) for name, line in vars(seen.boundary).items()}),
+        surfaces=symmetry.undo(seen.surfaces),
+        up=about_z(symmetry.quarters * np.pi / 2) @ (seen.up * [-1 if symmetry.mirrored else 1, 1, 1]),
+        tokens=None if seen.tokens is None else symmetry.undo(seen.tokens),
+    )
 
 
-def _through(photo: Pixels, model: Model, quarters: int, mirrored: bool) -> Estimate:
-    """The estimate of another view, with its columns put back in the photo's own order."""
-    step = -1 if mirrored else 1
-    seen = model.estimate(np.roll(photo, quarters * photo.shape[1] // 4, 1)[:, ::step].copy())
-
-    def back(values: np.ndarray, axis: int = 0) -> np.ndarray:
-        return np.roll(np.flip(values, axis) if mirrored else values, -quarters * values.shape[axis] // 4, axis)
-
-    boundary = Boundary(**{name: back(line) for name, line in vars(seen.boundary).items()})
-    return replace(seen, boundary=boundary, surfaces=back(seen.surfaces, 1))
+def with_more_views(first: Estimate, shown: Symmetry, photo: Pixels, model: Model, effort: int) -> Estimate:
+    """`first` is of the level `photo` as it was `shown`, and counts as one of the `effort` views."""
+    more = [estimate_through(photo, model, shown.then(view)) for view in VIEWS[1:effort]]
+    return _averaged([first, *more]) if more else first
 
 
 def _averaged(estimates: Sequence[Estimate]) -> Estimate:

@@ -5,11 +5,11 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from panoplan.errors import NoRoomError
-from panoplan.geometry.arrays import Floats
+from panoplan.geometry.arrays import Floats, Pixels
 from panoplan.geometry.rotation import angle_between
 from panoplan.inference.estimate import Estimate
 from panoplan.inference.model import Model
-from panoplan.inference.tta import check_effort, with_more_views
+from panoplan.inference.tta import Symmetry, check_effort, estimate_through, with_more_views
 from panoplan.photo.level import find_axes
 from panoplan.photo.panorama import Panorama
 from panoplan.photo.resample import rotate_panorama
@@ -32,27 +32,28 @@ class LevelView:
     from_lines: bool  # False where the photo had too few straight edges to be levelled by them
 
 
-def view_level(panorama: Panorama, model: Model, effort: int = 1) -> LevelView:
+def view_level(panorama: Panorama, model: Model, effort: int = 1, may_mirror: bool = True) -> LevelView:
     """A photo that is tilted by less than 45° takes one pass of the network, and most others take two.
 
     Each step of `effort` above 1 adds a pass over a turned or mirrored view, and the estimate is their average.
+    Photos whose tokens are to be compared must not be mirrored, and so are first shown to the network as they are.
     """
     check_effort(effort)
     axes = find_axes(panorama)
     views: list[LevelView] = []
+    shown: list[tuple[Symmetry, Pixels]] = []
     up: Floats | None = ZENITH
     while up is not None:
         photo_to_level = axes.photo_to_level(up)
-        estimate = model.estimate(rotate_panorama(panorama.pixels, photo_to_level, model.width))
+        photo = rotate_panorama(panorama.pixels, photo_to_level, model.width)
+        shown.append((Symmetry.canonical(photo) if may_mirror else Symmetry(), photo))
+        estimate = estimate_through(photo, model, shown[-1][0])
         if estimate.room < MIN_ROOM_PROBABILITY and not views:
             raise NoRoomError("no room found: the picture does not show walls under a ceiling")
         views.append(LevelView(photo_to_level, estimate, axes.found))
         up = _next_up(views)
     level = max(views, key=lambda view: view.estimate.up[2] + AS_TAKEN * (view is views[0] and axes.found))
-    if effort == 1:
-        return level
-    photo = rotate_panorama(panorama.pixels, level.photo_to_level, model.width)
-    return replace(level, estimate=with_more_views(level.estimate, photo, model, effort))
+    return replace(level, estimate=with_more_views(level.estimate, *shown[views.index(level)], model, effort))
 
 
 def _next_up(views: list[LevelView]) -> Floats | None:

@@ -52,7 +52,7 @@ def read_views(
 def _view_of(photo_sha256: str, model_sha256: str, effort: int, as_taken: bool, *, photo: Path, model: Model) -> View:
     """With no path, so that a photo may be renamed."""
     panorama = open_panorama(photo)
-    level = view_level(panorama, _trusting_the_camera(model) if as_taken else model, effort)
+    level = view_level(panorama, _trusting_the_camera(model) if as_taken else model, effort, may_mirror=False)
     check_finite(level.estimate.boundary)
     return view_of(Path(), panorama, level)
 
