@@ -15,6 +15,7 @@ from panoplan.formats.reading import sha256_of
 from panoplan.fusion.home import plan_of
 from panoplan.geometry.lengths import KnownLength, Units
 from panoplan.inference.model import Device, load_model
+from panoplan.inference.naming import named_by_files
 from panoplan.inference.tta import check_effort
 from panoplan.inference.walls import Shape
 from panoplan.photo.find import find_photos
@@ -83,7 +84,9 @@ def fuse(
         for room in plan.rooms
     )
     unplaced = sorted([*plan.unplaced, *map(Unplaced, refused, refused.values())], key=lambda left: left.photo)
-    return replace(plan, rooms=tuple(rooms), unplaced=tuple(unplaced), warnings=(*warnings, *plan.warnings))
+    return replace(
+        plan, rooms=named_by_files(list(rooms)), unplaced=tuple(unplaced), warnings=(*warnings, *plan.warnings)
+    )
 
 
 def _photos_in(inputs: PathLike | Iterable[PathLike]) -> list[Path]:

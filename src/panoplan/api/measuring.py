@@ -13,6 +13,7 @@ from panoplan.geometry.arrays import Pixels
 from panoplan.geometry.lengths import BARE_UNIT, KnownLength, Measurable, Units, distinct
 from panoplan.inference.measuring import measure_view
 from panoplan.inference.model import Device, Model, load_model
+from panoplan.inference.naming import named_by_files
 from panoplan.inference.tta import check_effort
 from panoplan.inference.upright import view_level
 from panoplan.inference.walls import SHAPES, Shape
@@ -62,7 +63,7 @@ def measure_photo(
     panorama = open_panorama(path)
     room = measure_view(view_level(panorama, model, effort), shape, known)
     made_by = provenance_of(sha256_of(path), model, shape, known, effort)
-    return replace(room, made_by=made_by).with_photo(path.absolute()), panorama.pixels
+    return named_by_files([replace(room, made_by=made_by).with_photo(path.absolute())])[0], panorama.pixels
 
 
 def provenance_of(
