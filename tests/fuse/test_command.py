@@ -14,8 +14,9 @@ def test_a_folder_becomes_a_plan_and_what_does_not_fit_is_named(run, room, other
     Path("home/cut.jpg").write_bytes(b"\xff\xd8")
     status, table, messages = run("fuse", "home", "-o", "out", "--ceiling-height", room.truth.rooms[0].ceiling_height)
     saved, plan = json.loads(Path("out/plan.json").read_text()), panoplan.load("out/plan.json")
-    assert (status, saved["format"], plan.scale_from) == (1, "panoplan.plan/1", "ceiling_height")
-    assert [camera["photo"] for camera in saved["cameras"]] == [f"../home/{index}.jpg" for index in range(3)]
+    assert (status, saved["format"], plan.scale_from) == (1, "panoplan.plan/2", "ceiling_height")
+    assert [camera["photo"] for camera in saved["cameras"]] == [f"../home/{n}.jpg" for n in (0, 1, 2, "stray/0")]
+    assert [room.placement for room in plan.rooms] == ["matched", "loose"]
     assert [left["photo"] for left in saved["unplaced"]] == ["../home/cut.jpg", "../home/stray/0.jpg"]
     assert 0.68 < plan.area / room.truth.area < 1.1  # a quarter of the floor is an arm that these three barely see
     assert f"{plan.area:.1f} m²" in table

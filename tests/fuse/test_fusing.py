@@ -1,26 +1,27 @@
 from dataclasses import replace
-from itertools import combinations
+from itertools import combinations, product
 from pathlib import Path
 
 import numpy as np
 import pytest
 import shapely
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 from made_up import BOX, OPENINGS, estimate_of, layout_of
 
 from panoplan.errors import UsageError
 from panoplan.fusion import home
 from panoplan.fusion.neighbours import parted
-from panoplan.fusion.scaling import scaled_plan
+from panoplan.fusion.polygons import corners_of
 from panoplan.fusion.storey import fuse_storey
 from panoplan.geometry.lengths import KnownLength
 from panoplan.geometry.rotation import about_z
+from panoplan.geometry.similarity import Similarity
 from panoplan.inference.walls import fit_walls
 from panoplan.multiview.grouping import group_views
 from panoplan.multiview.views import Views
 from panoplan.plan.fabric import fabric_of
-from panoplan.plan.plan import Plan
+from panoplan.registration.reconstruction import Candidate, Component, Guess, Reconstruction
 from panoplan.registration.view import View, upright_at
 from panoplan.render.views import survey_home
 
@@ -36,7 +37,15 @@ def station(layout, place, heading=0.0, height=1.5):
     sigma = np.full(384, np.radians(0.5))
     boundary = replace(seen.boundary(384), ceiling_sigma=sigma, floor_sigma=sigma)
     estimate, pose = estimate_of(seen, boundary=boundary), upright_at(*place, height, heading)
-    return View(np.eye(3), estimate, False, photo=Path(), pose=pose, fitted=fit_walls(boundary))
+    return View(
+        np.eye(3),
+        estimate,
+        False,
+        photo=Path(f"{place}.jpg"),
+        pose=pose,
+        placement="matched",
+        fitted=fit_walls(boundary),
+    )
 
 
 def stations(layout, places):
@@ -51,9 +60,8 @@ def iou(floor, other):
 def plan_of(storey, known=None, own=None):
     """`own` holds a known length for some views, by their index."""
     views = tuple(replace(view, photo=Path(f"{index}.jpg")) for index, view in enumerate(storey.views))
-    plan = Plan(tuple(home.rooms_of(replace(storey, views=views))))
     by_photo = {views[index].photo: [length] for index, length in (own or {}).items()}
-    return scaled_plan(plan, views, "auto", [known] if known else [], by_photo)
+    return home.plan_of(Reconstruction((Component(views),), given=True), "auto", [known] if known else [], by_photo)
 
 
 def rooms_of(storey, known=None, own=None):
@@ -90,6 +98,60 @@ def test_the_shape_that_is_asked_for(shape, square, least):
     assert np.allclose((edges * np.roll(edges, 1, 0)).sum(1), 0, atol=1e-6) == square
     assert iou(room.layout.floor, CUT_CORNER) > least
     assert len(edges) == {"auto": 5, "box": 4}.get(shape, len(edges))
+
+
+@given(st.integers(0, 10**6))
+def test_a_floor_that_is_pieced_together_has_only_corners_that_turn(seed):
+    rng = np.random.default_rng(seed)
+    x, y = np.cumsum(rng.uniform(0.001, 2, (2, 6)), 1)
+    cells = [shapely.box(x[i], y[j], x[i + 1], y[j + 1]) for i in range(5) for j in range(rng.integers(1, 6))]
+    whole = shapely.transform(shapely.union_all(cells), Similarity(rng.uniform(-1, 1), (3, 4)))
+    corners = corners_of(whole)
+    edges = np.roll(corners, -1, 0) - corners
+    assert (edges * np.roll(edges, 1, 0)).sum(1) == pytest.approx(0, abs=1e-9)
+    assert shapely.Polygon(corners).area == pytest.approx(whole.area)
+
+
+@settings(max_examples=10)
+@given(st.integers(0, 10**6), st.sampled_from(["manhattan", "box"]))
+def test_a_square_shape_has_only_right_angles_even_where_rooms_overlap(seed, shape):
+    rng = np.random.default_rng(seed)
+    beside = np.array(CUT_CORNER) * -1 + (shift := rng.uniform((5.3, -1), (6.2, 2)))
+    seen = stations(layout_of(CUT_CORNER), IN_THE_BOX[:3] + rng.normal(0, 10 ** rng.uniform(-6, -1), (3, 2)))
+    seen.append(station(layout_of(beside), shift))
+    for room in home.plan_of(Reconstruction((Component(tuple(seen)),)), shape).rooms:
+        edges = room.layout.edges
+        assert (edges * np.roll(edges, 1, 0)).sum(1) == pytest.approx(0, abs=1e-6)
+
+
+def test_loose_rooms_lie_beside_the_plan_with_their_places_and_a_guess_can_be_undone():
+    def box_at(x, y, placement):
+        return replace(station(layout_of(np.add(BOX, (x, y))), (x, y), 0.3), placement=placement)
+
+    sure, guessed = box_at(0, 0, "matched"), box_at(5.12, 0, "guessed")
+    likely, unknown = box_at(1, 1, "loose"), box_at(2, 2, "loose")
+    places = Candidate(Similarity(shift=(-1, 3.12)), 0.6), Candidate(Similarity(np.pi, (1, -2.12)), 0.3)
+    components = (
+        Component((sure, guessed), guesses=(Guess((guessed.photo,), 0.9),)),
+        Component((likely,), reason="it could be in two places", candidates=places),
+        Component((unknown,), reason="it shares too little"),
+    )
+    plan = home.plan_of(Reconstruction(components))
+    room_of = {room.photo: room for room in plan.rooms}
+    assert [room.placement for room in plan.rooms[2:]] == ["loose"] * 2
+    assert [each.photo for each in plan.unplaced] == [likely.photo, unknown.photo]
+    assert (plan.area, plan.loose_area, len(plan.cameras)) == pytest.approx((40, 40, 4), rel=0.01)
+    assert all(
+        shapely.Polygon(a.floor).distance(shapely.Polygon(b.floor)) > 1
+        for a, b in product(plan.rooms[:3], plan.rooms[3:])
+    )
+    guess, loose, lost = plan.groups
+    assert (guess.rooms, guess.probability, lost.suggestions) == ((room_of[guessed.photo].id,), 0.9, ())
+    assert room_of[guessed.photo].placement == "guessed"
+    at = room_of[likely.photo].cameras[0].position[:2]
+    assert np.array([each.move(at) for each in loose.suggestions]) == pytest.approx(
+        np.array([(0, 4.12), (0, -3.12)]), abs=0.01
+    )
 
 
 def test_each_opening_is_reported_once(box):
@@ -146,6 +208,8 @@ def test_a_home_has_its_rooms_apart_and_each_door_once():
     for at, index in zip(survey.stations, storey.room_of, strict=True):
         assert iou(rooms[index].floor, truth.rooms[at.room].floor) > 0.9
     assert not any(shapely.Polygon(a.floor).intersects(shapely.Polygon(b.floor)) for a, b in combinations(rooms, 2))
+    ids = [opening.id for room in rooms for opening in room.layout.openings]
+    assert len(set(ids)) == len(fabric_of(rooms).apertures)
     shared = [sum(len(hole.walls) == 2 for hole in fabric_of(each).apertures) for each in (rooms, truth.rooms)]
     assert shared[0] == shared[1] >= 4
 

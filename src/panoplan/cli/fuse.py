@@ -74,6 +74,7 @@ def fuse(
         *(f"Room {n}: {text}" for n, room in enumerate(plan.rooms) for text in room.warnings),
     ):
         say(f"warning: {warning}")
-    say(f"Placed {len(plan.cameras)} of {counted(len(plan.cameras) + len(plan.unplaced), 'photo')}.")
+    placed = sum(camera.placement != "loose" for camera in plan.cameras)
+    say(f"Placed {placed} of {counted(placed + len(plan.unplaced), 'photo')}.")
     say(f"Wrote {', '.join(map(str, files[:4]))}" + f" and {len(files) - 4} more" * (len(files) > 4))
     raise Exit(1 if plan.unplaced else 0)

@@ -6,18 +6,23 @@ from pathlib import Path
 
 import numpy as np
 
+from panoplan.fusion.aside import set_aside
+from panoplan.fusion.building import as_building
 from panoplan.fusion.outline import main_axis
 from panoplan.fusion.scaling import scaled_plan
-from panoplan.fusion.storey import Storey, fuse_storey
+from panoplan.fusion.storey import fuse_storey, rooms_of
 from panoplan.geometry.lengths import KnownLength
 from panoplan.geometry.similarity import Similarity
-from panoplan.inference.measuring import UNEVEN_CEILING
-from panoplan.inference.uncertainty import MIN_SIZE_SIGMA, calibrated, estimated_scale_sigma
+from panoplan.inference.uncertainty import MIN_SIZE_SIGMA, estimated_scale_sigma
 from panoplan.inference.walls import Shape
-from panoplan.plan.camera import Camera
-from panoplan.plan.plan import Plan, Unplaced
+from panoplan.plan.camera import Placement
+from panoplan.plan.plan import Group, Plan, Storey, Suggestion, Unplaced
+from panoplan.plan.ranges import uncertainty_of
 from panoplan.plan.room import Room
-from panoplan.registration.reconstruction import Reconstruction
+from panoplan.registration.reconstruction import Candidate, Component, Reconstruction
+
+MAX_SUGGESTIONS = 3
+SUREST_FIRST: tuple[Placement, ...] = "given", "matched", "guessed"
 
 
 def plan_of(
@@ -27,37 +32,86 @@ def plan_of(
     own: Mapping[Path, Sequence[KnownLength]] | None = None,
 ) -> Plan:
     """`known` lengths are of the plan, and `own` are by photo."""
-    views = (reconstruction if reconstruction.given else _on_axes(reconstruction)).main().views
-    storey = fuse_storey(views, shape)
-    unplaced = (Unplaced(v.photo, each.reason) for each in reconstruction.components if each.loose for v in each.views)
-    plan = Plan(tuple(rooms_of(storey, reconstruction.metric)), tuple(unplaced), reconstruction.warnings)
-    return scaled_plan(plan, storey.views, shape, known, own)
-
-
-def rooms_of(storey: Storey, metric: bool = False) -> Iterator[Room]:
-    """At the scale of its poses, and with no ranges yet."""
-    scale = float(np.median([estimated_scale_sigma(view.estimate) for view in storey.views]))
-    for index, fit in enumerate(storey.rooms):
-        inside = {order: view for order, view in enumerate(storey.views) if storey.room_of[order] == index}
-        estimates = [view.estimate for view in inside.values() or storey.views]
-        estimates.sort(key=lambda each: float(np.median(each.boundary.floor_sigma)))
-        uncertainty = replace(calibrated(fit, estimates[(len(estimates) - 1) // 2]), scale=scale)
-        cameras = (
-            Camera(v.photo, v.pose.position, v.pose.photo_to_world @ v.photo_to_level, None, v.placement, order)
-            for order, v in inside.items()
-        )
-        yield Room.exact(
-            fit.layout,
-            seen=tuple(fit.seen.tolist()),
-            cameras=tuple(cameras),
-            uncertainty=replace(uncertainty, scale=MIN_SIZE_SIGMA, source="poses") if metric else uncertainty,
-            flat_ceiling=fit.flat_ceiling,
-            warnings=() if fit.flat_ceiling else (UNEVEN_CEILING,),
-        )
+    reconstruction = _on_axes(reconstruction)
+    plan = _drafted(reconstruction, shape)
+    plan = as_building(plan)
+    plan = set_aside(plan)
+    return scaled_plan(plan, list(reconstruction.views), shape, known, own)
 
 
 def _on_axes(reconstruction: Reconstruction) -> Reconstruction:
-    """With its main walls along the axes, and the origin below its first photo."""
-    views = reconstruction.main().views
-    turn = -main_axis(views)
-    return reconstruction.moved(Similarity(turn, Similarity(turn).point(-views[0].place)))
+    """Unless poses were given, each storey's main walls run along the axes, and its origin is below its first photo.
+
+    A loose component goes to its likeliest place.
+    """
+    for storey in range(0 if reconstruction.given else len(reconstruction.elevations)):
+        reconstruction = reconstruction.moved(_to_axes(reconstruction.main(storey)), storey)
+    components = (
+        each.moved(each.candidates[0].motion if each.candidates else _to_axes(each)) if each.loose else each
+        for each in reconstruction.components
+    )
+    return replace(reconstruction, components=tuple(components))
+
+
+def _to_axes(component: Component) -> Similarity:
+    turn = -main_axis(component.views)
+    return Similarity(turn, Similarity(turn).point(-component.views[0].place))
+
+
+def _drafted(reconstruction: Reconstruction, shape: Shape) -> Plan:
+    """Every component's rooms, at the scale of its poses. The placed ones come first, and of those the largest."""
+    components, scale = reconstruction.components, _scale_of(reconstruction)
+    rooms = [(each, room) for each in components for room in rooms_of(fuse_storey(each.views, shape))]
+    rooms.sort(key=lambda pair: (pair[0].loose, -pair[1].area))
+    plan = Plan(
+        rooms=tuple(_placed(room, component, *scale) for component, room in rooms),
+        unplaced=tuple(Unplaced(view.photo, each.reason) for each in components if each.loose for view in each.views),
+        warnings=reconstruction.warnings,
+        storeys=tuple(Storey(elevation=elevation) for elevation in reconstruction.elevations),
+    )
+    groups = (
+        group
+        for each in components
+        for group in _groups(each, [room for (its, _), room in zip(rooms, plan.rooms, strict=True) if its is each])
+    )
+    order = {view.photo: index for index, view in enumerate(reconstruction.views)}
+    return replace(plan, groups=tuple(groups)).with_cameras(sorted(plan.cameras, key=lambda each: order[each.photo]))
+
+
+def _scale_of(reconstruction: Reconstruction) -> tuple[float, bool]:
+    """The sigma of its logarithm, and whether it is that of given poses."""
+    estimated = np.median([estimated_scale_sigma(view.estimate) for view in reconstruction.views])
+    return (MIN_SIZE_SIGMA, True) if reconstruction.metric else (float(estimated), False)
+
+
+def _placed(room: Room, component: Component, scale_sigma: float, metric: bool) -> Room:
+    """A room is as sure of its place as the surest of its photos."""
+    placements = {camera.placement for camera in room.cameras}
+    placement: Placement = next((each for each in SUREST_FIRST if each in placements), "guessed")
+    return replace(
+        room,
+        storey=component.storey,
+        placement="loose" if component.loose else placement,
+        uncertainty=replace(uncertainty_of(room), scale=scale_sigma, source="poses" if metric else "estimated"),
+    )
+
+
+def _groups(component: Component, rooms: Sequence[Room]) -> Iterator[Group]:
+    if component.loose:
+        yield Group(tuple(room.id for room in rooms), 0.0, _suggestions(component.candidates, rooms, component.storey))
+    for guess in component.guesses:
+        guessed = [room for room in rooms if room.placement == "guessed" and room.photo in guess.photos]
+        if guessed:
+            suggestions = _suggestions(guess.candidates, guessed, component.storey)
+            yield Group(tuple(room.id for room in guessed), guess.probability, suggestions)
+
+
+def _suggestions(candidates: Sequence[Candidate], rooms: Sequence[Room], storey: int) -> tuple[Suggestion, ...]:
+    """They turn and move the rooms about their middle, and leave their size."""
+    middle = np.vstack([room.floor for room in rooms]).mean(0)
+
+    def rigid(motion: Similarity) -> Similarity:
+        x, y = (motion(middle) - Similarity(motion.turn)(middle)).tolist()
+        return Similarity(motion.turn, (x, y))
+
+    return tuple(Suggestion(rigid(each.motion), each.probability, storey) for each in candidates[:MAX_SUGGESTIONS])

@@ -8,8 +8,7 @@ import numpy as np
 import shapely
 from shapely.geometry.base import BaseGeometry
 
-from panoplan.fusion.outline import corners_of
-from panoplan.fusion.walls import shifted
+from panoplan.fusion.polygons import corners_of, shifted
 from panoplan.geometry.arrays import Floats
 from panoplan.geometry.layout import Layout, Opening
 from panoplan.plan.fabric import MAX_THICKNESS, MIN_THICKNESS, polygons_in, wall_axes
@@ -62,7 +61,7 @@ def parted(floors: Sequence[Floats], sigmas: Sequence[Floats]) -> list[Floats | 
             if not parts:
                 kept.append(None)
                 continue
-            floor = corners_of(max(parts, key=lambda part: part.area), MIN_THICKNESS / 2)
+            floor = corners_of(max(parts, key=lambda part: part.area))
         kept.append(floor)
         taken |= shapely.Polygon(floor)
     return kept
@@ -84,7 +83,7 @@ def with_shared_doors(layouts: Sequence[Layout]) -> list[Layout]:
             start, end, top = np.mean([(o.start, o.end, o.top) for *_, o in same if o.kind != "window"], 0).tolist()
             top = min(top, layouts[one].ceiling_height, layouts[other].ceiling_height)
             kind = "door" if any(seen.kind == "door" for *_, seen in same) else door.kind
-            shared = Opening(kind, wall, max(start, party.span[0]), min(end, party.span[1]), 0.0, top)
+            shared = Opening(kind, wall, max(start, party.span[0]), min(end, party.span[1]), 0.0, top, door.id)
             openings[one].append(shared)
             openings[other].append(_mirrored(shared, party, back))
     return [

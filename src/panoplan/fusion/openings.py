@@ -41,7 +41,7 @@ def fuse_openings(layout: Layout, views: Sequence[View]) -> tuple[Opening, ...]:
         opening = Opening(kind, first.wall, start, end, bottom if kind == "window" else 0.0, top)
         if all(_shared(opening, other) < 0.2 for other in fused):
             fused.append(opening)
-    return tuple(fused)
+    return tuple(sorted(fused, key=lambda opening: (opening.wall, opening.start)))
 
 
 def _shared(one: Opening, other: Opening) -> float:

@@ -13,6 +13,7 @@ from scipy import sparse
 from scipy.sparse.csgraph import breadth_first_order, maximum_flow
 from shapely.geometry.base import BaseGeometry
 
+from panoplan.fusion.polygons import corners_of
 from panoplan.geometry.arrays import Flags, Floats
 from panoplan.geometry.layout import Layout
 from panoplan.geometry.sphere import wrap
@@ -74,12 +75,6 @@ def fuse_outline(views: Sequence[View], axis: float, within: BaseGeometry, slant
     inside = _cheapest_cut(gains, *_edge_prices(cells, walls))
     parts = polygons_in(shapely.union_all(cells[inside if inside.any() else [gains.argmax()]]))
     return corners_of(max(parts, key=lambda part: part.area))
-
-
-def corners_of(polygon: shapely.Polygon, tolerance: float = 1e-4) -> Floats:
-    """Counter-clockwise, without holes or corners that do not turn."""
-    plain = shapely.orient_polygons(shapely.Polygon(polygon.exterior).simplify(tolerance))
-    return shapely.get_coordinates(plain)[:-1]
 
 
 def _walls_of(views: Sequence[View]) -> _Walls:

@@ -9,8 +9,9 @@ import shapely
 from shapely.geometry.base import BaseGeometry
 
 from panoplan.fusion.openings import fuse_openings
-from panoplan.fusion.outline import corners_of, fuse_outline, main_axis
-from panoplan.fusion.walls import SHARED_ERROR, read_walls, shifted, shifts_by_landmarks
+from panoplan.fusion.outline import fuse_outline, main_axis
+from panoplan.fusion.polygons import corners_of, shifted
+from panoplan.fusion.walls import SHARED_ERROR, read_walls, shifts_by_landmarks
 from panoplan.geometry.arrays import Floats
 from panoplan.geometry.boundary import Boundary
 from panoplan.geometry.layout import Layout
@@ -57,7 +58,7 @@ def draft_room(views: Sequence[View], shape: Shape, axis: float, within: BaseGeo
     if shape == "raw":
         seen = shapely.union_all([shapely.Polygon(view.floor).buffer(0) for view in outlines]) & within
         largest = max(polygons_in(seen) or [shapely.Polygon(outlines[0].floor)], key=lambda part: part.area)
-        floor = corners_of(largest, RAW_TOLERANCE)
+        floor = corners_of(largest.simplify(RAW_TOLERANCE))
         draft = _settled(floor, witnesses, views)
         return replace(draft, layout=replace(draft.layout, floor=floor))
 

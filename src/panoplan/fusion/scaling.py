@@ -7,6 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
+from panoplan.geometry.arrays import Floats
 from panoplan.geometry.lengths import KnownLength
 from panoplan.geometry.pose import heading_of
 from panoplan.geometry.similarity import Similarity
@@ -85,11 +86,15 @@ def _median_height(
         for photo, own in factors.items()
         if abs(np.log(own / factor)) > np.log(MAX_DISCORD)
     ]
-    return KnownLength("camera_height", float(factor * np.median([each.position[2] for each in cameras]))), warnings[:5]
+    return KnownLength("camera_height", float(factor * np.median(_placed_heights(cameras)))), warnings[:5]
+
+
+def _placed_heights(cameras: Sequence[Camera]) -> Floats:
+    return np.array([camera.position[2] for camera in cameras if camera.placement != "loose"])
 
 
 def _uneven(plan: Plan) -> Iterator[Notice]:
-    heights = np.array([camera.position[2] for camera in plan.cameras])
+    heights = _placed_heights(plan.cameras)
     if heights.max() > ONE_TRIPOD * heights.min():
         yield Notice(
             f"The cameras stand from {heights.min():.2f} to {heights.max():.2f} m high: the given height was taken as "

@@ -1,21 +1,25 @@
 """From the placed photos of one storey to its rooms, before they are scaled."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
 import shapely
 from shapely.geometry.base import BaseGeometry
 
-from panoplan.fusion.neighbours import parted, with_shared_doors
+from panoplan.fusion.neighbours import parted
 from panoplan.fusion.openings import fuse_openings
 from panoplan.fusion.outline import main_axis
 from panoplan.fusion.room import Draft, draft_room
 from panoplan.fusion.walls import read_walls
 from panoplan.geometry.arrays import Floats
+from panoplan.inference.measuring import UNEVEN_CEILING
+from panoplan.inference.uncertainty import calibrated
 from panoplan.inference.walls import Shape, WallFit
 from panoplan.multiview.grouping import MARGIN, RoomViews, group_rooms
 from panoplan.multiview.views import Views
+from panoplan.plan.camera import Camera
+from panoplan.plan.room import Room
 from panoplan.registration.view import View
 from panoplan.runtime.cache import cached
 
@@ -46,11 +50,29 @@ def fuse_storey(views: Sequence[View], shape: Shape = "auto") -> Storey:
     floors = parted([draft.layout.floor for draft in drafts], [draft.wall_sigmas for draft in drafts])
     fits = [_finished(floor, draft) for floor, draft in zip(floors, drafts, strict=True) if floor is not None]
     fits.sort(key=lambda fit: -fit.layout.area)
-    layouts = with_shared_doors([fit.layout for fit in fits])
     cameras = shapely.points(np.array([view.place for view in refined])[:, None])
-    room_of = shapely.distance(cameras, [shapely.Polygon(layout.floor) for layout in layouts]).argmin(1)
-    rooms = (replace(fit, layout=layout) for fit, layout in zip(fits, layouts, strict=True))
-    return Storey(tuple(rooms), tuple(refined), tuple(room_of.tolist()))
+    room_of = shapely.distance(cameras, [shapely.Polygon(fit.layout.floor) for fit in fits]).argmin(1)
+    return Storey(tuple(fits), tuple(refined), tuple(room_of.tolist()))
+
+
+def rooms_of(storey: Storey) -> Iterator[Room]:
+    """At the scale of its poses, and with no ranges yet."""
+    for index, fit in enumerate(storey.rooms):
+        inside = [view for view, room in zip(storey.views, storey.room_of, strict=True) if room == index]
+        estimates = [view.estimate for view in inside or storey.views]
+        estimates.sort(key=lambda each: float(np.median(each.boundary.floor_sigma)))
+        cameras = (
+            Camera(view.photo, view.pose.position, view.pose.photo_to_world @ view.photo_to_level, None, view.placement)
+            for view in inside
+        )
+        yield Room.exact(
+            fit.layout,
+            seen=tuple(fit.seen.tolist()),
+            cameras=tuple(cameras),
+            uncertainty=calibrated(fit, estimates[(len(estimates) - 1) // 2]),
+            flat_ceiling=fit.flat_ceiling,
+            warnings=() if fit.flat_ceiling else (UNEVEN_CEILING,),
+        )
 
 
 def _space_for(group: RoomViews, groups: Sequence[RoomViews]) -> BaseGeometry:

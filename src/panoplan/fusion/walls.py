@@ -7,7 +7,7 @@ import numpy as np
 import shapely
 
 from panoplan.geometry.arrays import Flags, Floats
-from panoplan.geometry.layout import Layout, cross
+from panoplan.geometry.layout import Layout
 from panoplan.inference.walls.evidence import Evidence
 from panoplan.inference.walls.uncertainty import wall_sigmas
 from panoplan.plan.fabric import wall_axes
@@ -89,22 +89,3 @@ def shifts_by_landmarks(layout: Layout, sigmas: Floats, size_sigma: float, marks
     overhead = marks[np.flatnonzero(shapely.contains_xy(room.buffer(CLEAR), *flat.T))]
     shifts *= shifts**2 / (shifts**2 + PLAIN_SHIFT**2)
     return shifts, surface_shift(overhead, np.array([0.0, 0, 1]), layout.ceiling_height, sigmas[-1])
-
-
-def shifted(floor: Floats, shifts: Floats) -> Floats:
-    """With each wall moved out along its normal. A wall stays where moving it would fold the floor."""
-    layout, shifts = Layout(floor, 1, 2), shifts.copy()
-    along, out = wall_axes(layout)
-    before = np.roll(out, 1, 0)
-    sine = cross(before, out)[:, None]
-    for _ in floor:
-        mitres = (np.roll(shifts, 1)[:, None] * out - shifts[:, None] * before)[:, ::-1] * (1, -1)
-        straight = np.abs(sine) < 0.2
-        corners = floor + np.where(
-            straight, out * (shifts + np.roll(shifts, 1))[:, None] / 2, mitres / np.where(straight, 1, sine)
-        )
-        folded = ((np.roll(corners, -1, 0) - corners) * along).sum(1) < np.minimum(layout.wall_lengths / 2, 0.03)
-        if not folded.any():
-            return corners if shapely.Polygon(corners).is_valid else floor
-        shifts[np.roll(folded, 1) | np.roll(folded, -1)] = 0
-    return floor

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from pathlib import Path
 from typing import Self
 
 import numpy as np
@@ -19,10 +20,19 @@ def moved_pose(pose: Pose, by: Similarity) -> Pose:
 
 @dataclass(frozen=True, eq=False)
 class Candidate:
-    """A place where a loose component may belong."""
+    """A place where a loose component may belong, or another place for a guess."""
 
-    motion: Similarity  # from its own frame to that of its storey's main component
+    motion: Similarity  # from the frame that its views are in to that of their storey's main component
     probability: float
+
+
+@dataclass(frozen=True, eq=False)
+class Guess:
+    """Views of a main component that fit each other, and whose place in it is only likely."""
+
+    photos: tuple[Path, ...]
+    probability: float
+    candidates: tuple[Candidate, ...] = ()  # the likeliest first
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,6 +43,7 @@ class Component:
     storey: int = 0
     reason: str = ""  # why it is loose
     candidates: tuple[Candidate, ...] = ()  # the likeliest first
+    guesses: tuple[Guess, ...] = ()  # which hold all its guessed views
 
     @property
     def loose(self) -> bool:
@@ -40,7 +51,16 @@ class Component:
 
     def moved(self, motion: Similarity) -> Self:
         """For a main component: its loose ones' candidates must follow it, as in `Reconstruction.moved`."""
-        return replace(self, views=tuple(replace(view, pose=moved_pose(view.pose, motion)) for view in self.views))
+        back = motion.inverse()
+        return replace(
+            self,
+            views=tuple(replace(view, pose=moved_pose(view.pose, motion)) for view in self.views),
+            candidates=tuple(replace(each, motion=each.motion @ back) for each in self.candidates),
+            guesses=tuple(
+                replace(guess, candidates=tuple(replace(c, motion=motion @ c.motion @ back) for c in guess.candidates))
+                for guess in self.guesses
+            ),
+        )
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,0 +1,52 @@
+"""Draw the rooms whose place is unknown beside their storey."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from panoplan.geometry.arrays import Floats
+from panoplan.geometry.similarity import Similarity
+from panoplan.plan.plan import Group, Plan
+
+GAP = 1.5  # metres, which leaves room for dimensions and cannot be taken for a wall
+
+
+def loose_groups(plan: Plan) -> Iterator[tuple[Group, list[int]]]:
+    """Each with its rooms' indices."""
+    loose = {room.id: index for index, room in enumerate(plan.rooms) if room.placement == "loose"}
+    for group in plan.groups:
+        if members := [loose[id] for id in group.rooms if id in loose]:
+            yield group, members
+
+
+def set_aside(plan: Plan) -> Plan:
+    """With each loose group clear of all else. Its suggestions still lead to the same places."""
+    rooms, groups = list(plan.rooms), {group.rooms: group for group in plan.groups}
+    for storey in range(len(plan.storeys)):
+        loose = [each for each in loose_groups(plan) if plan.rooms[each[1][0]].storey == storey]
+        placed = [room.floor for room in plan.rooms if room.storey == storey and room.placement != "loose"]
+        boxes = [_box([plan.rooms[index].floor for index in members]) for _, members in loose]
+        for (group, members), move in zip(loose, _shelved(boxes, _box(placed or [np.zeros((1, 2))])), strict=True):
+            for index in members:
+                rooms[index] = rooms[index].moved(move)
+            suggestions = (replace(each, move=each.move @ move.inverse()) for each in group.suggestions)
+            groups[group.rooms] = replace(group, suggestions=tuple(suggestions))
+    return replace(plan, rooms=tuple(rooms), groups=tuple(groups.values()))
+
+
+def _box(floors: Sequence[Floats]) -> Floats:
+    corners = np.vstack(floors)
+    return np.array([corners.min(0), corners.max(0)])
+
+
+def _shelved(boxes: Sequence[Floats], beside: Floats) -> Iterator[Similarity]:
+    """In columns to the right of a box, from its top down. A crowd of them makes about a square."""
+    sizes = [np.ptp(box, axis=0) for box in boxes]
+    depth = max(np.ptp(beside[:, 1]), np.sqrt(sum(np.prod(size + GAP) for size in sizes)))
+    left, right, used = beside[1, 0] + GAP, beside[1, 0] + GAP, 0.0
+    for box, (width, height) in zip(boxes, sizes, strict=True):
+        if used and used + height > depth:
+            left, used = right + GAP, 0.0
+        yield Similarity(shift=(float(left - box[0, 0]), float(beside[1, 1] - used - box[1, 1])))
+        right, used = max(right, left + width), used + height + GAP
