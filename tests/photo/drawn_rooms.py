@@ -1,7 +1,8 @@
-"""Simple panoramas whose geometry is known exactly."""
+"""Simple panoramas whose geometry is known exactly, and files with tags to hold them."""
 
 import cv2
 import numpy as np
+from PIL import Image, PngImagePlugin
 
 from panoplan.geometry.layout import Layout
 from panoplan.geometry.sphere import angles_of, column_longitudes, column_of, row_latitudes, row_of
@@ -46,3 +47,31 @@ def wireframe(edges, room_to_photo=None, width=1024):
 
 def whole(pixels):
     return Panorama(pixels, np.ones(pixels.shape[:2], bool))
+
+
+def save(path, picture, xmp=None, **options):
+    if xmp:
+        text = PngImagePlugin.PngInfo()
+        text.add_itxt("XML:com.adobe.xmp", xmp)
+        options |= {"xmp": xmp.encode(), "pnginfo": text, "tiffinfo": {700: xmp.encode()}}
+    (picture if isinstance(picture, Image.Image) else Image.fromarray(picture)).save(path, **options)
+    return path
+
+
+def gpano(width, height, full_width, left, top, *, elements=False, **more):
+    tags = {
+        "CroppedAreaImageWidthPixels": width,
+        "CroppedAreaImageHeightPixels": height,
+        "FullPanoWidthPixels": full_width,
+        "FullPanoHeightPixels": full_width // 2,
+        "CroppedAreaLeftPixels": left,
+        "CroppedAreaTopPixels": top,
+    } | more
+    attributes = "" if elements else " ".join(f'GPano:{name}="{value}"' for name, value in tags.items())
+    children = "".join(f"<GPano:{name}>{value}</GPano:{name}>" for name, value in tags.items()) if elements else ""
+    return (
+        '<?xpacket begin="\ufeff" id="W5M0MpCehiHzreSzNTczkc9d"?><x:xmpmeta xmlns:x="adobe:ns:meta/">'
+        '<rdf:RDF xmlns:rdf="http://www.w3.org/1999/02/22-rdf-syntax-ns#">'
+        f'<rdf:Description xmlns:GPano="http://ns.google.com/photos/1.0/panorama/" {attributes}>{children}'
+        '</rdf:Description></rdf:RDF></x:xmpmeta><?xpacket end="w"?>'
+    )

@@ -1,48 +1,27 @@
+import io
+import math
 import struct
+import subprocess
+import sys
 import zlib
+from datetime import datetime
 
 import cv2
 import numpy as np
 import pytest
-from photo.drawn_rooms import room_edges, shaded_room, wireframe
-from PIL import ExifTags, Image, PngImagePlugin
+from photo.drawn_rooms import gpano, room_edges, save, shaded_room, wireframe
+from PIL import ExifTags, Image
 
 from panoplan.errors import NoRoomError, PhotoError
+from panoplan.photo.decode import decode
 from panoplan.photo.open import open_panorama
+from panoplan.photo.pillow import stored_size
 
 pytestmark = pytest.mark.filterwarnings("error")
 
 ROOM = shaded_room(512)
 GREY = np.array(Image.fromarray(ROOM).convert("L"))
 SUFFIXES = [".jpg", ".png", ".tif", ".webp"]
-
-
-def save(path, picture, xmp=None, **options):
-    if xmp:
-        text = PngImagePlugin.PngInfo()
-        text.add_itxt("XML:com.adobe.xmp", xmp)
-        options |= {"xmp": xmp.encode(), "pnginfo": text, "tiffinfo": {700: xmp.encode()}}
-    (picture if isinstance(picture, Image.Image) else Image.fromarray(picture)).save(path, **options)
-    return path
-
-
-def gpano(width, height, full_width, left, top, *, elements=False, **more):
-    tags = {
-        "CroppedAreaImageWidthPixels": width,
-        "CroppedAreaImageHeightPixels": height,
-        "FullPanoWidthPixels": full_width,
-        "FullPanoHeightPixels": full_width // 2,
-        "CroppedAreaLeftPixels": left,
-        "CroppedAreaTopPixels": top,
-    } | more
-    attributes = "" if elements else " ".join(f'GPano:{name}="{value}"' for name, value in tags.items())
-    children = "".join(f"<GPano:{name}>{value}</GPano:{name}>" for name, value in tags.items()) if elements else ""
-    return (
-        '<?xpacket begin="\ufeff" id="W5M0MpCehiHzreSzNTczkc9d"?><x:xmpmeta xmlns:x="adobe:ns:meta/">'
-        '<rdf:RDF xmlns:rdf="http://www.w3.org/1999/02/22-rdf-syntax-ns#">'
-        f'<rdf:Description xmlns:GPano="http://ns.google.com/photos/1.0/panorama/" {attributes}>{children}'
-        '</rdf:Description></rdf:RDF></x:xmpmeta><?xpacket end="w"?>'
-    )
 
 
 def difference(path, expected=ROOM):
@@ -127,16 +106,56 @@ def test_odd_sizes_keep_their_geometry(tmp_path, suffix, size):
 
 
 def test_fine_stripes_do_not_alias(tmp_path):
-    stripes = 30 * np.sin(np.arange(2560) * 2 * np.pi / 5.5)
+    stripes = 30 * np.sin(np.arange(2560) * 2 * np.pi / 5.5) * np.hanning(1280)[:, None]
     striped = np.array(Image.fromarray(GREY // 2 + 60).resize((2560, 1280))) + stripes
     assert difference(save(tmp_path / "a.png", np.rint(striped).astype(np.uint8)), GREY // 2 + 60) < 1
 
 
-def test_134_megapixels_open_with_no_warning(tmp_path):
-    limit = Image.MAX_IMAGE_PIXELS
-    huge = Image.fromarray(GREY).resize((16384, 8192), Image.Resampling.NEAREST)
-    assert difference(save(tmp_path / "a.jpg", huge), GREY) < 1
+def grey_jpeg(width, height, **options):
+    """ROOM's brightness, and then as much grey as makes up the size: a decoder fills in what a scan leaves out."""
+    content = io.BytesIO()
+    Image.fromarray(GREY).resize((width, 16)).save(content, "JPEG", **options)
+    return content.getvalue().replace(struct.pack(">BHH", 8, 16, width), struct.pack(">BHH", 8, height, width), 1)
+
+
+def test_a_jpeg_opens_up_to_the_stated_limit_with_no_warning(tmp_path):
+    limit, path = Image.MAX_IMAGE_PIXELS, tmp_path / "a.jpg"
+    path.write_bytes(grey_jpeg(24480, 12240))
+    assert decode(path, 512).size == stored_size(path) == (24480, 12240)
+    path.write_bytes(grey_jpeg(24600, 12300))
+    with pytest.raises(PhotoError, match=r"too large.*300 megapixels"):
+        open_panorama(path)
     assert limit == Image.MAX_IMAGE_PIXELS
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="it sets Linux's limit on memory")
+def test_running_out_of_memory_is_not_called_damage(tmp_path):
+    (tmp_path / "a.jpg").write_bytes(grey_jpeg(16384, 8192, progressive=True))
+    program = """
+import pathlib, resource, sys
+from panoplan.photo.open import open_panorama
+room = int(pathlib.Path("/proc/self/statm").read_text().split()[0]) * resource.getpagesize() + 10**8
+resource.setrlimit(resource.RLIMIT_AS, (room, room))
+open_panorama(pathlib.Path(sys.argv[1]))
+"""
+    errors = subprocess.run([sys.executable, "-c", program, tmp_path / "a.jpg"], capture_output=True, text=True).stderr
+    assert "too large for the memory" in errors.splitlines()[-1]
+
+
+def test_a_small_photo_may_keep_its_size(tmp_path):
+    path = save(tmp_path / "a.png", ROOM)
+    assert [open_panorama(path, width, enlarge=False).pixels.shape[1] for width in (256, 8192)] == [256, 512]
+
+
+def test_the_compass_and_the_clock_are_read(tmp_path):
+    exif = Image.Exif()
+    exif.get_ifd(ExifTags.IFD.GPSInfo)[ExifTags.GPS.GPSImgDirection] = 90.0
+    exif.get_ifd(ExifTags.IFD.Exif)[ExifTags.Base.DateTimeOriginal] = "2024:05:03 14:07:09"
+    panorama = open_panorama(save(tmp_path / "a.jpg", ROOM, exif=exif))
+    assert (panorama.compass, panorama.taken) == (math.pi / 2, datetime(2024, 5, 3, 14, 7, 9))
+    for heading, compass in (-180, math.pi), ("nan", None):
+        panorama = open_panorama(save(tmp_path / "a.jpg", ROOM, gpano(512, 256, 512, 0, 0, PoseHeadingDegrees=heading)))
+        assert (panorama.compass, panorama.taken) == (compass, None)
 
 
 def test_a_picture_beyond_the_limit_is_refused_by_its_header(tmp_path):
@@ -197,7 +216,7 @@ def test_a_whole_picture_outweighs_its_tags(tmp_path, tags):
         (ROOM[:, :341], None, "not a 360° panorama"),
         (ROOM[:1, :1], None, "not a 360° panorama"),
         (ROOM[64:192], gpano(512, 256, 512, 0, 0), "tags do not fit"),
-        (ROOM[64:192], gpano(512, 128, 512, 0, -64, ProjectionType="cylindrical"), "cylindrical"),
+        (ROOM[96:160], gpano(512, 64, 512, 0, -32, ProjectionType="cylindrical"), "covers too little.*21°"),
         (ROOM[64:192, :256], gpano(256, 128, 512, 0, 64), "covers too little.*180°"),
         (ROOM[:128], gpano(512, 128, 512, 0, 0), "covers too little"),
         (ROOM[::4, ::4], None, "too small"),

@@ -5,7 +5,7 @@ from itertools import count, islice
 
 import pytest
 
-from panoplan.photo.quiet import without_pillow_warnings
+from panoplan.photo.pillow import pillow_settings
 from panoplan.runtime import threads
 from panoplan.runtime.threads import core_count, map_on_cores
 
@@ -55,7 +55,7 @@ def test_an_error_comes_in_its_turn(three_cores):
 
 
 def test_warning_filters_are_put_back_whichever_decoder_finishes_first():
-    before, first, second = list(warnings.filters), without_pillow_warnings(), without_pillow_warnings()
+    before, first, second = list(warnings.filters), pillow_settings(), pillow_settings()
     first.__enter__()
     second.__enter__()
     first.__exit__(None, None, None)

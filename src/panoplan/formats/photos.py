@@ -9,7 +9,6 @@ from typing import Any, TypeVar, cast
 from panoplan.errors import PhotoError
 from panoplan.formats.reading import sha256_of
 from panoplan.geometry.arrays import Pixels
-from panoplan.photo.decode import decode
 from panoplan.photo.find import find_photos
 from panoplan.photo.open import open_panorama
 from panoplan.plan.camera import Camera
@@ -54,8 +53,7 @@ class Photos(Sequence[Pixels]):
             cure = "give the folder that holds it, with --photos"
             raise PhotoError(f"its photo {camera.photo} has moved or changed: {cure}")
         try:
-            own = self.width if self.enlarged else max(decode(camera.photo, 64).size[0], 1024) // 2 * 2
-            return open_panorama(camera.photo, min(self.width, own)).pixels
+            return open_panorama(camera.photo, self.width, enlarge=self.enlarged).pixels
         except PhotoError as error:
             raise PhotoError(f"its photo {camera.photo}: {error}") from None
 

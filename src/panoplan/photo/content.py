@@ -7,16 +7,14 @@ from panoplan.geometry.arrays import Pixels
 
 
 def is_dual_fisheye(pixels: Pixels) -> bool:
-    """Whether the picture is two discs on black, side by side or one above the other.
+    """Whether the picture is two discs on black, side by side, however it is stretched.
 
     Each disc's four corners are compared with the rim beside them. The rim is taken only from rows that the corners
     share, so that black poles darken both.
     """
     grey = cv2.cvtColor(pixels, cv2.COLOR_RGB2GRAY)
     side = 64
-    small = cv2.resize(
-        grey if grey.shape[1] >= grey.shape[0] else grey.T, (2 * side, side), interpolation=cv2.INTER_AREA
-    )
+    small = cv2.resize(grey, (2 * side, side), interpolation=cv2.INTER_AREA)
     y, x = (np.indices((side // 2, side // 2)) + 0.5) / (side // 2)
     radius = np.hypot(x, y)
     outside = (radius > 1.12) & (y < 0.9)

@@ -9,6 +9,7 @@ from itertools import count, takewhile
 from pathlib import Path
 
 from panoplan.photo import suffixes
+from panoplan.photo.faces import cube_files
 
 SYSTEM = "hidden or system"
 OWN_PICTURE = "made by panoplan"
@@ -36,16 +37,17 @@ def find_photos(inputs: Sequence[Path]) -> Found:
     """Search folders to any depth, in order of name.
 
     Whatever should be reported is listed too, for `open_panorama` to refuse with the cause: a missing file, a folder
-    that cannot be read, a picture in a format that is not read.
+    that cannot be read, a picture in a format that is not read. Six cube faces are one photo, listed by its front.
     """
     search = _Search()
     groups = []
     for given in inputs:
         if os.path.isdir(given):  # noqa: PTH112 (`Path.is_dir` raises where a parent cannot be entered)
             paths = search.folder(given)
-            groups.append(_Group(_absolute(given), [Photo(path, _name_within(given, path)) for path in paths]))
-        elif search.is_new(given):
-            groups.append(_Group(_absolute(given).parent, [Photo(given, Path(given.stem))]))
+            groups.append(_Group(_absolute(given), [Photo(path, _name_within(given, named)) for path, named in paths]))
+        else:
+            photos = [Photo(path, Path(_absolute(named).name)) for path, named in search.file(given)]
+            groups.append(_Group(_absolute(given).parent, photos))
     return Found(_told_apart(_with_folder_names(groups)), dict(search.passed_over))
 
 
@@ -60,6 +62,7 @@ class _Group:
 @dataclass
 class _Search:
     seen: set[str] = field(default_factory=set)
+    faces: set[Path] = field(default_factory=set)
     passed_over: Counter[str] = field(default_factory=Counter)
 
     def is_new(self, path: Path) -> bool:
@@ -70,7 +73,18 @@ class _Search:
         self.seen.add(real)
         return True
 
-    def folder(self, root: Path) -> Iterator[Path]:
+    def file(self, path: Path) -> Iterator[tuple[Path, Path]]:
+        """The photo, if it is new, and the path that names it, with no suffix."""
+        if path in self.faces:
+            return
+        named = path.parent / path.stem
+        if cube := cube_files(path):
+            self.faces.update(cube.faces)
+            path, named = cube.faces[0], cube.named
+        if self.is_new(path):
+            yield path, named
+
+    def folder(self, root: Path) -> Iterator[tuple[Path, Path]]:
         folders = [root]
         while folders:
             folder = folders.pop()
@@ -79,7 +93,7 @@ class _Search:
             try:
                 paths = sorted(folder.iterdir(), key=lambda path: (path.is_symlink(), path.name))
             except OSError:
-                yield folder
+                yield folder, folder
                 continue
             subfolders = []
             for path in paths:
@@ -88,8 +102,8 @@ class _Search:
                     self.passed_over[cause] += 1
                 elif is_folder:
                     subfolders.append(path)
-                elif self.is_new(path):
-                    yield path
+                else:
+                    yield from self.file(path)
             folders += reversed(subfolders)
 
 
@@ -110,8 +124,8 @@ def _absolute(path: Path) -> Path:
     return Path(os.path.normpath(path.absolute()))
 
 
-def _name_within(folder: Path, path: Path) -> Path:
-    return path.parent.relative_to(folder) / path.stem if path != folder else Path(_absolute(folder).name)
+def _name_within(folder: Path, named: Path) -> Path:
+    return named.relative_to(folder) if named != folder else Path(_absolute(folder).name)
 
 
 def _key(name: Path) -> str:

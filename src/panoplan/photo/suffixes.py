@@ -1,8 +1,8 @@
 """What a file's suffix says about it. All are in lower case."""
 
-READABLE = frozenset({".jpg", ".jpeg", ".jpe", ".jfif", ".mpo", ".png", ".tif", ".tiff", ".webp"})
+READABLE = frozenset({".jpg", ".jpeg", ".jpe", ".jfif", ".mpo", ".36p", ".png", ".tif", ".tiff", ".webp", ".avif"})
 
-UNREADABLE = frozenset({".avif", ".bmp", ".exr", ".hdr", ".heic", ".heif", ".hif", ".jp2", ".jxl", ".psb", ".psd"})
+UNREADABLE = frozenset({".bmp", ".exr", ".hdr", ".heic", ".heif", ".hif", ".jp2", ".jxl", ".psb", ".psd"})
 
 STITCHING_ADVICE = (
     "stitch it in the camera's own app (Insta360 Studio, RICOH THETA Stitcher, GoPro Player) or in Hugin, "

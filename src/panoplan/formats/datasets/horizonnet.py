@@ -1,13 +1,9 @@
 """HorizonNet's pair of folders, `img/` and `label_cor/`, alone or one for each split."""
 
-import math
-import warnings
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Self
-
-from PIL import Image
 
 from panoplan.errors import FormatError
 from panoplan.formats.datasets.checks import check_plan
@@ -15,7 +11,8 @@ from panoplan.formats.datasets.examples import LEVEL, Annotation, SplitName
 from panoplan.formats.datasets.names import split_of_folder
 from panoplan.formats.label_cor import WIDTH, decode_label_cor
 from panoplan.formats.reading import read_text
-from panoplan.photo.gpano import SHAPE_TOLERANCE
+from panoplan.photo.gpano import has_shape
+from panoplan.photo.pillow import stored_size
 
 PHOTOS, LABELS = "img", "label_cor"
 RELABELLED = "finetune_general"  # photos of the other splits, labelled again as more than boxes
@@ -66,11 +63,9 @@ def _fits(text: str, width: int) -> bool:
 
 
 def _width_of(photo: Path) -> int:
-    try:
-        with warnings.catch_warnings(action="ignore"), Image.open(photo) as image:
-            width, height = image.size
-    except (OSError, ValueError, Image.DecompressionBombError):
-        raise FormatError(f"its photo {photo} cannot be read: copy or export it again") from None
-    if not math.isclose(width / height, 2, rel_tol=SHAPE_TOLERANCE):
+    if not (size := stored_size(photo)):
+        raise FormatError(f"its photo {photo} cannot be read: copy or export it again")
+    width, height = size
+    if not has_shape(size, 2):
         raise FormatError(f"its photo is {width} x {height}, not the whole sphere: label one twice as wide as high")
     return width
