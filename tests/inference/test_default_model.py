@@ -66,6 +66,7 @@ def test_other_colour_modes_give_the_same_room(rendered, tmp_path, mode):
 
 def test_a_picture_of_no_room_is_refused_by_name(tmp_path):
     cells = np.random.default_rng(0).integers(0, 256, (6, 12, 3), np.uint8)
+    cells[:, -1], cells[[0, -1]] = cells[:, 0], 128  # so that it passes for a sphere
     Image.fromarray(cells).resize((1024, 512), Image.Resampling.BICUBIC).save(tmp_path / "blobs.png")
     with pytest.raises(panoplan.NoRoomError, match=r"blobs\.png: no room found"):
         panoplan.measure(tmp_path / "blobs.png")

@@ -9,6 +9,7 @@ from PIL import Image
 from panoplan.api.measuring import DEMO_PHOTO
 from panoplan.errors import PhotoError
 from panoplan.formats.datasets import read_dataset
+from panoplan.formats.reading import sha256_of
 from panoplan.geometry.rotation import about_z
 from panoplan.geometry.sphere import angles_of, column_longitudes
 from panoplan.photo.find import find_photos
@@ -93,6 +94,10 @@ def test_what_is_no_whole_sphere_is_refused_by_its_kind(tmp_path, picture, tags,
         open_panorama(save(tmp_path / "a.jpg", picture, tags))
 
 
+def test_a_photo_that_was_measured_before_can_still_be_shown(tmp_path):
+    assert open_panorama(save(tmp_path / "a.jpg", cylinder(128, 128)), check=False).covered.all()
+
+
 @pytest.mark.parametrize("turn", range(0, 512, 64))
 def test_logos_blank_poles_tilt_and_an_uneven_seam_are_fine(tmp_path, turn):
     picture = np.roll(PHOTO, turn, 1)
@@ -170,6 +175,9 @@ def test_six_files_are_one_photo(tmp_path, pattern, names, name):
     assert [example.photo for example in read_dataset(tmp_path).examples] == [photo.path]
     assert np.abs(open_panorama(photo.path, 512).pixels.astype(int) - PHOTO)[:170].mean() < 5
     assert open_panorama(photo.path, 4096, enlarge=False).pixels.shape == (320, 640, 3)
+    before = sha256_of(photo.path)
+    save(files[5], FACES["u"])
+    assert sha256_of(photo.path) != before
 
 
 @pytest.mark.parametrize("picture", [PHOTO, np.vstack([PHOTO, OTHER_EYE])], ids=["mono", "stereo"])

@@ -167,11 +167,11 @@ def measure_all(
     check_effort(effort)
     check_writable(Path(out))
     found = find_photos([Path(path) for path in ([inputs] if isinstance(inputs, str | os.PathLike) else inputs)])
-    own, unused = lengths_of([photo.path for photo in found.photos], scales)
+    own, unused = lengths_of([photo.path for photo in found.photos], scales, units)
     if any(length.of == "wall" for length in known) and len(found.photos) > 1:
         raise UsageError("a wall's length suits one photo only: for several, give a file of scales")
     return Batch(
-        jobs=tuple((photo, (own[photo.path],) if photo.path in own else known) for photo in found.photos),
+        jobs=tuple((photo, own.get(photo.path, known)) for photo in found.photos),
         passed_over=found.passed_over,
         unused_scales=tuple(unused),
         names=frozenset(str(photo.name).casefold() for photo in found.photos),

@@ -60,11 +60,11 @@ def fuse(
     check_effort(effort)
     photos = _photos_in(inputs)
     rows = read_poses(Path(poses), photos) if poses else {}
-    own, unused = lengths_of(photos, scales)
+    own, unused = lengths_of(photos, scales, units)
     warnings = [f"No photo fits these rows of the scales: {', '.join(unused[:5])}."] if unused else []
     if not known:
         heights = {photo: row.camera_height for photo, row in rows.items() if row.camera_height}
-        own = {photo: KnownLength("camera_height", metres) for photo, metres in heights.items()} | own
+        own = {photo: (KnownLength("camera_height", metres),) for photo, metres in heights.items()} | own
 
     loaded = load_model(Path(model) if model else None, device, len(photos))
     with caching(Path(cache) if cache else None):
@@ -72,9 +72,7 @@ def fuse(
         if not views:
             raise PhotoError(f"none of the photos can be used: {photos[0]}: {refused[photos[0]]}")
         given = {photo: row.pose for photo, row in rows.items()} if poses else None
-        plan = plan_of(
-            register(views, given, progress or quietly), shape, known, {photo: [own[photo]] for photo in own}
-        )
+        plan = plan_of(register(views, given, progress or quietly), shape, known, own)
     rooms = (
         replace(
             room,

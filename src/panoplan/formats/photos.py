@@ -53,7 +53,7 @@ class Photos(Sequence[Pixels]):
             cure = "give the folder that holds it, with --photos"
             raise PhotoError(f"its photo {camera.photo} has moved or changed: {cure}")
         try:
-            return open_panorama(camera.photo, self.width, enlarge=self.enlarged).pixels
+            return open_panorama(camera.photo, self.width, enlarge=self.enlarged, check=False).pixels
         except PhotoError as error:
             raise PhotoError(f"its photo {camera.photo}: {error}") from None
 

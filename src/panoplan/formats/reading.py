@@ -11,6 +11,8 @@ from typing import Any, TypeVar
 import msgspec
 
 from panoplan.errors import FormatError
+from panoplan.photo.faces import cube_files
+from panoplan.photo.suffixes import READABLE
 
 MAX_BYTES = 32 * 2**20
 MAX_LINES, LONGEST_LINE = 200_000, 10_000  # of a table
@@ -62,6 +64,13 @@ def bears(path: Path, signature: bytes) -> bool:
 
 
 def sha256_of(path: Path) -> str:
+    """A cube face stands for all six."""
+    if path.suffix.lower() in READABLE and (cube := cube_files(path)):
+        return hashlib.sha256("".join(map(_sha256_of_file, cube.faces)).encode()).hexdigest()
+    return _sha256_of_file(path)
+
+
+def _sha256_of_file(path: Path) -> str:
     with path.open("rb") as file:
         return hashlib.file_digest(file, "sha256").hexdigest()
 

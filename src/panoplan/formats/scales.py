@@ -1,4 +1,4 @@
-"""A spreadsheet of known lengths: a row for each photo or subfolder."""
+"""A spreadsheet of known lengths: any number for each photo or subfolder, in one row or several."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -6,12 +6,14 @@ from pathlib import Path, PurePosixPath
 
 from panoplan.errors import FormatError, UsageError
 from panoplan.formats.sheet import LENGTH_HEADINGS, Place, place_of, sheet_rows
-from panoplan.geometry.lengths import KnownLength
+from panoplan.geometry.lengths import KnownLength, distinct
+
+MAX_LENGTHS = 100  # for one photo
 
 
 @dataclass(frozen=True)
 class Scales:
-    lengths: dict[Place, KnownLength]
+    lengths: dict[Place, tuple[KnownLength, ...]]
     folders_only: bool = False  # the names stand under a heading such as `folder`
 
     def rows_for(self, photos: Sequence[Path]) -> list[Place | None]:
@@ -36,18 +38,19 @@ class Scales:
         return [path[start:] for start in range(len(path)) if path[start:] in self.lengths]
 
 
-def decode_scales(text: str) -> Scales:
-    lengths: dict[Place, KnownLength] = {}
-    rows = list(sheet_rows(text, LENGTH_HEADINGS))
+def decode_scales(text: str, unit: str = "m") -> Scales:
+    """A bare length is in `unit`, unless the sheet says otherwise."""
+    lengths: dict[Place, tuple[KnownLength, ...]] = {}
+    rows = list(sheet_rows(text, LENGTH_HEADINGS, unit))
     for line, name, given, _ in rows:
         if not given:
             continue
-        if len(given) > 1 or not (place := place_of(name)):
-            raise FormatError(f"line {line} must name one photo or folder, and give one length for it")
+        if not (place := place_of(name)):
+            raise FormatError(f"line {line} must name a photo or folder")
         try:
-            known = KnownLength.parse(*given[0])
+            lengths[place] = distinct([*lengths.get(place, ()), *(KnownLength.parse(*one) for one in given)])
         except UsageError as error:
             raise FormatError(f"line {line}: {error}") from None
-        if lengths.setdefault(place, known) != known:
-            raise FormatError(f"line {line} gives a second, different length for {name}")
+        if len(lengths[place]) > MAX_LENGTHS:
+            raise FormatError(f"line {line}: {name} has more than the limit of {MAX_LENGTHS} lengths")
     return Scales(lengths, all(row.is_folder for row in rows))

@@ -44,7 +44,8 @@ class Row(NamedTuple, Generic[Kind]):
 def sheet_rows(text: str, kinds: Mapping[str, Kind], unit: str = "m") -> Iterator[Row[Kind]]:
     """`kinds` is as for `read_table`. A bare number is in `unit`, unless the sheet says otherwise."""
     places, figures = set(_PLACES.values()), set(kinds.values())
-    rows = read_table(text, {**_PLACES, **kinds}, lambda found: bool(found & places and found & figures))
+    headings: dict[str, str] = {**_PLACES, **kinds}
+    rows = read_table(text, headings, lambda found: bool(found & places and found & figures))
     if rows is None:
         *some, last = dict.fromkeys(kinds.values())
         raise FormatError(f"it has no headings: the first row must hold photo, and {', '.join(some)} or {last}")

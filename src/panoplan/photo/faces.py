@@ -6,8 +6,6 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from panoplan.errors import PhotoError
-from panoplan.photo.gpano import has_shape
-from panoplan.photo.pillow import stored_size
 
 # Each starts with the front, which becomes the middle of the panorama. The pictures say where the others go.
 _NAMINGS = [
@@ -50,9 +48,12 @@ def cube_files(path: Path) -> CubeFiles | None:
 
 def _is_face(path: Path) -> bool:
     """Whether it is square, and no stereo pair of spheres."""
+    from panoplan.photo.gpano import has_shape  # most names get no further, and load no image library
+    from panoplan.photo.pillow import stored_size
+
     if (size := stored_size(path)) and not has_shape(size, 1):
         return False
-    from panoplan.photo.coverage import GLANCE, is_stereo, joins_up  # listing other photos does not load OpenCV
+    from panoplan.photo.coverage import GLANCE, is_stereo, joins_up
     from panoplan.photo.decode import decode
 
     try:

@@ -27,6 +27,7 @@ MIN_DEGREES_FROM_HORIZON = 25  # both above and below
 UNCOVERED_GREY = 128
 
 _EXPORT = "export the whole stitched photo as equirectangular"
+_SIDE_BY_SIDE = "a side-by-side stereo pair, as VR180 cameras take"
 
 
 @dataclass(frozen=True)
@@ -39,10 +40,11 @@ class _Source:
     crop: Crop = Crop()  # noqa: RUF009
 
 
-def open_panorama(path: Path, width: int = 1024, *, enlarge: bool = True) -> Panorama:
+def open_panorama(path: Path, width: int = 1024, *, enlarge: bool = True, check: bool = True) -> Panorama:
     """Read a photo as the whole sphere, `width` by `width / 2` pixels. A `PhotoError` does not name the file.
 
-    Without `enlarge`, a photo that has fewer pixels round keeps its own size.
+    Without `enlarge`, a photo that has fewer pixels round keeps its own size. Without `check`, its content is not
+    judged: that is for showing a photo that has been measured already.
     """
     if width < 2 or width % 2:
         raise UsageError(f"a panorama's width must be positive and even, not {width}")
@@ -51,7 +53,8 @@ def open_panorama(path: Path, width: int = 1024, *, enlarge: bool = True) -> Pan
         picture = decode(path, max(2 * width, GLANCE[0]))
         tags = GPano.of(picture.xmp)
         source = _source_of(path, picture, tags, width)
-        _check(source)
+        if check:
+            _check(source)
         own = 2 * round(source.across / source.crop.width / 2)
         pixels, covered = _placed(source, width if enlarge else min(width, own))
     except MemoryError as error:
@@ -94,10 +97,8 @@ def _source_of(path: Path, picture: Picture, tags: GPano, width: int) -> _Source
                 return _cube(faces, across // columns)
     if coverage.is_stereo(glance, 0) and (has_shape(size, 1) or has_shape(size, 2)):
         return _left_eye(picture, 1, 2)
-    if coverage.is_stereo(glance, 1):
-        if has_shape(size, 4):
-            return _left_eye(picture, 2, 1)
-        raise PhotoError(f"a side-by-side stereo pair, as a VR180 camera takes, and no whole sphere: {_EXPORT}")
+    if has_shape(size, 4) and coverage.is_stereo(glance, 1):
+        return _left_eye(picture, 2, 1)
     if has_shape(size, 2):
         return _Source(across, picture.resized, glance)
     raise PhotoError(
@@ -109,6 +110,8 @@ def _source_of(path: Path, picture: Picture, tags: GPano, width: int) -> _Source
 def _kind_of(size: tuple[int, int], glance: Pixels) -> str:
     if coverage.is_stereo(glance, 0):
         return "an over-under stereo pair"
+    if coverage.is_stereo(glance, 1):
+        return _SIDE_BY_SIDE
     if has_shape(size, 6) or has_shape(size, 1 / 6):
         return "a strip, but not of six cube faces that fit together"
     if coverage.joins_up(glance):
@@ -154,6 +157,8 @@ def _check(source: _Source) -> None:
         raise NoRoomError("no room found: the picture is blank")
     if is_noise(glance):
         raise NoRoomError("no room found: the picture is only noise")
+    if coverage.is_stereo(glance, 1):
+        raise PhotoError(f"not a 360° panorama but {_SIDE_BY_SIDE}: {_EXPORT}")
     top, bottom = coverage.blank_rows(glance)
     degrees_a_row, around = (above - below) / len(glance), 360 * crop.width * (1 - coverage.blank_columns(glance))
     padded = "it is padded with one colour, and the rest"

@@ -29,6 +29,6 @@ class Photos:
         """Its centre looks along the room's +y. Only pixels are sent: none of the file's tags."""
         photo = self.path_of(room)
         try:
-            return level_jpeg(open_panorama(photo, WIDTH).pixels, room.photo_to_room)
+            return level_jpeg(open_panorama(photo, WIDTH, check=False).pixels, room.photo_to_room)
         except PhotoError as error:
             raise PhotoError(f"its photo {photo}: {error}") from None
