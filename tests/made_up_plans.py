@@ -8,6 +8,7 @@ from made_up import room_of
 from PIL import Image
 
 import panoplan
+from panoplan.formats.reading import sha256_of
 from panoplan.geometry.rotation import about_z
 from panoplan.geometry.sphere import column_longitudes, row_latitudes
 from panoplan.plan.camera import Camera
@@ -36,5 +37,5 @@ def painted_plan(layout, places, folder):
         distance, wall = replace(layout, floor=layout.floor - place).turned(-heading).cast(column_longitudes(512))
         height = layout.camera_height + np.tan(row_latitudes(256))[:, None] * distance
         Image.fromarray(WALL_COLOURS[wall] * ((height > 0) & (height < layout.ceiling_height))[..., None]).save(photo)
-        cameras.append(Camera(photo, np.array([*place, layout.camera_height]), about_z(heading)))
+        cameras.append(Camera(photo, np.array([*place, layout.camera_height]), about_z(heading), sha256_of(photo)))
     return Plan((replace(room_of(layout, None), cameras=tuple(cameras)),))

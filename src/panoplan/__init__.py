@@ -12,12 +12,14 @@ from typing import TYPE_CHECKING
 from panoplan.errors import FormatError, ModelError, NoRoomError, PanoplanError, PhotoError, UsageError
 
 if TYPE_CHECKING:
-    from panoplan.api.batch import Batch, Outcome, measure_all
+    from panoplan.api.batch import measure_all
     from panoplan.api.evaluation import Evaluation, evaluate
     from panoplan.api.fusing import fuse
+    from panoplan.api.homes import fuse_all
     from panoplan.api.measuring import DEMO_PHOTO, measure
     from panoplan.api.pseudolabelling import Pseudolabels, pseudolabel
     from panoplan.api.rendering import render_homes, render_rooms
+    from panoplan.api.rescaling import rescale
     from panoplan.api.self_training import self_train, study_multiview
     from panoplan.api.taped import evaluate_taped
     from panoplan.api.training import study, train
@@ -25,14 +27,18 @@ if TYPE_CHECKING:
     from panoplan.formats.saved import load
     from panoplan.plan.plan import Plan
     from panoplan.plan.room import Room
+    from panoplan.results.batch import Batch, Outcome
+    from panoplan.results.homes import HomeOutcome, Homes
     from panoplan.review.server import Review
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 __all__ = [
     "DEMO_PHOTO",
     "Batch",
     "Evaluation",
     "FormatError",
+    "HomeOutcome",
+    "Homes",
     "ModelError",
     "NoRoomError",
     "Outcome",
@@ -47,12 +53,14 @@ __all__ = [
     "evaluate_taped",
     "evaluate_visible",
     "fuse",
+    "fuse_all",
     "load",
     "measure",
     "measure_all",
     "pseudolabel",
     "render_homes",
     "render_rooms",
+    "rescale",
     "self_train",
     "study",
     "study_multiview",
@@ -63,12 +71,14 @@ __all__ = [
 os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
 
 _HOMES = {  # each is imported on first use, so that a command loads only what it needs
-    "api.batch": ("Batch", "Outcome", "measure_all"),
+    "api.batch": ("measure_all",),
     "api.evaluation": ("Evaluation", "evaluate"),
     "api.fusing": ("fuse",),
+    "api.homes": ("fuse_all",),
     "api.measuring": ("DEMO_PHOTO", "measure"),
     "api.pseudolabelling": ("Pseudolabels", "pseudolabel"),
     "api.rendering": ("render_homes", "render_rooms"),
+    "api.rescaling": ("rescale",),
     "api.self_training": ("self_train", "study_multiview"),
     "api.taped": ("evaluate_taped",),
     "api.training": ("study", "train"),
@@ -76,6 +86,8 @@ _HOMES = {  # each is imported on first use, so that a command loads only what i
     "formats.saved": ("load",),
     "plan.plan": ("Plan",),
     "plan.room": ("Room",),
+    "results.batch": ("Batch", "Outcome"),
+    "results.homes": ("HomeOutcome", "Homes"),
     "review.server": ("Review",),
 }
 

@@ -8,7 +8,7 @@ import pytest
 from multiview.test_pseudolabel import write_mvl
 
 import panoplan
-from panoplan.api import batch
+from panoplan.results import batch
 from panoplan.runtime.atomic import write_atomic
 
 

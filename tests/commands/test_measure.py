@@ -15,7 +15,8 @@ def photo(name, mirrored=False, **options):
 
 
 def files(folder):
-    return sorted(path.relative_to(folder).as_posix() for path in Path(folder).rglob("*") if path.is_file())
+    found = (path for path in Path(folder).rglob("*") if path.is_file() and ".panoplan" not in path.parts)
+    return sorted(path.relative_to(folder).as_posix() for path in found)
 
 
 def test_the_demo_writes_a_room_with_its_pictures_and_says_that_the_scale_is_estimated(run):
@@ -128,7 +129,7 @@ def test_measuring_again_refreshes_its_own_files_and_spares_a_persons_labels(run
 
     label = Path("set/label_cor/a.txt")
     label.write_text(edited := "100 150\n100 380\n" + label.read_text().split("\n", 2)[2])
-    run("measure", "set/img", "-o", "set", "--format", "label_cor")
+    run("measure", "set/img", "-o", "set", "--format", "label_cor", "--camera-height", "1.4")
     assert (label.read_text(), Path("set/label_cor/a-2.txt").exists()) == (edited, True)
 
 

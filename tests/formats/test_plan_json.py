@@ -4,7 +4,6 @@ import pytest
 from made_up_plans import SAMPLE_PLAN
 
 import panoplan
-from panoplan.formats.saved import load_room
 from panoplan.runtime.atomic import write_atomic
 
 CAMERA = {"photo": "a.jpg", "position": [0, 0, 1.5], "photo_to_plan": [[1, 0, 0], [0, 1, 0], [0, 0, 1]], "room": 0}
@@ -16,8 +15,6 @@ def test_a_plan_saved_elsewhere_is_the_same_plan_of_the_same_photos(tmp_path):
     assert (again.area, again.unplaced) == (pytest.approx(62.98), plan.unplaced)
     assert [room.walls for room in again.rooms] == [room.walls for room in plan.rooms]
     assert [(camera.photo, camera.room) for camera in again.cameras] == [(c.photo, c.room) for c in plan.cameras]
-    with pytest.raises(panoplan.FormatError, match="a plan, where"):
-        load_room(SAMPLE_PLAN)
 
 
 @pytest.mark.parametrize(

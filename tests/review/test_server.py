@@ -156,11 +156,12 @@ def test_a_failed_save_can_be_sent_again_and_so_can_one_that_worked(out, connect
 def test_exports_follow_their_room_and_other_files_are_left_alone(out, connect):
     room = panoplan.load(out / "upstairs/bed.json")
     own = [
-        room.export(out / name) for name in ("upstairs/bed.svg", "upstairs/bed.walls.jpg", "label_cor/upstairs/bed.txt")
+        room.export(out / name, units="feet")
+        for name in ("upstairs/bed.svg", "upstairs/bed.walls.jpg", "label_cor/upstairs/bed.txt")
     ]
     before = [path.read_bytes() for path in own]
     (out / "upstairs/bed.html").write_text("my own notes")
-    client, rooms = connect(out, units="feet")
+    client, rooms = connect(out)
     change(client, rooms["upstairs/bed"], ceiling_height=3.048)
     assert all(path.read_bytes() != content for path, content in zip(own, before, strict=True))
     assert ("10' 0" in own[0].read_text(), (out / "upstairs/bed.html").read_text()) == (True, "my own notes")

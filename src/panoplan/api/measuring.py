@@ -1,24 +1,17 @@
 """One photo to one room."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
 from numbers import Integral
 from pathlib import Path
 from typing import Any, TypeAlias
 
-from panoplan import __version__
 from panoplan.errors import PhotoError, UsageError
-from panoplan.formats.reading import sha256_of
-from panoplan.geometry.arrays import Pixels
 from panoplan.geometry.lengths import BARE_UNIT, KnownLength, Measurable, Units, distinct
-from panoplan.inference.measuring import measure_view
-from panoplan.inference.model import Device, Model, load_model
-from panoplan.inference.naming import named_by_files
+from panoplan.inference.measurer import Measurer
+from panoplan.inference.model import Device, load_model
 from panoplan.inference.tta import check_effort
-from panoplan.inference.upright import view_level
 from panoplan.inference.walls import SHAPES, Shape
-from panoplan.photo.open import open_panorama
-from panoplan.plan.room import Provenance, Room
+from panoplan.plan.room import Room
 from panoplan.runtime.atomic import PathLike
 
 Length: TypeAlias = float | str  # metres, or text with a unit such as "160cm"
@@ -51,25 +44,9 @@ def measure(
     if path.is_dir():
         raise UsageError(f"{photo} is a folder: measure takes one photo, and measure_all takes folders")
     try:
-        return measure_photo(path, load_model(Path(model) if model else None, device), shape, known, effort)[0]
+        return Measurer(load_model(Path(model) if model else None, device), shape, effort).measure(path, known)[0]
     except PhotoError as error:
         raise type(error)(f"{photo}: {error}") from None
-
-
-def measure_photo(
-    path: Path, model: Model, shape: Shape, known: Sequence[KnownLength], effort: int = 1
-) -> tuple[Room, Pixels]:
-    """The room, and the photo as it was opened."""
-    panorama = open_panorama(path)
-    room = measure_view(view_level(panorama, model, effort), shape, known)
-    made_by = provenance_of(sha256_of(path), model, shape, known, effort)
-    return named_by_files([replace(room, made_by=made_by).with_photo(path.absolute())])[0], panorama.pixels
-
-
-def provenance_of(
-    photo_sha256: str, model: Model, shape: Shape, known: Sequence[KnownLength], effort: int
-) -> Provenance:
-    return Provenance(__version__, photo_sha256, model.sha256, shape, ", ".join(map(str, known)) or None, effort)
 
 
 def known_lengths(

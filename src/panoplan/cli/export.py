@@ -6,8 +6,8 @@ from typing import Annotated
 from typer import Argument, Option
 
 import panoplan
-from panoplan.cli.messages import show
-from panoplan.cli.options import DEFAULT_OUT, Formats, Out, Units
+from panoplan.cli.messages import say, show
+from panoplan.cli.options import DEFAULT_OUT, CameraHeight, CeilingHeight, Formats, Out, Units, Walls
 
 
 def export(
@@ -15,14 +15,27 @@ def export(
     formats: Formats = None,
     out: Out = DEFAULT_OUT,
     photos: Annotated[Path | None, Option(metavar="DIR", help="Where the photos are, if they have moved.")] = None,
+    camera_height: CameraHeight = None,
+    ceiling_height: CeilingHeight = None,
+    wall: Walls = None,
     units: Units = "metres",
 ) -> None:
-    """Write a saved room or plan in other formats."""
-    from panoplan.api.naming import name_for_export
-    from panoplan.formats.exporting import check_formats, write_formats
+    """Write a saved room or plan in other formats.
 
-    if not (chosen := check_formats(",".join(formats or []))):
+    With a known length it is rescaled, and its JSON is written too: over FILE.json, if OUT is that file's folder.
+    """
+    from panoplan.formats.exporting import check_formats
+    from panoplan.formats.registry import Options
+    from panoplan.results.exports import write_exports
+
+    chosen, saved = check_formats(",".join(formats or [])), panoplan.load(file, photos)
+    subject = panoplan.rescale(
+        saved, camera_height=camera_height, ceiling_height=ceiling_height, wall=wall, units=units
+    )
+    if not chosen and subject is saved:
         raise panoplan.UsageError("say what to write, as in --format svg")
-    subject = panoplan.load(file, photos)
-    for path in write_formats(subject, out, name_for_export(subject, file, out, chosen, units), chosen, units=units):
+    done = write_exports(subject, file, out, chosen, Options(units), changed=subject is not saved)
+    for path in done.files:
         show(str(path))
+    for warning in *(text for text in subject.warnings if text not in saved.warnings), *done.problems:
+        say(f"warning: {warning}")

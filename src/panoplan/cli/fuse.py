@@ -1,14 +1,16 @@
 """`panoplan fuse`."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, Exit, Option
 
-from panoplan.cli.messages import complain, counted, progress, say
+import panoplan
+from panoplan.cli.messages import complain, counted, progress, say, show
 from panoplan.cli.options import (
     DEFAULT_OUT,
     CameraHeight,
+    CeilingHeight,
     Device,
     Effort,
     Formats,
@@ -20,13 +22,17 @@ from panoplan.cli.options import (
     Walls,
 )
 
+if TYPE_CHECKING:
+    from panoplan import Homes
+
 
 def fuse(
     inputs: Annotated[list[Path], Argument(metavar="FOLDER...", readable=False, show_default=False)],
     out: Out = DEFAULT_OUT,
+    each: Annotated[bool, Option("--each", help="Each subfolder is a home, with a plan of its own.")] = False,
     poses: Annotated[Path | None, Option(metavar="FILE", help="Where the photos were taken: TUM text or CSV.")] = None,
     camera_height: CameraHeight = None,
-    ceiling_height: Annotated[str | None, Option(metavar="LENGTH", help="Of the largest room's ceiling.")] = None,
+    ceiling_height: CeilingHeight = None,
     wall: Walls = None,
     scales: Scales = None,
     shape: Shape = "auto",
@@ -38,43 +44,66 @@ def fuse(
 ) -> None:
     """Make one floor plan from several 360° photos of one storey. No poses are needed.
 
-    Writes OUT/plan.json, and besides it svg unless --format lists others. Take a photo in each doorway to join the
-    rooms. A photo that cannot be placed with confidence is left out, with the reason.
+    Writes OUT/plan.json, and besides it svg unless --format lists others. A room whose place is unknown is drawn
+    beside the plan. With --each, --poses and --scales name a file inside each home, and running it again resumes.
     """
-    from panoplan.api import fusing
-    from panoplan.api.naming import write_plan
+    settings: dict[str, Any] = {"poses": poses, "scales": scales, "units": units, "shape": shape, "effort": effort}
+    settings |= {"camera_height": camera_height, "ceiling_height": ceiling_height, "model": model, "device": device}
+    chosen = ",".join(formats or ["svg"])
+    if not each:
+        raise Exit(_fuse_one(inputs, out, chosen, settings | {"wall": wall}))
+    if wall or len(inputs) > 1:
+        raise panoplan.UsageError("--each takes one folder of homes, and walls' lengths only in each home's --scales")
+    raise Exit(_fuse_each(panoplan.fuse_all(inputs[0], out, formats=chosen, **settings)))
+
+
+def _fuse_one(inputs: list[Path], out: Path, formats: str, settings: dict[str, Any]) -> int:
     from panoplan.cli.tables import print_plan
     from panoplan.formats.exporting import check_formats
+    from panoplan.formats.registry import Options
+    from panoplan.results.plans import write_plan
     from panoplan.runtime.atomic import check_writable
 
-    chosen = check_formats(",".join(formats or ["svg"]))
+    chosen, units = check_formats(formats), settings["units"]
     check_writable(out)
-    with progress() as show:
-        plan = fusing.fuse(
-            inputs,
-            poses=poses,
-            camera_height=camera_height,
-            ceiling_height=ceiling_height,
-            wall=wall,
-            scales=scales,
-            units=units,
-            shape=shape,
-            effort=effort,
-            model=model,
-            device=device,
-            cache=out,
-            progress=show,
-        )
-    files = write_plan(plan, out, chosen, units)
+    with progress() as update:
+        saved = write_plan(panoplan.fuse(inputs, cache=out, progress=update, **settings), out, chosen, Options(units))
+    plan, files = saved.plan, saved.files
     print_plan(plan, units)
     for left in plan.unplaced:
         complain(f"{left.photo}: not placed: {left.reason}")
-    for warning in (
-        *plan.warnings,
-        *(f"Room {n}: {text}" for n, room in enumerate(plan.rooms) for text in room.warnings),
-    ):
+    for problem in saved.problems:
+        complain(problem)
+    of_rooms = (f"{name}: {text}" for name, room in zip(plan.names, plan.rooms, strict=True) for text in room.warnings)
+    for warning in *plan.warnings, *of_rooms, *saved.notes:
         say(f"warning: {warning}")
     placed = sum(camera.placement != "loose" for camera in plan.cameras)
     say(f"Placed {placed} of {counted(placed + len(plan.unplaced), 'photo')}.")
     say(f"Wrote {', '.join(map(str, files[:4]))}" + f" and {len(files) - 4} more" * (len(files) > 4))
-    raise Exit(1 if plan.unplaced else 0)
+    return 1 if plan.unplaced or saved.problems else 0
+
+
+def _fuse_each(homes: "Homes") -> int:
+    from panoplan.cli.tables import print_table
+    from panoplan.drawing.words import figure
+    from panoplan.runtime.threads import rank_and_size
+
+    homes, needy, skipped, failed = homes.share(*rank_and_size()), [], 0, False
+    with progress() as update:
+        for done, outcome in enumerate(homes, 1):
+            if plan := outcome.plan:
+                area = figure(plan, plan.area, "m²", homes.options.units)
+                show(f"{outcome.home.name}: {area}, {counted(len(plan.rooms), 'room')}, in {outcome.files[0]}")
+            else:
+                complain(f"{outcome.home}: {outcome.refusal}")
+            needy += [(outcome.home.name, ", ".join(outcome.needs))] if outcome.needs else []
+            skipped, failed = skipped + outcome.skipped, failed or not plan or bool(plan.unplaced or outcome.problems)
+            update("Fusing", done, len(homes))
+    if needy:
+        show()
+        print_table([("Home", "Needs a person for"), *needy])
+    say(
+        f"{len(homes) - len(needy)} of {counted(len(homes), 'home')} ready."
+        + f" Skipped {skipped}, as finished." * bool(skipped)
+    )
+    return int(failed)

@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
-from typer import Argument, Exit, Option
+from typer import Argument, Exit
 
 import panoplan
 from panoplan.cli.loading import loading
@@ -11,6 +11,7 @@ from panoplan.cli.messages import complain, counted, progress, say, say_passed_o
 from panoplan.cli.options import (
     DEFAULT_OUT,
     CameraHeight,
+    CeilingHeight,
     Device,
     Effort,
     Formats,
@@ -35,7 +36,7 @@ def measure(
     inputs: Annotated[list[Path], Argument(metavar="PHOTO_OR_FOLDER...", readable=False, show_default=False)],
     out: Out = DEFAULT_OUT,
     camera_height: CameraHeight = None,
-    ceiling_height: Annotated[str | None, Option(metavar="LENGTH", help="Of the ceiling above the floor.")] = None,
+    ceiling_height: CeilingHeight = None,
     wall: Walls = None,
     scales: Scales = None,
     shape: Shape = "auto",
@@ -80,7 +81,7 @@ def _run(batch: "Batch") -> None:
         say(f"warning: no photo fits {counted(len(unused), 'row')} of the scales: {', '.join(unused[:5])}")
 
     batch = batch.share(*rank_and_size())
-    table, written = BatchTable([str(photo.name) for photo, _ in batch.jobs], batch.units), str(batch.out)
+    table, written = BatchTable([str(photo.name) for photo, _ in batch.jobs], batch.options.units), str(batch.out)
     refused = unchanged = corrected = 0
     with progress() as show:
         for done, outcome in enumerate(batch, 1):
@@ -88,14 +89,14 @@ def _run(batch: "Batch") -> None:
                 complain(f"{outcome.photo}: {outcome.refusal}")
                 refused += 1
             elif len(batch) == 1:
-                print_room(outcome.room, batch.units)
+                print_room(outcome.room, batch.options.units)
                 written = ", ".join(map(str, outcome.files))
             else:
                 table.print_row(str(outcome.files[0].relative_to(batch.out).with_suffix("")), outcome.room)
             if outcome.skipped and outcome.room:
                 corrected += outcome.room.corrected
                 unchanged += not outcome.room.corrected
-            for warning in outcome.room.warnings if outcome.room else ():
+            for warning in (*outcome.room.warnings, *outcome.notes) if outcome.room else ():
                 say(f"warning: {outcome.photo}: {warning}")
             show("Measuring", done, len(batch))
     table.print_notes()

@@ -24,6 +24,9 @@ Units = Annotated[
 ]
 Model = Annotated[Path | None, Option(metavar="PATH", help="A model other than the default.")]
 CameraHeight = Annotated[str | None, Option(metavar="LENGTH", help="Of the lens above the floor.")]
+CeilingHeight = Annotated[
+    str | None, Option(metavar="LENGTH", help="Of the ceiling above the floor; in a plan, the largest room's.")
+]
 Walls = Annotated[
     list[str] | None,
     Option("--wall", metavar="INDEX=LENGTH", help="Of a wall, by its number. May be repeated."),

@@ -38,8 +38,12 @@ def read_text(path: Path) -> str:
 
 
 def read_json(path: Path) -> Any:
+    return parse_json(read_text(path))
+
+
+def parse_json(text: str) -> Any:
     try:
-        return json.loads(read_text(path))
+        return json.loads(text)
     except (ValueError, RecursionError) as error:
         raise FormatError(f"not valid JSON: {error}") from None
 

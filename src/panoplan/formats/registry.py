@@ -12,7 +12,7 @@ from panoplan.errors import FormatError, PhotoError
 from panoplan.formats.glb import encode_glb
 from panoplan.formats.horizonnet import encode_horizonnet
 from panoplan.formats.label_cor import encode_label_cor
-from panoplan.formats.obj import OBJ_HEADER, companions_of, encode_obj
+from panoplan.formats.obj import companions_of, encode_obj
 from panoplan.formats.photos import Photos
 from panoplan.formats.plan_json import encode_plan
 from panoplan.formats.quantities_csv import encode_csv
@@ -31,6 +31,13 @@ PHOTO_WIDTH, TEXTURE_PHOTO_WIDTH = 1024, 3072
 MAX_LARGE_PHOTOS = 20  # on one page
 
 
+@dataclass(frozen=True)
+class Options:
+    """How exports are to look. A folder of results remembers them, to make an export again in the same way."""
+
+    units: Units = "metres"
+
+
 @dataclass(frozen=True, eq=False)
 class Export:
     """One file that is to be written."""
@@ -38,7 +45,11 @@ class Export:
     subject: Subject
     path: Path
     photos: Sequence[Pixels] | None = field(default=None, repr=False)  # one a camera, if they are open already
-    units: Units = "metres"
+    options: Options = Options()
+
+    @property
+    def units(self) -> Units:
+        return self.options.units
 
     @property
     def room(self) -> Room:
@@ -100,11 +111,8 @@ def _html(export: Export) -> str:
 
 
 def _ifc(export: Export) -> str:
-    try:
-        from panoplan.formats.ifc import encode_ifc
-    except ImportError as error:
-        cure = 'run pip install ".[ifc]" in a clone of panoplan'
-        raise FormatError(f"IFC needs the ifc extra, as {error.name} is not installed: {cure}") from None
+    from panoplan.formats.ifc import encode_ifc
+
     return encode_ifc(export.subject)
 
 
@@ -112,11 +120,12 @@ def _ifc(export: Export) -> str:
 class Format:
     ending: str
     encode: Callable[[Export], bytes | str | tuple[bytes | str, ...]]  # a tuple holds its companions' content too
-    signature: bytes = b""  # which tells a file that panoplan wrote from one that a person put there
     folder: str = ""
     of_one_photo: bool = False  # so that a plan becomes a folder of files
     companions: Callable[[Export], tuple[Path, ...]] = lambda export: ()
     volatile: bytes = b""  # a pattern for the dates and random numbers that differ each time it is written
+    extra: tuple[str, str] | None = None  # that it needs, and a module which shows that it is installed
+    threadsafe: bool = True  # False where its library keeps global state
 
     def path_in(self, out: Path, name: Path) -> Path:
         return out / self.folder / f"{name}{self.ending}"
@@ -124,20 +133,19 @@ class Format:
 
 FORMATS = {
     "json": Format(".json", _json),
-    "svg": Format(".svg", lambda export: encode_svg(draw_plan(export.subject, export.units)), b'class="floor"'),
+    "svg": Format(".svg", lambda export: encode_svg(draw_plan(export.subject, export.units))),
     "jpg": Format(".walls.jpg", _jpg, of_one_photo=True),
-    "pdf": Format(".pdf", _pdf, b"/Creator (panoplan)", volatile=rb"\(D:[^)]*\)|\[<\w+><\w+>\]"),
-    "dxf": Format(".dxf", _dxf, b"999\nWritten by panoplan", volatile=rb"\$(TD\w+|\w+GUID)\n.*\n.*| @ \d{4}-.*"),
-    "glb": Format(".glb", lambda export: encode_glb(export.meshes()), b'"generator":"panoplan"'),
+    "pdf": Format(".pdf", _pdf, threadsafe=False, volatile=rb"\(D:[^)]*\)|\[<\w+><\w+>\]"),
+    "dxf": Format(".dxf", _dxf, threadsafe=False, volatile=rb"\$(TD\w+|\w+GUID)\n.*\n.*| @ \d{4}-.*"),
+    "glb": Format(".glb", lambda export: encode_glb(export.meshes())),
     "obj": Format(
         ".obj",
         lambda export: encode_obj(export.meshes(), export.path),
-        OBJ_HEADER.encode(),
         companions=lambda export: companions_of(export.path, len(Plan.of(export.subject).rooms)),
     ),
-    "ifc": Format(".ifc", _ifc, b",'panoplan',", volatile=rb"FILE_NAME\(.*"),
-    "csv": Format(".csv", lambda export: encode_csv(export.subject, export.units), b",corrected,photos,warnings\r\n"),
-    "html": Format(".html", _html, b'<meta name="generator" content="panoplan">'),
+    "ifc": Format(".ifc", _ifc, threadsafe=False, extra=("ifc", "ifcopenshell"), volatile=rb"FILE_NAME\(.*"),
+    "csv": Format(".csv", lambda export: encode_csv(export.subject, export.units)),
+    "html": Format(".html", _html),
     "horizonnet": Format(".json", lambda e: encode_horizonnet(e.corners), folder="horizonnet", of_one_photo=True),
     "label_cor": Format(".txt", lambda e: encode_label_cor(e.corners), folder="label_cor", of_one_photo=True),
 }

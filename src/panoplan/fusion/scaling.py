@@ -9,11 +9,10 @@ import numpy as np
 
 from panoplan.geometry.arrays import Floats
 from panoplan.geometry.lengths import KnownLength
-from panoplan.geometry.pose import heading_of
-from panoplan.geometry.similarity import Similarity
 from panoplan.inference.measuring import measure_view
 from panoplan.inference.walls import Shape
 from panoplan.plan.camera import Camera
+from panoplan.plan.matching import motion_between, same_wall
 from panoplan.plan.notice import Notice
 from panoplan.plan.plan import Plan
 from panoplan.plan.room import Room
@@ -22,7 +21,6 @@ from panoplan.registration.view import View
 
 MAX_DISCORD = 1.1  # between the scale that one camera's height gives and the others', before it is worth a warning
 ONE_TRIPOD = 1.12  # the factor between the highest camera and the lowest, within which they have one height
-SAME_CORNER = 0.15  # as a share of a wall's length: how far its end in one photo may be from its end in the plan
 
 
 def scaled_plan(
@@ -43,8 +41,8 @@ def scaled_plan(
                 ceilings[id(length)].append((camera.room, length))
             elif length.of == "camera_height":
                 heights[camera.photo] = length.metres
-            elif (wall := _wall_in(plan.rooms[camera.room], camera, view_of[camera.photo], shape, length)) is not None:
-                taped[camera.room]["wall", wall] = replace(length, wall=wall)
+            elif wall := _wall_in(plan.rooms[camera.room], camera, view_of[camera.photo], shape, length):
+                taped[camera.room]["wall", wall.wall] = wall
             else:  # the plan has no such wall, but the length still tells that camera's height
                 heights[camera.photo] = measure_view(view_of[camera.photo], shape, [length]).camera_height
     for rooms in ceilings.values():  # one row for a whole folder is of its typical ceiling
@@ -62,14 +60,9 @@ def scaled_plan(
     return replace(plan, warnings=(*plan.warnings, *warnings, *(_uneven(plan) if usual and not heights else ())))
 
 
-def _wall_in(room: Room, camera: Camera, view: View, shape: Shape, length: KnownLength) -> int | None:
-    """The room's wall that has the same two ends as the photo's."""
-    alone = measure_view(view, shape, [length])
-    x, y, height = camera.position.tolist()
-    to_plan = Similarity(heading_of(camera.photo_to_plan @ alone.photo_to_room.T), (x, y), height / alone.camera_height)
-    start, end = to_plan([alone.walls[length.wall].start, alone.walls[length.wall].end])
-    apart = np.maximum(*(np.hypot(*(np.roll(room.floor, -n, 0) - at).T) for n, at in enumerate((start, end))))
-    return int(apart.argmin()) if apart.min() < SAME_CORNER * np.hypot(*(end - start)) + 0.1 else None
+def _wall_in(room: Room, camera: Camera, view: View, shape: Shape, length: KnownLength) -> KnownLength | None:
+    alone = measure_view(view, shape, [length], view.photo)
+    return same_wall(alone.moved(motion_between(alone.cameras[0], camera)), length, room)
 
 
 def _median_height(

@@ -51,6 +51,11 @@ def find_photos(inputs: Sequence[Path]) -> Found:
     return Found(_told_apart(_with_folder_names(groups)), dict(search.passed_over))
 
 
+def subfolders_of(folder: Path) -> list[Path]:
+    """In order of name, without the hidden ones and the system's."""
+    return sorted(path for path in folder.iterdir() if path.is_dir() and not _cause_to_pass_over(path, is_folder=True))
+
+
 @dataclass(frozen=True)
 class _Group:
     """The photos of one input, named from the folder `base`."""

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import count
 from pathlib import Path
+from statistics import median
 from typing import Annotated, Self, TypeAlias
 
 from msgspec import Meta
@@ -88,6 +89,12 @@ class Plan:
     @property
     def scale_from(self) -> ScaleSource:
         return self.rooms[0].scale_from
+
+    @property
+    def camera_height(self) -> float:
+        """The median, of the cameras that are not loose."""
+        heights = [camera.position[2] for camera in self.cameras if camera.placement != "loose"]
+        return float(median(heights or [self.rooms[0].camera_height]))
 
     @property
     def area(self) -> float:

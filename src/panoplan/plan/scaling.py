@@ -74,8 +74,7 @@ def _with_rooms(subject: Scalable, rooms: Sequence[Room]) -> Scalable:
 
 def _in_rooms(plan: Plan, length: KnownLength, noun: str) -> Iterator[tuple[int, KnownLength]]:
     if length.of == "camera_height":
-        placed = [camera.position[2] for camera in plan.cameras if camera.placement != "loose"]
-        usual = np.median(placed or [plan.rooms[0].camera_height])
+        usual = plan.camera_height
         for index, room in enumerate(plan.rooms):
             yield index, replace(length, metres=float(length.metres * (room.camera_height / usual)))
     elif length.of == "ceiling_height":

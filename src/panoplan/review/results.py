@@ -15,6 +15,7 @@ from panoplan.errors import FormatError, PanoplanError
 from panoplan.formats.reading import read_record, read_text
 from panoplan.formats.room_json import decode_room, encode_room
 from panoplan.plan.room import Room
+from panoplan.results.result import Result
 from panoplan.review.listing import Listing, list_rooms
 from panoplan.review.sketch import Sketch, edited, sketch_of
 from panoplan.runtime.atomic import write_atomic
@@ -96,13 +97,15 @@ class Results:
                 write_atomic(self._own / f"{id}.{hashlib.sha256(content).hexdigest()[:12]}.aside", content)
                 raise ConflictError("the room was changed elsewhere, so this version was set aside")
             if not self.exported_file(id).exists():
-                write_atomic(self.exported_file(id), now.text)
+                (result := Result.at(file)).adopt()
+                result.write_record()
+                write_atomic(self.exported_file(id), "")
             write_atomic(file, saved.text)
             self._starts[id] = saved.version, start
             return saved
 
     def exported_file(self, id: str) -> Path:
-        """While a room's exports are behind it, this holds the room that they show."""
+        """While a room's exports are behind it, this file is there."""
         return self._own / f"{id}.exported"
 
     def with_exports_behind(self) -> list[str]:

@@ -6,19 +6,24 @@ from pathlib import Path
 import numpy as np
 import pytest
 from made_up import OPENINGS, WING, layout_of
-from made_up_plans import SAMPLE_PLAN, as_room, painted_plan
+from made_up_plans import as_room, painted_plan
 
 import panoplan
-from panoplan.api.naming import name_for_measured, write_plan
-from panoplan.formats.exporting import write_formats
 from panoplan.formats.labels import read_label
 from panoplan.formats.reading import sha256_of
-from panoplan.formats.registry import FORMATS
+from panoplan.formats.registry import FORMATS, Options
+from panoplan.geometry.similarity import Similarity
 from panoplan.plan.room import Provenance
+from panoplan.results.naming import result_for
+from panoplan.results.plans import write_plan
 
 
 def contents(folder):
-    return {path.relative_to(folder).as_posix(): path.read_bytes() for path in Path(folder).rglob("*.*")}
+    return {
+        path.relative_to(folder).as_posix(): path.read_bytes()
+        for path in Path(folder).rglob("*.*")
+        if ".panoplan" not in path.parts
+    }
 
 
 @pytest.fixture
@@ -33,9 +38,9 @@ def room(plan):
 
 
 def measure_again(room, out, formats):
-    name, formats = name_for_measured(room, out, Path("hall"), ["json", *formats], ())
-    write_formats(room, out, name, formats)
-    return str(name)
+    result, room = result_for(room, out, Path("hall"), ["json", *formats])
+    result.save(room, ["json", *formats], Options()).apply()
+    return str(result.name)
 
 
 def test_measuring_again_refreshes_every_format_but_spares_a_correction_and_piles_nothing_up(room, tmp_path):
@@ -83,14 +88,53 @@ def test_a_plan_has_corner_files_for_the_cameras_that_stand_in_their_room(plan, 
     assert np.sort(found, 0) == pytest.approx(np.sort(plan.rooms[0].floor, 0), abs=1e-3)
 
 
-def test_a_plan_replaces_its_own_earlier_files_and_no_others(plan, tmp_path):
+def test_a_plan_replaces_its_own_earlier_files(plan, tmp_path):
     out = tmp_path / "out"
-    write_plan(plan, out, "svg,label_cor")
-    write_plan(plan.with_cameras(plan.cameras[1:]), out, ())
+    write_plan(plan, out, ["svg", "label_cor"])
+    outside = replace(plan.cameras[0], position=np.array([0, 3, 1.6]))
+    write_plan(plan.with_cameras([outside, plan.cameras[1]]), out, ())
     assert sorted(contents(out)) == ["label_cor/plan/view1.txt", "plan.json", "plan.svg"]
-    assert write_plan(panoplan.load(SAMPLE_PLAN), out)[0].name == "plan-2.json"
-    replace(plan, rooms=(replace(plan.rooms[0], corrected=True),)).export(out / "plan.json")
-    assert [write_plan(plan, out)[0].name for _ in range(2)] == ["plan-3.json"] * 2
+
+
+@pytest.mark.parametrize("other", ["fewer photos", "other photos by the same names", "edited"])
+def test_a_plan_that_holds_what_the_new_one_lacks_is_kept(plan, tmp_path, other):
+    file = write_plan(plan, tmp_path / "out").files[0]
+    if other == "edited":
+        file.write_text(file.read_text().replace('"name": ""', '"name": "Den"'))
+    elif other == "fewer photos":
+        plan = plan.with_cameras(plan.cameras[1:])
+    else:
+        plan = plan.with_cameras(replace(camera, photo_sha256=camera.photo_sha256[::-1]) for camera in plan.cameras)
+    before, saved = contents(file.parent), [write_plan(plan, file.parent) for _ in range(2)]
+    assert [each.files[0].name for each in saved] == ["plan-2.json"] * 2
+    assert (before.items() < contents(file.parent).items(), "were kept" in saved[0].notes[0]) == (True, True)
+
+
+def test_a_plan_keeps_the_taped_lengths_of_the_one_that_it_replaces_however_it_is_turned(plan, tmp_path):
+    write_plan(panoplan.rescale(plan, wall=(1, 5.7)), tmp_path)
+    (room,) = plan.moved(Similarity(np.pi / 2, (3, 1))).rooms
+    layout = replace(room.layout, floor=np.roll(room.floor, 2, 0), openings=())
+    saved = write_plan(replace(plan, rooms=(replace(room, layout=layout),)), tmp_path)
+    assert (saved.files[0].name, saved.plan.rooms[0].walls[3].length) == ("plan.json", pytest.approx(5.7))
+
+
+def test_an_export_that_fails_loses_neither_the_plan_nor_another_export(plan, tmp_path):
+    plan.cameras[0].photo.unlink()
+    saved = write_plan(plan, tmp_path / "out", ["jpg", "svg"])
+    assert (sorted(contents(tmp_path / "out")), "has moved" in saved.problems[0]) == (["plan.json", "plan.svg"], True)
+
+
+def test_a_missing_extra_is_found_before_the_work(run, monkeypatch):
+    monkeypatch.setitem(sys.modules, "ifcopenshell", None)
+    status, _, message = run("fuse", "nowhere", "--format", "ifc")
+    assert (status, "needs the ifc extra" in message) == (1, True)
+
+
+def test_export_rescales_a_saved_plan_and_its_other_exports(plan, run):
+    write_plan(plan, Path("out"), ["csv"])
+    assert run("export", "out/plan.json", "-o", "out", "--wall", "0=24", "--units", "feet")[0] == 0
+    assert panoplan.load("out/plan.json").rooms[0].walls[0].length == pytest.approx(24 * 0.3048)
+    assert (sorted(contents("out")), b",wall," in contents("out")["plan.csv"]) == (["plan.csv", "plan.json"], True)
 
 
 def test_a_plans_photos_are_found_where_they_have_moved_and_are_never_overwritten(plan, run, tmp_path):

@@ -10,6 +10,7 @@ import pytest
 import panoplan
 from panoplan.api import batch
 from panoplan.inference.model import load_model
+from panoplan.results import changes
 from panoplan.runtime import threads
 
 
@@ -41,7 +42,7 @@ def measured(photos="in", formats="svg", **settings):
 
 
 def written():
-    return {path.name: (path.stat().st_ino, path.stat().st_mtime_ns) for path in Path("out").iterdir()}
+    return {path.name: (path.stat().st_ino, path.stat().st_mtime_ns) for path in Path("out").glob("[!.]*")}
 
 
 def change_photo():
@@ -72,16 +73,55 @@ def test_another_photo_or_version_measures_again(monkeypatch):
     measured()
     change_photo()
     assert not measured().skipped
-    monkeypatch.setattr("panoplan.api.measuring.__version__", "99")
+    monkeypatch.setattr("panoplan.inference.measurer.__version__", "99")
     assert not measured().skipped
 
 
-def test_files_that_are_missing_or_older_than_the_room_are_made_from_it():
+def test_files_that_are_missing_are_made_from_the_room():
     measured()
-    os.utime("out/hall.svg", (0, 0))
     before, outcome = written(), measured(formats="svg,obj")
-    assert (outcome.skipped, set(outcome.files)) == (True, set(Path("out").iterdir()))
-    assert (written()["hall.json"] == before["hall.json"], written()["hall.svg"] == before["hall.svg"]) == (True, False)
+    assert (outcome.skipped, set(outcome.files)) == (True, set(Path("out").glob("[!.]*")))
+    assert before.items() < written().items()
+
+
+def test_exports_that_a_crash_left_behind_their_room_are_made_again_whatever_is_asked_for(monkeypatch):
+    measured(formats="svg,csv", units="feet")
+    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+        patch.setattr(changes, "write_atomic", stopping_after_the_json)
+        measured(formats="json", camera_height=1.8)
+    assert "estimated" in Path("out/hall.csv").read_text()
+    outcome = measured(formats="json", camera_height=1.8)
+    assert (outcome.skipped, "estimated" in Path("out/hall.csv").read_text()) == (True, False)
+    assert f"{outcome.room.area / 0.3048**2:.0f} sq ft" in Path("out/hall.svg").read_text("utf-8")
+
+
+def stopping_after_the_json(path, content):
+    if path.suffix != ".json":
+        raise KeyboardInterrupt
+    path.write_bytes(content)
+
+
+@pytest.mark.parametrize("settings", [{}, {"shape": "manhattan"}, {"model": "mine"}])
+def test_measuring_again_without_a_taped_length_keeps_it(settings):
+    taped = round(1.05 * measured().room.walls[1].length, 2)
+    measured(wall=(1, taped))
+    outcome = measured(**settings)
+    assert (outcome.files[0].name, outcome.skipped) == ("hall.json", not settings)
+    assert (outcome.room.walls[1].length, outcome.room.scale_from) == (pytest.approx(taped), "wall")
+    assert f"wall 1={taped:g}" in outcome.notes[0]
+    assert [known.wall for known in measured(wall=(0, taped)).room.known_lengths] == [0]
+
+
+@pytest.mark.parametrize(
+    ("file", "old", "new"), [("json", '"name": "', '"name": "My '), ("svg", "</svg>", "<g/></svg>")]
+)
+def test_a_file_that_was_edited_is_told_by_its_content_and_kept(file, old, new):
+    measured()
+    path, state = Path(f"out/hall.{file}"), Path(f"out/hall.{file}").stat()
+    path.write_text(edited := path.read_text("utf-8").replace(old, new, 1), "utf-8")
+    os.utime(path, ns=(state.st_atime_ns, state.st_mtime_ns))
+    assert measured().skipped
+    assert (measured(camera_height=1.2).files[0].name, path.read_text("utf-8")) == ("hall-2.json", edited)
 
 
 def test_drawings_follow_the_units():
@@ -104,7 +144,8 @@ def test_a_corrected_room_is_kept_whatever_the_settings_and_wherever_its_photo_h
     Path("in").rename("moved")
     outcome = measured("moved", "svg,jpg", camera_height=1.2)
     assert (outcome.skipped, outcome.room.area) == (True, pytest.approx(area))
-    assert written() == before | {"hall.walls.jpg": written()["hall.walls.jpg"]}
+    assert (written()["hall.json"], "hall.walls.jpg" in written()) == (before["hall.json"], True)
+    assert f"{area:.1f} m²" in Path("out/hall.svg").read_text("utf-8")
 
 
 def test_a_new_photo_in_a_corrected_ones_place_is_measured_beside_it():
