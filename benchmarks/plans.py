@@ -21,6 +21,7 @@ import numpy as np
 import shapely
 from PIL import Image
 
+from panoplan.formats.poses import PoseRow, Poses
 from panoplan.formats.saved import load
 from panoplan.fusion.home import plan_of
 from panoplan.geometry.lengths import KnownLength
@@ -85,8 +86,8 @@ class Scene:
         return plan_of(placed, known=[KnownLength("camera_height", usual)])
 
     def posed(self, views: dict[Path, View]) -> Plan:
-        poses = {camera.photo: Pose(camera.position, camera.photo_to_plan) for camera in self.truth.cameras}
-        return plan_of(register(list(views.values()), poses))
+        poses = {c.photo: PoseRow.of(Pose(c.position, c.photo_to_plan)) for c in self.truth.cameras}
+        return plan_of(register(list(views.values()), Poses((poses,))))
 
 
 def aligned(plan: Plan, truth: Plan) -> tuple[list[shapely.Polygon], np.ndarray]:

@@ -8,7 +8,6 @@ from datasets.folders import photo, write
 from multiview.test_pseudolabel import NAMES, SEEN, mean_iou, optical, save, write_mvl
 
 import panoplan
-from panoplan import FormatError
 from panoplan.formats.datasets.posed import read_scenes
 from panoplan.formats.poses import decode_poses, read_poses
 from panoplan.geometry.rotation import from_quaternion
@@ -63,14 +62,14 @@ def test_a_title_that_names_the_columns_is_followed():
     (row,) = decode_poses("# stamp qw qx qy qz tx ty tz\n7 0.8 0 0.6 0 1 2 3")
     (usual,) = decode_poses("7 1 2 3 0 0.6 0 0.8")
     assert (row.pose.position.tolist(), (row.pose.photo_to_world == usual.pose.photo_to_world).all()) == ([1, 2, 3], 1)
-    with pytest.raises(FormatError, match="COLMAP"):
-        decode_poses("#   IMAGE_ID, QW, QX, QY, QZ, TX, TY, TZ, CAMERA_ID, NAME\n1 1 0 0 0 1 2 3 1 a.jpg\n")
 
 
 def test_a_spreadsheets_spaces_and_exponents_are_read(tmp_path):
     text = "photo,x,y,z,qx,qy,qz,qw,camera_height\nmy\xa0hall.jpg,1,2,3,0,0,0,1,1.45E+00"
     (tmp_path / "poses.csv").write_text(text, "utf-8")
-    assert [row.camera_height for row in read_poses(tmp_path / "poses.csv", [Path("my hall.jpg")]).values()] == [1.45]
+    assert [row.camera_height for row in read_poses(tmp_path / "poses.csv", [Path("my hall.jpg")]).rows.values()] == [
+        1.45
+    ]
 
 
 @pytest.mark.parametrize(

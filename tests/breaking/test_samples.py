@@ -23,7 +23,7 @@ def test_a_pseudo_label_opens_and_is_known_for_one(tmp_path):
 
 
 def test_poses_open():
-    hall, cafe = read_poses(SAMPLES / "poses-1.csv", [Path("hall.jpg"), Path("upstairs/café, west.jpg")]).values()
+    hall, cafe = read_poses(SAMPLES / "poses-1.csv", [Path("hall.jpg"), Path("upstairs/café, west.jpg")]).rows.values()
     assert (*hall.pose.position, hall.camera_height, *cafe.pose.position) == (1, 2, 1.45, 1.45, -3, 0.5, 4.3)
     assert hall.pose.photo_to_world == pytest.approx(np.eye(3), abs=1e-6)
     assert cafe.pose.photo_to_world @ (0, 1, 0) == pytest.approx((-1, 0, 0), abs=1e-6)

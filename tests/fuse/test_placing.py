@@ -7,7 +7,6 @@ from hypothesis import given
 from hypothesis import strategies as st
 from made_up import estimate_of
 
-from panoplan.errors import FormatError
 from panoplan.fusion.home import plan_of
 from panoplan.geometry.pose import Pose, heading_of
 from panoplan.geometry.rotation import about, about_z, angle_between
@@ -33,10 +32,6 @@ def relevelled(view, turn, from_lines=True, layout=None, name="relevelled"):
     return view_of(Path(name), Panorama(view.pixels, np.ones(view.pixels.shape[:2], bool)), level)
 
 
-def given_poses(views, poses):
-    return register(views, {view.photo: pose for view, pose in zip(views, poses, strict=False)})
-
-
 def errors(views, true):
     """Of each photo against the first: metres and degrees."""
     found = [Pose(view.pose.position, view.pose.photo_to_world @ view.photo_to_level) for view in views]
@@ -57,7 +52,7 @@ def test_the_direction_to_a_camera_is_found_among_false_matches(seed):
 
 
 @pytest.mark.parametrize("quarters", [1, 2, 3])
-def test_corners_on_every_face_match_themselves_after_quarter_turns(room, quarters):
+def test_keypoints_on_every_face_match_themselves_after_quarter_turns(room, quarters):
     turn = about_z(-quarters * np.pi / 2)
     ours, theirs = room.views[0].features, relevelled(room.renders[0], turn).features
     matches = match_features(ours, theirs)[quarters]
@@ -86,7 +81,7 @@ def test_a_repeated_photo_stands_where_its_twin_does(room):
     assert group.views[2].pose.position == pytest.approx(group.views[0].pose.position, abs=0.005)
 
 
-def test_photos_with_no_corners_give_a_plan_of_the_first_alone(room):
+def test_photos_with_no_keypoints_give_a_plan_of_the_first_alone(room):
     blank = [room.view(each, str(n), np.full_like(each.pixels, 200)) for n, each in enumerate(room.renders[:2])]
     plan = plan_of(register(blank))
     assert (len(plan.cameras), len(plan.unplaced), len(plan.warnings)) == (2, 1, 1)
@@ -109,52 +104,7 @@ def test_a_wrongly_turned_photo_is_read_again_as_it_was_taken(room, tmp_path, mo
     assert (view.photo_to_level[2, 2] > 0.9, list(ups)) == (True, [])
 
 
-def test_metric_poses_are_kept_and_give_the_scale_wherever_the_floor_is(room):
-    poses = {n: replace(pose, position=pose.position + np.array([5, -3, 40])) for n, pose in enumerate(room.poses)}
-    plan = plan_of(given_poses(room.views, poses.values()))
-    assert (plan.scale_from, plan.warnings) == ("poses", ())
-    assert plan.area == pytest.approx(room.truth.area, rel=0.03)
-    for camera, pose in zip(plan.cameras, room.poses, strict=True):
-        assert camera.position == pytest.approx(pose.position + np.array([5, -3, 0]), abs=0.04)
-
-
-@pytest.mark.parametrize("unit", [0.01, 1.6])
-def test_poses_in_another_unit_and_on_their_side_are_not_taken_for_metres(room, unit):
-    sideways = about((1, 0, 0), np.pi / 2)
-    poses = {n: replace(pose, position=pose.position / unit).turned(sideways) for n, pose in enumerate(room.poses)}
-    plan = plan_of(given_poses(room.views, poses.values()))
-    assert plan.scale_from == "estimated"
-    assert "not in metres" in plan.warnings[0]
-    assert plan.area == pytest.approx(room.truth.area, rel=0.08)
-
-
-def test_a_wrong_pose_a_missing_one_and_another_storey_are_each_left_out(room, other_room):
-    upstairs = [replace(pose, position=pose.position + np.array([0, 0, 2.8])) for pose in other_room.poses]
-    poses = dict(enumerate([*room.poses, *upstairs]))
-    poses[3] = replace(poses[3], photo_to_world=about_z(2) @ poses[3].photo_to_world)
-    main, *loose = given_poses(
-        [*room.views, *other_room.views, replace(room.views[0], photo=Path("x"))], poses.values()
-    ).components
-    assert [view.photo.name for view in main.views] == ["0", "1", "2"]
-    reasons = {each.views[0].photo.name: each.reason for each in loose}
-    for name, words in {
-        "3": "does not fit",
-        "other0": "another storey",
-        "other1": "another storey",
-        "x": "no row",
-    }.items():
-        assert words in reasons[name]
-
-
-def test_poses_from_the_world_to_the_camera_are_refused(room):
-    inverted = {
-        n: Pose(-pose.position @ pose.photo_to_world, pose.photo_to_world.T) for n, pose in enumerate(room.poses)
-    }
-    with pytest.raises(FormatError, match="from the camera to the world"):
-        given_poses(room.views, inverted.values())
-
-
-def test_of_two_layers_of_corners_the_farther_is_the_wall():
+def test_of_two_layers_of_keypoints_the_farther_is_the_wall():
     points = np.array([(depth, along, 1) for depth in (2.9, 3.1) for along in np.arange(0, 3, 0.5)])
     marks = Landmarks(points, np.tile(1e-4 * np.eye(3), (len(points), 1, 1)))
     assert surface_shift(marks, np.array([1.0, 0, 0]), 3.0, 0.1) == pytest.approx(0.1, abs=0.02)

@@ -70,7 +70,7 @@ def test_a_homes_files_agree(run, tmp_path):
     assert run("render", "-o", "out", "--homes", 1, "--doorways", "--width", 128)[0] == 0
     (home,) = (tmp_path / "out").iterdir()
     plan, photos = decode_plan(read_json(home / "plan.json"), home / "plan.json"), sorted(home.glob("*.jpg"))
-    poses = read_poses(home / "poses.csv", photos)
+    poses = read_poses(home / "poses.csv", photos).rows
     assert sorted(camera.photo for camera in plan.cameras) == photos
     for camera in plan.cameras:
         assert poses[camera.photo].pose.position == pytest.approx(camera.position, abs=1e-4)

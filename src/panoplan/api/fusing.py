@@ -2,7 +2,7 @@
 
 import os
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -19,10 +19,12 @@ from panoplan.inference.naming import named_by_files
 from panoplan.inference.tta import check_effort
 from panoplan.inference.walls import Shape
 from panoplan.photo.find import find_photos
+from panoplan.plan.notice import Notice
 from panoplan.plan.plan import Plan, Unplaced
 from panoplan.plan.room import Room
-from panoplan.registration.reading import read_views
+from panoplan.registration.reading import NO_ROOM, read_views
 from panoplan.registration.register import register
+from panoplan.registration.storeys import storeys_by_folder
 from panoplan.runtime.atomic import PathLike
 from panoplan.runtime.cache import caching
 from panoplan.runtime.progress import Progress, quietly
@@ -33,6 +35,7 @@ MAX_PHOTOS = 1000
 def fuse(
     inputs: PathLike | Iterable[PathLike],
     *,
+    storeys: bool | Mapping[str, Iterable[PathLike]] = False,
     poses: PathLike | None = None,
     camera_height: Length | None = None,
     ceiling_height: Length | None = None,
@@ -46,10 +49,13 @@ def fuse(
     cache: PathLike | None = None,
     progress: Progress | None = None,
 ) -> Plan:
-    """Make one floor plan from the 360° photos of one storey, in a folder or listed.
+    """Make one floor plan from the 360° photos of a home, in a folder or listed.
 
-    Without a file of `poses`, the plan is the largest group of photos that fit together. Every other photo is in
-    `unplaced`, with the reason. Every known length counts: the cameras' median height, the largest room's ceiling, and
+    With `storeys`, each subfolder is one. It may also list the photos of each by its name, from the lowest. With a file
+    of `poses`, their heights tell. A photo that is refused, or whose room is drawn apart, is in
+    `unplaced` with the reason, unless it was taken outdoors.
+
+    Every known length counts: the cameras' median height, the largest room's ceiling, and
     walls, numbered on through the rooms. Text with no unit is in `units`. With none, the scale is that of metric poses,
     or else is estimated.
 
@@ -59,20 +65,19 @@ def fuse(
     check_shape(shape)
     check_effort(effort)
     photos = _photos_in(inputs)
-    rows = read_poses(Path(poses), photos) if poses else {}
+    given = read_poses(Path(poses), photos) if poses else None
+    rows = given.rows if given else {}
     own, unused = lengths_of(photos, scales, units)
     warnings = [f"No photo fits these rows of the scales: {', '.join(unused[:5])}."] if unused else []
-    if not known:
-        heights = {photo: row.camera_height for photo, row in rows.items() if row.camera_height}
-        own = {photo: (KnownLength("camera_height", metres),) for photo, metres in heights.items()} | own
 
     loaded = load_model(Path(model) if model else None, device, len(photos))
     with caching(Path(cache) if cache else None):
         views, refused = read_views(photos, loaded, effort, progress or quietly)
         if not views:
             raise PhotoError(f"none of the photos can be used: {photos[0]}: {refused[photos[0]]}")
-        given = {photo: row.pose for photo, row in rows.items()} if poses else None
-        plan = plan_of(register(views, given, progress or quietly), shape, known, own)
+        found = register(views, given, _storeys_of(photos, storeys), progress or quietly)
+        heights = {} if known or found.metric else _heights_in(rows)
+        plan = plan_of(found, shape, known, {**heights, **own})
     rooms = (
         replace(
             room,
@@ -82,9 +87,33 @@ def fuse(
         for room in plan.rooms
     )
     unplaced = sorted([*plan.unplaced, *map(Unplaced, refused, refused.values())], key=lambda left: left.photo)
-    return replace(
-        plan, rooms=named_by_files(list(rooms)), unplaced=tuple(unplaced), warnings=(*warnings, *plan.warnings)
-    )
+    plan = replace(plan, rooms=named_by_files(list(rooms)), unplaced=tuple(unplaced))
+    return _excusing_outdoors(replace(plan, warnings=(*warnings, *plan.warnings)))
+
+
+def _storeys_of(photos: Sequence[Path], storeys: bool | Mapping[str, Iterable[PathLike]]) -> dict[str, list[Path]]:
+    if not isinstance(storeys, Mapping):
+        return storeys_by_folder(photos) if storeys else {}
+    listed = {name: [Path(photo).absolute() for photo in some] for name, some in storeys.items()}
+    if odd := set(photos).difference(*listed.values()):
+        raise UsageError(f"{min(odd)} is on none of the storeys")
+    return listed
+
+
+def _heights_in(rows: Mapping[Path, PoseRow]) -> dict[Path, Sequence[KnownLength]]:
+    return {
+        photo: [KnownLength("camera_height", row.camera_height)] for photo, row in rows.items() if row.camera_height
+    }
+
+
+def _excusing_outdoors(plan: Plan) -> Plan:
+    """Nothing is missing from a plan for want of a photo of the garden."""
+    outdoors = {camera.photo for room in plan.rooms if room.kind == "outdoors" for camera in room.cameras}
+    excused = [left for left in plan.unplaced if left.reason == NO_ROOM or left.photo in outdoors]
+    names = ", ".join(left.photo.name for left in excused)
+    notice = Notice(f"These photos seem to have been taken outdoors, and were not placed: {names}.", "outdoors")
+    unplaced = tuple(left for left in plan.unplaced if left not in excused)
+    return replace(plan, unplaced=unplaced, warnings=(*plan.warnings, notice)) if excused else plan
 
 
 def _photos_in(inputs: PathLike | Iterable[PathLike]) -> list[Path]:
@@ -93,7 +122,7 @@ def _photos_in(inputs: PathLike | Iterable[PathLike]) -> list[Path]:
         raise PhotoError("no photos found: panoplan reads JPEG, PNG, TIFF and WebP")
     if len(found.photos) > MAX_PHOTOS:
         raise UsageError(
-            f"there are {len(found.photos)} photos, and a plan takes at most {MAX_PHOTOS}: fuse one storey of one "
+            f"there are {len(found.photos)} photos, and a plan takes at most {MAX_PHOTOS}: fuse one "
             "home at a time, and from a video keep a frame for every half metre"
         )
     return [photo.path.absolute() for photo in found.photos]

@@ -27,6 +27,7 @@ def fuse_all(
     homes: PathLike,
     out: PathLike,
     *,
+    storeys: bool = False,
     poses: PathLike | None = None,
     camera_height: Length | None = None,
     ceiling_height: Length | None = None,
@@ -54,7 +55,7 @@ def fuse_all(
     for name in map(Path, filter(None, (poses, scales))):
         if name.is_absolute() or not any((home / name).exists() for home in folders):
             raise UsageError(f"no home has a file {name}: give the name that it has inside each home's folder")
-    settings = __version__, load_model(Path(model) if model else None, device).sha256, known, shape, effort
+    settings = __version__, load_model(Path(model) if model else None, device).sha256, known, shape, effort, storeys
 
     def inside(home: Path, name: PathLike | None) -> Path | None:
         return home / name if name and (home / name).exists() else None
@@ -67,6 +68,7 @@ def fuse_all(
     def fuse_one(home: Path, cache: Path) -> Plan:
         return fuse(
             home,
+            storeys=storeys,
             poses=inside(home, poses),
             camera_height=camera_height,
             ceiling_height=ceiling_height,

@@ -96,7 +96,7 @@ def _estimator(found: Scenes, estimates: Path | None, model: Path | None, device
         raise UsageError("give a folder of estimates or a model, but not both")
     if estimates and not estimates.is_dir():
         raise UsageError(f"{estimates}: no such folder")
-    if estimates and all(scene.frames[0].pose for scene in found.scenes):
+    if estimates and all(any(frame.pose for frame in scene.frames) for scene in found.scenes):
         return Estimator(None, estimates)
     return Estimator(load_model(model, device, photos=max(len(scene.frames) for scene in found.scenes)), estimates)
 

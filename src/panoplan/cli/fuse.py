@@ -16,6 +16,7 @@ from panoplan.cli.options import (
     Formats,
     Model,
     Out,
+    Poses,
     Scales,
     Shape,
     Units,
@@ -30,7 +31,8 @@ def fuse(
     inputs: Annotated[list[Path], Argument(metavar="FOLDER...", readable=False, show_default=False)],
     out: Out = DEFAULT_OUT,
     each: Annotated[bool, Option("--each", help="Each subfolder is a home, with a plan of its own.")] = False,
-    poses: Annotated[Path | None, Option(metavar="FILE", help="Where the photos were taken: TUM text or CSV.")] = None,
+    storeys: Annotated[bool, Option("--storeys", help="Each subfolder is a storey.")] = False,
+    poses: Poses = None,
     camera_height: CameraHeight = None,
     ceiling_height: CeilingHeight = None,
     wall: Walls = None,
@@ -42,13 +44,14 @@ def fuse(
     model: Model = None,
     device: Device = "cpu",
 ) -> None:
-    """Make one floor plan from several 360° photos of one storey. No poses are needed.
+    """Make one floor plan from several 360° photos of a home. No poses are needed.
 
     Writes OUT/plan.json, and besides it svg unless --format lists others. A room whose place is unknown is drawn
     beside the plan. With --each, --poses and --scales name a file inside each home, and running it again resumes.
     """
     settings: dict[str, Any] = {"poses": poses, "scales": scales, "units": units, "shape": shape, "effort": effort}
     settings |= {"camera_height": camera_height, "ceiling_height": ceiling_height, "model": model, "device": device}
+    settings["storeys"] = storeys
     chosen = ",".join(formats or ["svg"])
     if not each:
         raise Exit(_fuse_one(inputs, out, chosen, settings | {"wall": wall}))

@@ -56,3 +56,6 @@ Width = Annotated[int | None, Option(help="Of that network's photos, if less tha
 Subset = Annotated[Path | None, Option(metavar="FILE.csv", help="SSLayout360's list of which labels to use.")]
 Steps = Annotated[int | None, Option(help="In place of the recipe's number.")]
 Batch = Annotated[int | None, Option(help="Labelled photos a step, and unlabelled ones, in place of the recipe's.")]
+Poses = Annotated[
+    Path | None, Option(metavar="FILE", help="Where photos were taken: TUM text, CSV, COLMAP, OpenSfM or NavVis.")
+]

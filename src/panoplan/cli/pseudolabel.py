@@ -8,7 +8,7 @@ from typer import Argument, Exit, Option
 
 import panoplan
 from panoplan.cli.messages import complain, counted, progress, say, say_passed_over
-from panoplan.cli.options import Device, Model, Out
+from panoplan.cli.options import Device, Model, Out, Poses
 
 if TYPE_CHECKING:
     from panoplan.multiview.labelling.scoring import VisibleScores
@@ -16,7 +16,6 @@ if TYPE_CHECKING:
 MAX_LISTED = 20
 
 Dataset = Annotated[Path, Argument(metavar="DATASET", show_default=False)]
-Poses = Annotated[Path | None, Option(metavar="FILE", help="TUM text or CSV, for a folder of photos.")]
 MultiViewRecipe = Annotated[
     Literal["default", "released-code", "360-mlc"],
     Option(case_sensitive=False, help="panoplan's own, ray-casting as its authors released it, or 360-MLC."),

@@ -7,8 +7,8 @@ from typer import Argument, Option
 
 import panoplan
 from panoplan.cli.messages import progress, say, show
-from panoplan.cli.options import Out, Start, Steps, TrainingDevice, Width
-from panoplan.cli.pseudolabel import Dataset, MultiViewRecipe, Poses
+from panoplan.cli.options import Out, Poses, Start, Steps, TrainingDevice, Width
+from panoplan.cli.pseudolabel import Dataset, MultiViewRecipe
 from panoplan.cli.train import finish
 from panoplan.runtime.threads import rank_and_size
 

@@ -76,7 +76,7 @@ def read_table(text: str, kinds: Mapping[str, Kind], suffice: Callable[[set[Kind
                 row += [""] * (width - len(row))
             for column, heading in enumerate(headings[:width]):
                 _check_understood(heading, column, [row[column] for _, row in body if row[column]])
-            unit = _unit_of_title(lines[:index])
+            unit = unit_of_title(lines[:index])
             return [Row(line, _cells(headings, row, unit)) for line, row in body]
     return None
 
@@ -108,7 +108,7 @@ def _unit_named(text: str) -> str | None:
     return _UNITS.get(re.sub(r"sq(uare)?\.? |[.2]$", "", plain(text).strip("()[]")))
 
 
-def _unit_of_title(title: _Lines) -> str | None:
+def unit_of_title(title: _Lines) -> str | None:
     """As in `All heights in feet`."""
     text = plain(" ".join(cell for _, row in title for cell in row))
     return next((word for word in re.findall(r"\b(?:in|units?:?) (?=([a-z]{2,}))", text) if word in METRES), None)

@@ -10,6 +10,7 @@ from panoplan.fusion.aside import set_aside
 from panoplan.fusion.building import as_building
 from panoplan.fusion.outline import main_axis
 from panoplan.fusion.scaling import scaled_plan
+from panoplan.fusion.stacking import stacked
 from panoplan.fusion.storey import fuse_storey, rooms_of
 from panoplan.geometry.lengths import KnownLength
 from panoplan.geometry.similarity import Similarity
@@ -35,6 +36,7 @@ def plan_of(
     reconstruction = _on_axes(reconstruction)
     plan = _drafted(reconstruction, shape)
     plan = as_building(plan)
+    plan = stacked(plan, reconstruction.given)
     plan = set_aside(plan)
     return scaled_plan(plan, list(reconstruction.views), shape, known, own)
 
@@ -67,7 +69,7 @@ def _drafted(reconstruction: Reconstruction, shape: Shape) -> Plan:
         rooms=tuple(_placed(room, component, *scale) for component, room in rooms),
         unplaced=tuple(Unplaced(view.photo, each.reason) for each in components if each.loose for view in each.views),
         warnings=reconstruction.warnings,
-        storeys=tuple(Storey(elevation=elevation) for elevation in reconstruction.elevations),
+        storeys=tuple(Storey(reconstruction.names.get(n, ""), at) for n, at in enumerate(reconstruction.elevations)),
     )
     groups = (
         group
@@ -81,7 +83,9 @@ def _drafted(reconstruction: Reconstruction, shape: Shape) -> Plan:
 def _scale_of(reconstruction: Reconstruction) -> tuple[float, bool]:
     """The sigma of its logarithm, and whether it is that of given poses."""
     estimated = np.median([estimated_scale_sigma(view.estimate) for view in reconstruction.views])
-    return (MIN_SIZE_SIGMA, True) if reconstruction.metric else (float(estimated), False)
+    return (
+        (max(MIN_SIZE_SIGMA, reconstruction.scale_sigma), True) if reconstruction.metric else (float(estimated), False)
+    )
 
 
 def _placed(room: Room, component: Component, scale_sigma: float, metric: bool) -> Room:

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
-from panoplan.errors import PhotoError
+from panoplan.errors import NoRoomError, PhotoError
 from panoplan.formats.reading import sha256_of
 from panoplan.geometry.boundary import Boundary
 from panoplan.inference.model import Model
@@ -23,6 +23,8 @@ from panoplan.runtime.threads import map_on_cores
 UPRIGHT = np.cos(np.radians(45))
 WITNESSES = 3
 
+NO_ROOM = "no room found: the picture does not show walls under a ceiling"
+
 
 def read_views(
     photos: Sequence[Path], model: Model, effort: int = 1, progress: Progress = quietly
@@ -34,7 +36,7 @@ def read_views(
             view = _view_of(_digest_of(photo), model.sha256, effort, as_taken, photo=photo, model=model)
         except PhotoError as error:
             return str(error)
-        return replace(view, photo=photo)
+        return replace(view, photo=photo) if view else NO_ROOM
 
     views, refused = [], {}
     for done, (photo, result) in enumerate(zip(photos, map_on_cores(read, photos), strict=True), 1):
@@ -49,10 +51,15 @@ def read_views(
 
 
 @cached
-def _view_of(photo_sha256: str, model_sha256: str, effort: int, as_taken: bool, *, photo: Path, model: Model) -> View:
+def _view_of(
+    photo_sha256: str, model_sha256: str, effort: int, as_taken: bool, *, photo: Path, model: Model
+) -> View | None:
     """With no path, so that a photo may be renamed."""
     panorama = open_panorama(photo)
-    level = view_level(panorama, _trusting_the_camera(model) if as_taken else model, effort, may_mirror=False)
+    try:
+        level = view_level(panorama, _trusting_the_camera(model) if as_taken else model, effort, may_mirror=False)
+    except NoRoomError:
+        return None
     check_finite(level.estimate.boundary)
     return view_of(Path(), panorama, level)
 

@@ -1,7 +1,7 @@
 """Where every photo of a home was taken."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Self
 
@@ -43,6 +43,7 @@ class Component:
     storey: int = 0
     reason: str = ""  # why it is loose
     candidates: tuple[Candidate, ...] = ()  # the likeliest first
+    heights_known: bool = True  # False where only the walls told how high the cameras are, in the positions' unit
     guesses: tuple[Guess, ...] = ()  # which hold all its guessed views
 
     @property
@@ -68,9 +69,11 @@ class Reconstruction:
     """Every view is in exactly one component."""
 
     components: tuple[Component, ...]  # by storey from the lowest: its main one, and then the loose, the largest first
-    elevations: tuple[float, ...] = (0.0,)  # of each storey's floor over the lowest, in the poses' unit
+    elevations: tuple[float, ...] = (0.0,)  # of each storey's floor over the lowest; all 0 where no poses tell
+    names: Mapping[int, str] = field(default_factory=dict)  # of those storeys that have one
     given: bool = False  # the main components are in the frame of a file of poses, which the plan keeps
     metric: bool = False  # their unit is the metre of that file, and no estimate
+    scale_sigma: float = 0.0  # of the logarithm of that unit, where it is only taken for a metre
     warnings: tuple[str, ...] = ()
 
     @property

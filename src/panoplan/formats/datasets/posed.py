@@ -1,7 +1,6 @@
 """Tell a multi-view dataset's format from its folder, and read it. No photo is decoded."""
 
 from collections import defaultdict
-from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -11,7 +10,7 @@ from panoplan.formats.datasets.mvl import read_mvl
 from panoplan.formats.datasets.names import split_named
 from panoplan.formats.datasets.scenes import MAX_FRAMES, Frame, Scene, Scenes
 from panoplan.formats.datasets.zind import read_zind_scenes
-from panoplan.formats.poses import FILE_NAMES, read_poses
+from panoplan.formats.poses import FILE_NAMES, PoseRow, read_poses
 from panoplan.photo.find import Photo, find_photos
 
 
@@ -38,22 +37,17 @@ def _read_photos(root: Path, poses: Path | None) -> Scenes:
         home = root if poses else next((folder for folder in photo.path.parents if folder in files), None)
         key = (home, poses or files[home]) if home else (root.joinpath(*photo.name.parts[:-1][:1]), None)
         homes[key].append(photo)
-    scenes, problems = [], []
+    scenes = []
     for (home, file), photos in homes.items():
-        frames = _frames(photos, file)
-        posed = {frame.photo for frame in frames}
-        problems += [Problem(photo.path, f"it has no pose in {file}") for photo in photos if photo.path not in posed]
+        given = read_poses(file, [photo.path for photo in photos]) if file else None
+        frames = tuple(_frame(photo, given.rows.get(photo.path) if given else None) for photo in photos)
         parts = home.relative_to(root).parts
-        scenes.append(Scene("-".join(parts) or root.resolve().name, frames, split_named(parts[0]) if parts else None))
-    return Scenes("photos", tuple(scenes), tuple(problems), found.passed_over)
+        scenes.append(
+            Scene("-".join(parts) or root.resolve().name, frames, split_named(parts[0]) if parts else None, poses=given)
+        )
+    return Scenes("photos", tuple(scenes), (), found.passed_over)
 
 
-def _frames(photos: Sequence[Photo], poses: Path | None) -> tuple[Frame, ...]:
-    if poses is None:
-        return tuple(Frame(photo.name.as_posix(), photo.path) for photo in photos)
-    rows = read_poses(poses, [photo.path for photo in photos])
-    return tuple(
-        Frame(photo.name.as_posix(), photo.path, row.pose, row.camera_height, row.room)
-        for photo in photos
-        if (row := rows.get(photo.path))
-    )
+def _frame(photo: Photo, row: PoseRow | None) -> Frame:
+    frame = Frame(photo.name.as_posix(), photo.path)
+    return replace(frame, pose=row.pose, camera_height=row.camera_height, room=row.room) if row else frame

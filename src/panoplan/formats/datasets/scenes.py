@@ -6,6 +6,7 @@ from pathlib import Path
 
 from panoplan.formats.datasets.examples import Problem, SplitName
 from panoplan.formats.mvl import COLUMNS, read_phi_coords
+from panoplan.formats.poses import Poses
 from panoplan.geometry.arrays import Floats
 from panoplan.geometry.layout import Layout
 from panoplan.geometry.lines import resampled
@@ -32,13 +33,14 @@ class Frame:
 
 @dataclass(frozen=True, eq=False)
 class Scene:
-    """Either all of its frames have a pose, in one world, or none has."""
+    """The poses of its frames are in one world."""
 
     name: str
     frames: tuple[Frame, ...]
     split: SplitName | None = None
     published: bool = False  # its world has z up, its heights are in the poses' unit, and its photos are whole spheres
     ceiling_height: float | None = None  # in camera heights, where the dataset gives it
+    poses: Poses | None = None  # the file that they came from, whose rows may be paired with the photos in other ways
 
 
 @dataclass(frozen=True)

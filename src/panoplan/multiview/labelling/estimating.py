@@ -18,7 +18,7 @@ from panoplan.inference.estimate import MAX_LATITUDE, MIN_LATITUDE, SIDES, bound
 from panoplan.inference.model import Model
 from panoplan.photo.open import open_panorama
 from panoplan.photo.resample import rotate_panorama
-from panoplan.registration.conventions import CONVENTION
+from panoplan.registration.checking import CONVENTION
 from panoplan.registration.reading import check_finite, read_views
 from panoplan.registration.view import View
 from panoplan.runtime.threads import map_on_cores
@@ -38,7 +38,7 @@ class Estimator:
     def views_of(self, scene: Scene, done: Callable[[], None]) -> tuple[list[View], dict[Path, str]]:
         """And why each other photo has none. `done` is called after each."""
         up, read, refused = up_of(scene), dict[Path, View](), dict[Path, str]()
-        by_poses = scene.frames[0].pose and (scene.published or self.estimates)
+        by_poses = any(frame.pose for frame in scene.frames) and (scene.published or self.estimates)
         if not by_poses:
             assert self.model is not None
             found, refused = read_views([frame.photo for frame in scene.frames], self.model, 1, lambda *_: done())
@@ -64,7 +64,8 @@ class Estimator:
 
     def _by_its_pose(self, frame: Frame, up: Floats) -> View:
         """`up` is that of the scene's world."""
-        assert frame.pose is not None
+        if frame.pose is None:
+            raise FormatError("the file of poses has no row for it")
         own_up = up @ frame.pose.photo_to_world
         photo_to_level = upright(own_up) if angle_between(own_up, np.eye(3)[2]) > LEVEL_ENOUGH else np.eye(3)
         if self.truthful and (true := frame.true_lines()) is not None:

@@ -7,19 +7,19 @@ from pathlib import Path
 
 import numpy as np
 
+from panoplan.errors import FormatError
 from panoplan.formats.datasets.examples import Problem
 from panoplan.formats.datasets.scenes import Frame, Scene
-from panoplan.formats.mvl import COLUMNS, PHOTO_TO_OPTICAL
+from panoplan.formats.mvl import COLUMNS
+from panoplan.formats.poses import PoseRow, Poses
+from panoplan.geometry.similarity import Similarity
 from panoplan.multiview.grouping import group_views
 from panoplan.multiview.labelling.estimating import Estimator
 from panoplan.multiview.views import Views
-from panoplan.registration.conventions import ONE_PLACE, misreading_of, wrongly_in_one_place
 from panoplan.registration.reconstruction import Component
 from panoplan.registration.register import register
 from panoplan.registration.view import View
-from panoplan.registration.world import level_world, place_by_walls
 
-STOREY = 2.8  # metres from one floor to the next
 ODD_HEIGHT = 20  # times the others', or as many times lower: it is in another unit
 
 
@@ -28,7 +28,7 @@ class RoomOfViews:
     name: str
     frames: tuple[Frame, ...]
     seen: tuple[View, ...]  # one a frame
-    views: Views  # the same as arrays, moved by whole kilometres to lie near the origin, which single precision needs
+    views: Views  # the same, as arrays
     remarks: Mapping[int, str] = field(default_factory=dict)  # why a view is in a room by itself
 
 
@@ -42,14 +42,12 @@ def rooms_of(
     problems = [Problem(frame.photo, why) for frame in scene.frames if (why := (odd | refused).get(frame.photo))]
     if not views:
         return [], problems
-    poses = [pose for view in views if (pose := frames[view.photo].pose)]
-    checked = poses and not estimator.truthful
-    if checked and (cause := misreading_of(views, poses, PHOTO_TO_OPTICAL.T if scene.published else np.eye(3))):
-        return [], [*problems, _left_out(views, scene, cause)]
-    components = _posed(views, frames, scene) if poses else ((each, True) for each in register(views).components)
-    rooms = [room for component, known in components for room in _rooms(component, known, frames, scene)]
-    if checked and any(wrongly_in_one_place(room.seen) for room in rooms):
-        return [], [*problems, _left_out(views, scene, ONE_PLACE)]
+    try:
+        found = register(views, _poses_of(scene, estimator.truthful))
+    except FormatError as error:
+        cause = f"left out with all {len(views)} photos of {scene.name}: {error}"
+        return [], [*problems, Problem(views[0].photo, cause)]
+    rooms = [room for component in found.components for room in _rooms(component, frames, scene)]
     names = [scene.name] if len(rooms) == 1 else [f"{scene.name}-{number}" for number in range(len(rooms))]
     return [replace(room, name=name) for room, name in zip(rooms, names, strict=True)], problems
 
@@ -64,36 +62,23 @@ def _odd_heights(frames: Sequence[Frame]) -> dict[Path, str]:
     }
 
 
-def _left_out(views: Sequence[View], scene: Scene, cause: str) -> Problem:
-    return Problem(views[0].photo, f"left out with all {len(views)} photos of {scene.name}: {cause}")
+def _poses_of(scene: Scene, trusted: bool) -> Poses | None:
+    rows = {frame.photo: PoseRow.of(frame.pose, frame.camera_height) for frame in scene.frames if frame.pose}
+    if scene.poses or not rows:
+        return scene.poses
+    # 360-MLC's datasets give every camera the height 1, and leave the scale of their odometry to be found.
+    scaled = scene.published and (scene.ceiling_height or any(row.camera_height != 1 for row in rows.values()))
+    return Poses((rows,), "heights" if scaled else "unstated", published=scene.published, trusted=trusted)
 
 
-def _posed(views: Sequence[View], frames: Mapping[Path, Frame], scene: Scene) -> Iterator[tuple[Component, bool]]:
-    """Each storey, and whether its heights were given in the poses' unit."""
-
-    def placed(some: Sequence[View]) -> tuple[list[View], bool, np.ndarray]:
-        world = level_world(some, [pose for view in some if (pose := frames[view.photo].pose)])
-        heights = [frames[view.photo].camera_height for view in some]
-        # 360-MLC's datasets give every camera the height 1, and leave the scale of their odometry to be found.
-        one_unit = scene.published and (set(heights) != {1} or bool(scene.ceiling_height))
-        posed, scale, known = place_by_walls(some, world, heights, one_unit)
-        return posed, known, scale * world.positions[:, 2]
-
-    *whole, elevations = placed(views)
-    storeys = np.rint((elevations - np.quantile(elevations, 0.5, method="lower")) / STOREY) * (not scene.published)
-    for storey in np.unique(storeys):
-        some = [views[index] for index in np.flatnonzero(storeys == storey).tolist()]
-        posed, known = whole if len(some) == len(views) else placed(some)[:2]
-        yield Component(tuple(posed)), known  # type: ignore[arg-type, misc]
-
-
-def _rooms(
-    component: Component, heights_known: bool, frames: Mapping[Path, Frame], scene: Scene
-) -> Iterator[RoomOfViews]:
+def _rooms(component: Component, frames: Mapping[Path, Frame], scene: Scene) -> Iterator[RoomOfViews]:
     """By the rooms that the poses name, or else by the floor that the views share."""
-    seen, views = component.views, Views.of(component.views, COLUMNS, heights_known)
-    ceiling = scene.ceiling_height and scene.ceiling_height * float(np.median(views.heights))
-    views = replace(views, positions=views.positions - np.median(views.positions, 0).round(-3), ceiling_height=ceiling)
+    x, y = np.median([view.place for view in component.views], 0).round(-3).tolist()
+    seen = component.moved(Similarity(shift=(-x, -y))).views  # near the origin, which single precision needs
+    views = Views.of(seen, COLUMNS, component.heights_known)
+    views = replace(
+        views, ceiling_height=scene.ceiling_height and scene.ceiling_height * float(np.median(views.heights))
+    )
     named = defaultdict(list)
     for index, view in enumerate(seen):
         named[scene.name if scene.published else frames[view.photo].room.casefold()].append(index)
