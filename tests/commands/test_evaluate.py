@@ -3,6 +3,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from datasets.folders import matterport_label, write
 from made_up import BOX, WING, layout_of, room_of
 
 from panoplan.formats.horizonnet import encode_horizonnet
@@ -35,6 +36,30 @@ def test_every_format_scores_one_against_the_same_room_whatever_its_scale_and_fr
     assert (status, result["count"]) == (0, 3)
     assert (result["iou_2d"], result["iou_3d"]) == pytest.approx((1, 1), abs=1e-4)
     assert "100.00%" in run("evaluate", "guess", "truth")[1]
+
+
+@pytest.mark.parametrize(
+    ("file", "split"), [("label/{}.json", "split/test.txt"), ("label_data/{}_label.json", "mp3d_test.txt")]
+)
+def test_matterport_labels_and_lgt_nets_predictions_are_scored(run, file, split):
+    for name in "h_a", "h_b", "h_c":
+        write(Path("truth", file.format(name)), matterport_label((3, 0, 4, 1, 2, 5)))
+    write(Path("truth", split), "h a\nh b\n")
+    write(Path("guess/h_a_pred.json"), matterport_label(y=1.6))
+    write(Path("guess/h_a_vp.txt"), "0 0 1")
+    label("guess/image/h_b.json", layout_of(WING))
+    status, result, _ = scored(run, "guess", Path("truth", split))
+    assert (status, result["count"], result["iou_3d"]) == (0, 2, pytest.approx(1, abs=1e-4))
+    _, result, _ = scored(run)
+    assert (result["count"], len(result["failed"]), result["bad_labels"]) == (3, 1, [])
+
+
+def test_panoannotators_label_is_that_of_its_folders_photo(run):
+    for room in "hall", "bed":
+        write(Path(f"truth/{room}/label.json"), matterport_label())
+        label(f"guess/{room}/color.json", layout_of(WING))
+    status, result, _ = scored(run)
+    assert (status, result["count"], result["iou_3d"]) == (0, 2, pytest.approx(1, abs=1e-4))
 
 
 def test_two_files_are_compared_whatever_their_names(run):

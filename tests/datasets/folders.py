@@ -50,3 +50,13 @@ def is_wing(label):
     layout = label.layout(np.eye(3) if label.photo_to_level is None else label.photo_to_level).scaled(1.6)
     first = np.linalg.norm(layout.floor - WING[0], axis=1).argmin()
     return np.allclose(np.roll(layout.floor, -first, 0), WING, atol=1e-3) and abs(layout.ceiling_height - 2.8) < 1e-3
+
+
+def matterport_label(order=(0, 1, 2, 3, 4, 5), y=0):
+    """The points are stored in `order`, and the walls put them right."""
+    return {
+        "cameraHeight": 1.6,
+        "layoutHeight": 2.8,
+        "layoutPoints": {"points": [{"xyz": [WING[i][0], y, -WING[i][1]], "id": 0} for i in order]},
+        "layoutWalls": {"walls": [{"pointsIdx": [order.index(i), order.index((i + 1) % 6)]} for i in range(6)]},
+    }

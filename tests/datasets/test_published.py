@@ -1,7 +1,7 @@
 import shutil
 
 import pytest
-from datasets.folders import is_wing, label_cor, pair, photo, write
+from datasets.folders import is_wing, label_cor, matterport_label, pair, photo, write
 from made_up import BOX, WING
 
 from panoplan.formats.datasets import read_dataset
@@ -51,16 +51,6 @@ def test_a_users_own_splits_are_known_but_not_taken_to_be_level(tmp_path):
     dataset = read_dataset(tmp_path)
     assert splits(dataset) == {"train/001": "train", "val/001": "valid", "test/002": "test"}
     assert {(e.home, e.aligned) for e in dataset.examples} == {("", False)}
-
-
-def matterport_label(order=(0, 1, 2, 3, 4, 5)):
-    """The points are stored in `order`, and the walls put them right."""
-    return {
-        "cameraHeight": 1.6,
-        "layoutHeight": 2.8,
-        "layoutPoints": {"points": [{"xyz": [WING[i][0], 0, -WING[i][1]], "id": 0} for i in order]},
-        "layoutWalls": {"walls": [{"pointsIdx": [order.index(i), order.index((i + 1) % 6)]} for i in range(6)]},
-    }
 
 
 @pytest.mark.parametrize("line", ["{} {}\n", "\ufeff{} {}\r\n\r\n", '"{}","{}"\r\n,\r\n', "{}\t{} \n", "{}_{}"])
@@ -122,13 +112,26 @@ def test_structured3d_as_horizonnet_links_it(tmp_path):
     assert (example.id, example.split, example.home, example.aligned) == ("scene_03250_7", "test", "scene_03250", True)
 
 
+def test_panoannotators_folders(tmp_path):
+    for name in "hall/color", "hall/depth", "hall/lines", "hall/omap", "bed/R001", "bath/color", "flat/a", "flat/b":
+        photo(tmp_path / f"{name}.png")
+    for name in "hall/label", "bed/label", "lost/label", "flat/a_label", "flat/b_pred":
+        write(tmp_path / f"{name}.json", matterport_label())
+    dataset = read_dataset(tmp_path)
+    assert (dataset.format, len(dataset.examples)) == ("panoannotator", 5)
+    assert {e.id for e in dataset.labelled if is_wing(e.label) and e.aligned} == {"hall/color", "bed/R001", "flat/a"}
+    assert [(problem.file.parent.name, "no photo" in problem.cause) for problem in dataset.problems] == [("lost", True)]
+    assert [e.label for e in read_dataset(tmp_path, labels=False).examples] == [None] * 5
+
+
 def zind_home(home, metres):
     def local(*points):
         return [[-x / 1.6, y / 1.6] for x, y in points]
 
     raw = {"vertices": local(*WING), "windows": [*local((5, 2), (5, 0.5)), [-0.7 / 1.6, 0.5 / 1.6]], "doors": []}
     record = {"ceiling_height": 1.75, "camera_height": 1, "floor_plan_transformation": {"scale": 0.4}}
-    changes = [{}, {"is_inside": False}, {"is_ceiling_flat": False}, {"ceiling_height": "high"}]
+    flat = {"is_ceiling_flat": True}
+    changes = [flat, flat | {"is_inside": False}, {} if metres else {"is_ceiling_flat": False}, {"ceiling_height": "x"}]
     panoramas = {}
     for i, change in enumerate(changes):
         path = photo(home / f"panos/floor_01_partial_room_01_pano_{i}.jpg").relative_to(home).as_posix()

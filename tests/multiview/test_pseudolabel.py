@@ -12,6 +12,7 @@ from PIL import Image
 
 import panoplan
 from benchmarks.labels import L_ROOM, Case
+from panoplan.formats.mvl import encode_phi_coords, read_phi_coords
 from panoplan.geometry.lines import turned_lines
 from panoplan.geometry.rotation import about, about_z, quaternion_of
 from panoplan.metrics.visible import visible_overlap
@@ -23,7 +24,7 @@ TO_OPTICAL = np.array([[1, 0, 0], [0, 0, -1], [0, 1, 0]])
 
 def save(path, latitudes):
     path.parent.mkdir(parents=True, exist_ok=True)
-    np.savez(path, phi_coords=-latitudes)
+    path.write_bytes(encode_phi_coords(latitudes))
 
 
 def optical(view, tilt):
@@ -43,7 +44,7 @@ def write_mvl(root, tilt=None, unit=1, cam_h=1.5):
 
 
 def mean_iou(folder, names=NAMES, tilt=None):
-    labels = (-np.load(Path(folder) / f"{name}.npz")["phi_coords"] for name in names)
+    labels = (read_phi_coords(Path(folder) / f"{name}.npz") for name in names)
     level = (turned_lines(label, np.eye(3) if tilt is None else tilt, 1024) for label in labels)
     return np.mean([visible_overlap(*pair).iou_3d for pair in zip(level, TRUTH.latitudes, strict=True)])
 

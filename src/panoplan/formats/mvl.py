@@ -1,17 +1,19 @@
 """The files of the MVL format (Solarte et al.): a frame's pose, and its boundaries as `phi_coords`.
 
-Its cameras and its world have x to the right, y down and z forward, and its angles grow downwards.
+Its cameras and its world have x to the right, y down and z forward, and its angles grow downwards. Its columns
+start at −π, half a column to the left of a pixel's centre.
 """
 
 import io
 import json
 import math
+import re
 import zipfile
 import zlib
 from dataclasses import dataclass
 from pathlib import Path
 from tokenize import TokenError
-from typing import Any
+from typing import IO, Any
 
 import numpy as np
 from msgspec import Struct
@@ -28,6 +30,9 @@ COLUMNS = 1024
 MAX_BYTES = 2**20  # of one array of angles
 PHOTO_TO_OPTICAL = np.array([[1.0, 0, 0], [0, 0, -1], [0, 1, 0]])
 
+_CENTRED = "centred_phi_coords"  # panoplan adds the angles at pixels' centres, so that it reads back what it wrote
+_RENDERED_LABEL = re.compile(r"labels/phi_coords/s-?\d+_(home|room)\d+_\w+\.npz$")
+_JUMP = np.radians(1.5)  # from one column to the next, where one wall hides another
 _DAMAGE = (
     ValueError,
     TypeError,
@@ -98,15 +103,16 @@ def encode_geometry(pose: Pose, camera_height: float) -> str:
 
 def encode_phi_coords(latitudes: Floats, **besides: np.ndarray) -> bytes:
     """An `.npz`, from the ceiling's and the floor's latitudes, (2, columns)."""
-    content = io.BytesIO()
-    np.savez(content, allow_pickle=False, phi_coords=-latitudes.astype(np.float32), **besides)
+    content, angles = io.BytesIO(), -latitudes.astype(np.float32)
+    arrays: dict[str, Any] = {"phi_coords": _half_a_column(angles, 1), _CENTRED: angles, **besides}
+    np.savez(content, **arrays)
     return content.getvalue()
 
 
 def read_phi_coords(path: Path) -> Floats:
     """The ceiling's and the floor's latitudes, (2, columns), from an `.npz` or `.npy`. Further rows are left out."""
     try:
-        angles = _array_in(path)
+        angles, at_centres = _angles_in(path)
     except OSError as error:
         raise FormatError(f"cannot be read: {error.strerror}") from None
     except KeyError:
@@ -122,19 +128,39 @@ def read_phi_coords(path: Path) -> Floats:
     if (sound & (latitudes * [[1], [-1]] > 0)).mean(1).min() < 0.5:
         raise FormatError("phi_coords must hold radians: the ceiling's, below zero, and then the floor's, above it")
     columns = np.arange(latitudes.shape[1])
-    return np.array(
+    latitudes = np.array(
         [np.interp(columns, columns[ok], row[ok], period=len(row)) for row, ok in zip(latitudes, sound, strict=True)]
     )
+    return latitudes if at_centres else _half_a_column(latitudes, -1)
 
 
-def _array_in(path: Path) -> np.ndarray:
-    """Reading stops at the limit, so that a longer array fails as a cut-off one does."""
+def _half_a_column(lines: Floats, way: int) -> Floats:
+    """Halfway to each column's left neighbour if `way` is 1, or its right one if -1. A jump stays a jump."""
+    beside = np.roll(lines, way, 1)
+    return np.where(np.abs(beside - lines).max(0) > _JUMP, lines, (lines + beside) / 2)
+
+
+def _angles_in(path: Path) -> tuple[np.ndarray, bool]:
+    """And whether its columns are pixels' centres, as in all that panoplan 0.1.0 wrote."""
     if path.suffix.lower() == ".npy":
         with path.open("rb") as file:
-            content = file.read(MAX_BYTES)
-    else:
-        with zipfile.ZipFile(path) as archive, archive.open("phi_coords.npy") as file:
-            if archive.getinfo("phi_coords.npy").compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
-                raise ValueError("zipfile unpacks the other kinds with no limit, and NumPy never writes them")
-            content = file.read(MAX_BYTES)
-    return np.lib.format.read_array(io.BytesIO(content))
+            return _array_in(file), False
+    with zipfile.ZipFile(path) as archive:
+        angles, names = _member(archive, "phi_coords"), archive.namelist()
+        if f"{_CENTRED}.npy" not in names:
+            return angles, "recipe.npy" in names or bool(_RENDERED_LABEL.search(path.as_posix()))
+        centred = _member(archive, _CENTRED)
+        is_unedited = centred.ndim == 2 and np.array_equal(_half_a_column(centred, 1), angles)
+        return (centred, True) if is_unedited else (angles, False)
+
+
+def _member(archive: zipfile.ZipFile, name: str) -> np.ndarray:
+    if archive.getinfo(f"{name}.npy").compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+        raise ValueError("zipfile unpacks the other kinds with no limit, and NumPy never writes them")
+    with archive.open(f"{name}.npy") as file:
+        return _array_in(file)
+
+
+def _array_in(file: IO[bytes]) -> np.ndarray:
+    """Reading stops at the limit, so that a longer array fails as a cut-off one does."""
+    return np.lib.format.read_array(io.BytesIO(file.read(MAX_BYTES)))

@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterator, Mapping
-from typing import Generic, NamedTuple, TypeVar, cast
+from typing import Generic, NamedTuple, TypeVar
 
 from panoplan.errors import FormatError
 from panoplan.formats.table import CAMERA_HEIGHT_HEADINGS, read_table
@@ -54,8 +54,6 @@ def sheet_rows(text: str, kinds: Mapping[str, Kind], unit: str = "m") -> Iterato
         order = "folder", "path", "photo" if "photo" in found else "name"  # beside a photo, a name is its room's
         name = "/".join(cell.text for kind in order for cell in cells if cell.kind == kind)
         given = [
-            (cast(Kind, kind), figure, unit if own is None else own)
-            for kind, figure, own in cells
-            if figure and kind in figures
+            (kind, figure, unit if own is None else own) for kind, figure, own in cells if figure and kind in figures
         ]
         yield Row(line, name.strip("/"), given, found == {"folder"})

@@ -11,11 +11,12 @@ from panoplan.geometry.arrays import Floats, Pixels
 
 GLANCE = 512, 256
 
-MIN_EYE_SIMILARITY = 0.4  # of a stereo pair's halves; a room's top and bottom stay near 0.1
-MAX_ROOM_SYMMETRY = 0.85  # the same of its left and right, which are alike from the middle of an empty box
+MIN_EYE_SIMILARITY = 0.3  # of the edges in a stereo pair's halves
+MIN_EYE_COLOUR_SIMILARITY = 0.7  # which tells a pair from a room whose halves have one shape
 MAX_SEAM_STEP = 0.9  # its logarithm, against the steps beside it
 MIN_SEAM_SIMILARITY = 0.55  # of the edges that cross it, against the columns beside it
 MAX_POLE_SPREAD = 0.25
+PLAIN_POLE_SPREAD = 0.12  # which no cylinder comes near
 MAX_POLE_DETAIL = 1.4
 
 _EVEN = 2  # grey levels, within which JPEG keeps one colour
@@ -27,8 +28,10 @@ def is_stereo(glance: Pixels, axis: int) -> bool:
     grey = cv2.resize(_grey(glance), (128, 64) if axis else (64, 128), interpolation=cv2.INTER_AREA)
     left, right = (_softened(np.diff(half, axis=0)) for half in np.split(grey, 2, axis))
     left, right = (half - cv2.blur(half, (17, 1)) for half in (left, right))
-    similarity = _similarity(left, right)
-    return similarity > MIN_EYE_SIMILARITY and (axis == 0 or similarity > MAX_ROOM_SYMMETRY or not joins_up(glance))
+    if _similarity(left, right) < MIN_EYE_SIMILARITY:
+        return False
+    colours = cv2.resize(glance, (32, 32), interpolation=cv2.INTER_AREA).astype(np.float32)
+    return _similarity(*np.split(colours - colours.mean(1, keepdims=True), 2, axis)) > MIN_EYE_COLOUR_SIMILARITY
 
 
 def blank_columns(glance: Pixels) -> float:
@@ -64,16 +67,16 @@ def joins_up(glance: Pixels, coarse: bool = False) -> bool:
     return across > MIN_SEAM_SIMILARITY * (_similarity(a, b) + _similarity(c, d)) / 2
 
 
-def has_a_plain_pole(glance: Pixels) -> bool:
-    """Near a pole everything is drawn out sideways. One such end is enough, since the other may be a logo."""
+def pole_spread(glance: Pixels) -> float:
+    """Near a pole everything is drawn out sideways. This is low if one end is so, since the other may be a logo."""
     ends = _ends(glance, 8)
     contrast = min(1, ends[:, 0].std(1).min() / 4)
-    return bool(np.sqrt(_upright_shares(ends).prod()) * contrast < MAX_POLE_SPREAD)
+    return float(np.sqrt(_upright_shares(ends).prod()) * contrast)
 
 
 def reaches_a_pole(glance: Pixels) -> bool:
     """Grain and blotches can hide a pole. A band has real detail in an end row, and upright edges near both."""
-    if has_a_plain_pole(glance):
+    if pole_spread(glance) < MAX_POLE_SPREAD:
         return True
     ends, grey = _ends(glance, 64), _grey(glance)
     end_rows = np.array([grey[:3], grey[-3:]]).reshape(2, 3, 32, -1).mean((1, 3))

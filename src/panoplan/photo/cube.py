@@ -63,8 +63,11 @@ def arranged(faces: Sequence[Pixels]) -> list[Pixels] | None:
                 (costs[seams].sum() + ups.min() + downs.min(), [*ring, up, down], turns, excess[seams], caps)
             )
     _, order, turns, round_about, caps = min(choices, key=lambda choice: choice[0])
-    has_cap = min(cap.mean() for cap in caps) < MAX_MISFIT or blank == set(order[4:])
-    if not has_cap or round_about.mean() > MAX_MISFIT or round_about.max() > 2 * MAX_MISFIT:
+    if blank == set(order[4:]):
+        fits = round_about.mean() < MAX_MISFIT
+    else:  # one edge may be the photo's own seam
+        fits = max(min(cap.mean() for cap in caps), np.sort(round_about)[:3].mean()) < MAX_MISFIT
+    if not fits:
         return None
     return [np.rot90(faces[index], turn) for index, turn in zip(order, turns, strict=True)]
 

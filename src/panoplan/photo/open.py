@@ -86,7 +86,7 @@ def _source_of(path: Path, picture: Picture, tags: GPano, width: int) -> _Source
     if is_dual_fisheye(glance if across >= down else glance.swapaxes(0, 1)):
         raise PhotoError(f"an unstitched dual-fisheye picture: {suffixes.STITCHING_ADVICE}")
     crop = tags.crop(across / down)
-    if crop and crop.cylindrical and has_shape(size, 2) and coverage.has_a_plain_pole(glance):
+    if crop and crop.cylindrical and has_shape(size, 2) and coverage.pole_spread(glance) < coverage.PLAIN_POLE_SPREAD:
         crop = None  # it was made a sphere, and kept its tags
     if crop and crop != Crop():
         return _Source(across, picture.resized, glance, crop)

@@ -11,11 +11,13 @@ from pathlib import Path
 import numpy as np
 
 from panoplan.errors import FormatError
+from panoplan.formats.datasets.annotator import add_labels
 from panoplan.formats.datasets.examples import Dataset, Example, Findings, Problem
 from panoplan.formats.datasets.horizonnet import LABELS, PHOTOS, RELABELLED, Pair, read_label_cor
 from panoplan.formats.datasets.names import home_of, source_of, split_of_folder
 from panoplan.formats.datasets.rooms import RENDERED, PhotoFinder, label_of, read_room
 from panoplan.formats.label_cor import decode_label_cor, to_pixels
+from panoplan.formats.matterport import is_matterport_file
 from panoplan.formats.reading import read_text
 from panoplan.geometry.corners import Corners
 from panoplan.photo.find import NOT_A_PHOTO, REPEATED, find_photos
@@ -47,6 +49,7 @@ class _Tree:
         self.labels, self.finder, self.found = labels, PhotoFinder(photos), Findings()
         self.places: dict[str, _Place] = {}
         self.formats: set[str] = set()
+        self.annotated: list[Path] = []  # the JSON files that are MatterportLayout's
         self.searched = self.root / PHOTOS if root.name in (PHOTOS, LABELS) else root
         self.beside = [self.root / LABELS, self.root / RENDERED] if self.searched != self.root else []
 
@@ -56,8 +59,11 @@ class _Tree:
         exact = self._read_rooms(rooms)
         if self.labels:
             self._read_texts(texts, exact)
+        if self.annotated:
+            add_labels(self.annotated, self.found, self.labels)
+            self.formats.add("panoannotator")
         self._tell_apart()
-        order = ("results", "rendered", "horizonnet", "label_cor", "photos")
+        order = ("results", "rendered", "horizonnet", "label_cor", "panoannotator", "photos")
         return self.found.dataset(min(self.formats, key=order.index, default="photos"))
 
     def _photos(self) -> Iterator[Example]:
@@ -142,6 +148,7 @@ class _Tree:
                     self.found.passed_over[NOT_A_PHOTO] -= 1
                     continue
                 if not (room := read_room(file)):
+                    self.annotated += [file] if is_matterport_file(file) else []
                     continue
                 self.found.passed_over[NOT_A_PHOTO] -= file.is_relative_to(self.searched)
                 is_exact = rendered and not room.made_by

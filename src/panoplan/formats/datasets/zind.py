@@ -25,7 +25,7 @@ from panoplan.geometry.sphere import column_longitudes
 HOME_FILE, PARTITION_FILE = "zind_data.json", "zind_partition.json"
 OUTSIDE = "label of a room that the camera is outside"
 UNPLACED = "photo that is outside its room, or not on the floor plan"
-NOT_FLAT = "label of a room whose ceiling is not flat"
+NOT_FLAT = "label of a room whose ceiling is not known to be flat"
 
 _FURTHEST_FROM_WALL = 0.1  # camera heights; a door any further off is on none of this room's walls
 _MIRROR = np.array([-1.0, 1.0])  # ZInD's x points left
@@ -50,7 +50,7 @@ class _Panorama(Struct):
     ceiling_height: Height
     camera_height: Height = 1.0
     is_inside: bool = True
-    is_ceiling_flat: bool = True
+    is_ceiling_flat: bool = False  # some leave it out, and HorizonNet does not learn from those
     layout_raw: _Layout | None = None
     layout_visible: _Layout | None = None
     floor_plan_transformation: _Placement | None = None
