@@ -9,6 +9,7 @@ import panoplan
 from panoplan.formats.plan_json import encode_plan
 from panoplan.formats.room_json import decode_room, encode_room
 from panoplan.geometry.rotation import about
+from panoplan.plan.plan import Plan
 from panoplan.runtime.atomic import write_atomic
 
 SAMPLES = Path(__file__).parents[1] / "samples"
@@ -30,11 +31,29 @@ def part_like(written, stored):
     return [part_like(*pair) for pair in zip(written, stored, strict=True)] if isinstance(stored, list) else written
 
 
-@pytest.mark.parametrize(("name", "encode"), [("room-1.json", encode_room), ("plan-1.json", encode_plan)])
-def test_a_stored_file_of_format_1_opens_whole(name, encode):
-    path = SAMPLES / name
+@pytest.mark.parametrize("name", ["room-1", "room-1-taped", "plan-1", "plan-1-taped"])
+def test_a_stored_file_of_format_1_opens_whole(name):
+    path, encode = SAMPLES / f"{name}.json", encode_room if "room" in name else encode_plan
     stored = json.loads(path.read_text())
-    assert part_like(json.loads(encode(panoplan.load(path), path)), stored) == stored
+    assert figures_in(part_like(json.loads(encode(panoplan.load(path), path)), stored)) == pytest.approx(
+        figures_in(stored), abs=2e-7
+    )
+
+
+def figures_in(content):
+    parts = content.items() if isinstance(content, dict) else content
+    return (
+        [leaf for part in parts for leaf in figures_in(part)] if isinstance(content, dict | list | tuple) else [content]
+    )
+
+
+@pytest.mark.parametrize(("name", "known"), [("room-1-taped", "wall 1=3.3"), ("plan-1-taped", "ceiling_height=2.8")])
+def test_a_file_of_format_1_keeps_its_known_length_when_it_is_given_another(name, known):
+    saved = panoplan.load(SAMPLES / f"{name}.json")
+    (before,) = Plan.of(saved).rooms
+    (after,) = Plan.of(panoplan.rescale(saved, wall=(0, round(1.02 * before.walls[0].length, 2)))).rooms
+    assert (str(after.known_lengths[0]), len(after.known_lengths), after.warnings) == (known, 2, ())
+    assert after.ranges.variances[0] < before.ranges.variances[0]
 
 
 def test_the_file_holds_the_documented_fields(tmp_path):

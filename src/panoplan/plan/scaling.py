@@ -25,7 +25,7 @@ DISCORDANT = 3  # standard deviations between a length and what the others make 
 IMPOSSIBLE = np.log(1.3)  # and where the two are also this far apart, a refusal
 SURPRISING = 4  # standard deviations between the known lengths' scale and the pictures'
 MIN_SIGMA = 0.01  # metres; so that even a label's walls can give way
-STIFF = 1e-4  # radians; so that a wall turns only where nothing else will do
+STIFF = 1e-5  # radians; so that a wall turns only where nothing else will do
 SHARED_ROUNDS, OWN_ROUNDS = 12, 6  # in which a partition's two faces move together, and then each room is made exact
 
 Scalable = TypeVar("Scalable", bound=Room | Plan)
