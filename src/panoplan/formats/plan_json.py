@@ -15,6 +15,7 @@ from panoplan.errors import FormatError
 from panoplan.formats.reading import convert
 from panoplan.formats.records import (
     CameraRecord,
+    Index,
     RoomRecord,
     Warnings,
     camera_from,
@@ -28,10 +29,10 @@ from panoplan.formats.records import (
     room_from,
     with_true_ranges,
 )
-from panoplan.geometry.similarity import Number
+from panoplan.geometry.similarity import Number, Outline
 from panoplan.plan.camera import Camera
 from panoplan.plan.notice import code_of
-from panoplan.plan.plan import Group, Plan, Storey, Unplaced
+from panoplan.plan.plan import Group, Plan, Removed, Storey, Unplaced
 from panoplan.plan.room import Room, ScaleSource
 
 MAX_ROOMS, MAX_CAMERAS, MAX_STOREYS, MAX_CORNERS_IN_ALL = 500, 2000, 100, 100_000
@@ -40,6 +41,13 @@ MAX_ROOMS, MAX_CAMERAS, MAX_STOREYS, MAX_CORNERS_IN_ALL = 500, 2000, 100, 100_00
 class _Unplaced(Struct):
     photo: str
     reason: str
+
+
+class _Removed(Struct):
+    id: str
+    floor: Outline
+    storey: Index = 0
+    cameras: Annotated[list[CameraRecord], Meta(max_length=MAX_CAMERAS)] = []
 
 
 class _File(Struct, kw_only=True):
@@ -54,6 +62,7 @@ class _File(Struct, kw_only=True):
     cameras: Annotated[list[CameraRecord], Meta(max_length=MAX_CAMERAS)] = []
     groups: Annotated[tuple[Group, ...], Meta(max_length=MAX_ROOMS)] = ()
     unplaced: list[_Unplaced] = []
+    removed: Annotated[list[_Removed], Meta(max_length=MAX_ROOMS)] = []
     warnings: Warnings = []
     warning_codes: Warnings | None = None
 
@@ -73,6 +82,10 @@ def encode_plan(plan: Plan, path: Path) -> str:
         cameras=[camera_record(camera, path) for camera in plan.cameras],
         groups=plan.groups,
         unplaced=[_Unplaced(relative_path(left.photo, path), left.reason) for left in plan.unplaced],
+        removed=[
+            _Removed(each.id, each.floor, each.storey, [camera_record(camera, path) for camera in each.cameras])
+            for each in plan.removed
+        ],
         warnings=list(map(str, plan.warnings)),
         warning_codes=list(map(code_of, plan.warnings)),
     )
@@ -108,6 +121,10 @@ def decode_plan(content: Any, path: Path) -> Plan:
         groups=tuple(group for group in groups if group.rooms),
         title=record.title,
         north=record.north,
+        removed=tuple(
+            Removed(each.id, each.floor, each.storey, tuple(camera_from(c, 0, path) for c in each.cameras))
+            for each in record.removed
+        ),
     )
 
 

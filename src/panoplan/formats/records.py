@@ -26,7 +26,7 @@ from panoplan.plan.contents import Fixture, RoomKind, Use
 from panoplan.plan.notice import Notice, code_of
 from panoplan.plan.propagation import RoomErrors
 from panoplan.plan.ranges import uncertainty_of, with_ranges
-from panoplan.plan.room import Provenance, Room, ScaleSource
+from panoplan.plan.room import Aspect, Provenance, Room, ScaleSource
 from panoplan.plan.scaling import KNOWN_LENGTH
 from panoplan.plan.uncertainty import FIRST_WALL, Ranges, Uncertainty, figures_of
 
@@ -52,6 +52,7 @@ class OpeningRecord(Struct, omit_defaults=True):
     hinge: Literal["start", "end"] | None = None
     swing: Literal["in", "out"] | None = None
     confidence: Share | None = None
+    cut: tuple[Number, Number, Number, Number] | None = None
 
 
 class WallRecord(Struct):
@@ -103,11 +104,12 @@ class RoomRecord(Struct, kw_only=True):
     made_by: Provenance | None = None
     corrected: bool = False
     draft: bool = False
+    corrections: Annotated[tuple[Aspect, ...], _FEW] = ()
 
 
 _AS_THEY_ARE = (
     "id", "name", "kind", "storey", "placement", "flat_ceiling", "scale_from", "uses", "fixtures", "facets",
-    "alternative", "doubt", "made_by", "corrected", "draft",
+    "alternative", "doubt", "made_by", "corrected", "draft", "corrections",
 )  # fmt: skip
 _OF_OPENINGS = OpeningRecord.__struct_fields__
 

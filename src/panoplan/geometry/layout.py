@@ -42,10 +42,12 @@ class Opening:
     hinge: Literal["start", "end"] | None = None
     swing: Literal["in", "out"] | None = None  # into this room, or out of it
     confidence: float | None = field(default=None, compare=False)  # that it is there and of this kind, from 0 to 1
+    cut: tuple[float, float, float, float] | None = None  # what its four edges lack, where an edit left too little wall
 
     def scaled(self, factor: float) -> Self:
         start, end, bottom, top = (factor * value for value in (self.start, self.end, self.bottom, self.top))
-        return replace(self, start=start, end=end, bottom=bottom, top=top)
+        cut = self.cut and (factor * self.cut[0], factor * self.cut[1], factor * self.cut[2], factor * self.cut[3])
+        return replace(self, start=start, end=end, bottom=bottom, top=top, cut=cut)
 
 
 @dataclass(frozen=True, eq=False)

@@ -58,6 +58,19 @@ class Group:
         return replace(self, suggestions=tuple(suggestions))
 
 
+@dataclass(frozen=True, eq=False)
+class Removed:
+    """A room that a person deleted, which fusing again must not bring back."""
+
+    id: str
+    floor: Outline
+    storey: int = 0
+    cameras: tuple[Camera, ...] = ()
+
+    def moved(self, by: Similarity) -> Self:
+        return replace(self, floor=outline_of(by(self.floor)), cameras=tuple(each.moved(by) for each in self.cameras))
+
+
 @dataclass(frozen=True, eq=False, repr=False)
 class Plan:
     """A door between two rooms is an opening in the wall of each, and the two face each other."""
@@ -69,6 +82,7 @@ class Plan:
     groups: tuple[Group, ...] = ()
     title: str = ""
     north: float | None = None  # radians, counter-clockwise from +x
+    removed: tuple[Removed, ...] = ()
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "rooms", tuple(_identified(self.rooms)))
@@ -134,6 +148,7 @@ class Plan:
             storeys=tuple(storey.moved(by) for storey in self.storeys),
             groups=tuple(group.moved(by) for group in self.groups),
             north=None if self.north is None else self.north + by.turn,
+            removed=tuple(each.moved(by) for each in self.removed),
         )
 
     def export(self, path: PathLike, format: str | None = None, *, units: Units = "metres") -> Path:

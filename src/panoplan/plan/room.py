@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Any, Literal, Self, TypeAlias
+from typing import Any, Literal, Self, TypeAlias, get_args
 
 import numpy as np
 import shapely
@@ -19,6 +19,8 @@ from panoplan.plan.uncertainty import Range, Ranges, Uncertainty
 from panoplan.runtime.atomic import PathLike
 
 ScaleSource: TypeAlias = Literal["camera_height", "ceiling_height", "wall", "poses", "estimated"]
+Aspect: TypeAlias = Literal["place", "walls", "openings", "fixtures", "name", "kind", "lengths"]
+ASPECTS: tuple[Aspect, ...] = get_args(Aspect)
 
 
 @dataclass(frozen=True)
@@ -73,6 +75,7 @@ class Room:
     made_by: Provenance | None = None
     corrected: bool = False  # by a person
     draft: bool = False  # the person who corrected it has not accepted it yet, so it is no label
+    corrections: tuple[Aspect, ...] = ()  # what that person changed, where that is known
     unnamed_photo_to_room: Floats = field(default_factory=lambda: np.eye(3))  # of a label that names no photo
 
     def __post_init__(self) -> None:
@@ -150,6 +153,10 @@ class Room:
         first, *others = self.cameras or (Camera(photo, np.array([0, 0, self.camera_height]), turn),)
         sha256 = (self.made_by and self.made_by.photo_sha256) or first.photo_sha256
         return replace(self, cameras=(replace(first, photo=photo, photo_to_plan=turn, photo_sha256=sha256), *others))
+
+    def keeps(self, aspect: Aspect) -> bool:
+        """Whether that is as a person left it, and so is not for a program to change."""
+        return aspect in (self.corrections or ASPECTS * self.corrected)
 
     def holds(self, camera: Camera) -> bool:
         x, y, height = camera.position.tolist()

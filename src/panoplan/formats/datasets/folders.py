@@ -15,7 +15,7 @@ from panoplan.formats.datasets.annotator import add_labels
 from panoplan.formats.datasets.examples import Dataset, Example, Findings, Problem
 from panoplan.formats.datasets.horizonnet import LABELS, PHOTOS, RELABELLED, Pair, read_label_cor
 from panoplan.formats.datasets.names import home_of, source_of, split_of_folder
-from panoplan.formats.datasets.rooms import RENDERED, PhotoFinder, label_of, read_room
+from panoplan.formats.datasets.rooms import RENDERED, PhotoFinder, accepted_views, label_of, read_room
 from panoplan.formats.label_cor import decode_label_cor, to_pixels
 from panoplan.formats.matterport import is_matterport_file
 from panoplan.formats.reading import read_text
@@ -138,7 +138,7 @@ class _Tree:
         """Returns the `label_cor` files that rendered rooms stand in for."""
         examples = self.found.examples
         index = {os.path.realpath(example.photo): i for i, example in enumerate(examples)} if files else {}
-        exact, labelled_by = set(), dict[int, Path]()
+        exact, labelled_by, others = set(), dict[int, Path](), []
         for file in files:
             rendered = file.parent.name == RENDERED and _RENDERED_NAME.fullmatch(file.stem)
             if rendered:
@@ -149,6 +149,7 @@ class _Tree:
                     continue
                 if not (room := read_room(file)):
                     self.annotated += [file] if is_matterport_file(file) else []
+                    others.append(file)
                     continue
                 self.found.passed_over[NOT_A_PHOTO] -= file.is_relative_to(self.searched)
                 is_exact = rendered and not room.made_by
@@ -162,7 +163,25 @@ class _Tree:
                     if i in labelled_by:
                         raise FormatError(f"its photo is labelled by {labelled_by[i]} too: remove one of the two")
                     examples[i], labelled_by[i] = replace(examples[i], label=label_of(room)), file
+        for file in others:
+            self._read_plan(file, index)
         return exact
+
+    def _read_plan(self, file: Path, index: dict[str, int]) -> None:
+        """A photo's own room was drawn on that very photo, so its label comes before a plan's."""
+        examples, views = self.found.examples, []
+        with self.found.reading(file):
+            views = accepted_views(file)
+        if views:
+            self.formats.add("results")
+            self.found.passed_over[NOT_A_PHOTO] -= file.is_relative_to(self.searched)
+        for view in views:
+            with self.found.reading(file, view.cameras[0].photo.name):
+                photo = self.finder.photo_of(view)
+                if (i := index.setdefault(os.path.realpath(photo), len(examples))) == len(examples):
+                    examples.append(self._example(photo, file.with_name(photo.name)))
+                if self.labels and examples[i].label is None:
+                    examples[i] = replace(examples[i], label=label_of(view))
 
     def _read_texts(self, files: list[Path], exact: set[tuple[Path, str]]) -> None:
         examples, index = self.found.examples, dict[tuple[Path, str], list[int]]()

@@ -1,4 +1,4 @@
-"""panoplan's own room files: the exact ones that `render` writes, and the results that a person has corrected."""
+"""panoplan's own files: the exact rooms that `render` writes, and the rooms and plans that a person has accepted."""
 
 from collections import defaultdict
 from dataclasses import replace
@@ -8,6 +8,7 @@ from pathlib import Path
 from panoplan.errors import FormatError
 from panoplan.formats.datasets.checks import check_plan
 from panoplan.formats.datasets.examples import Annotation
+from panoplan.formats.plan_json import decode_plan
 from panoplan.formats.reading import read_json, read_text, sha256_of
 from panoplan.formats.room_json import decode_room
 from panoplan.photo.find import find_photos
@@ -27,6 +28,17 @@ def read_room(file: Path) -> Room | None:
         return None
     room = decode_room(read_json(file), file) if is_room else None
     return replace(room, corrected=False) if room and room.draft else room
+
+
+def accepted_views(file: Path) -> list[Room]:
+    """Of a plan: each accepted room as each photo that was taken inside it sees it. Of any other JSON, none."""
+    try:
+        is_plan = '"panoplan.plan/' in read_text(file)
+    except FormatError:
+        return []
+    rooms = decode_plan(read_json(file), file).rooms if is_plan else ()
+    accepted = (room for room in rooms if room.corrected and not room.draft)
+    return [room.seen_from(camera) for room in accepted for camera in room.cameras if room.holds(camera)]
 
 
 def label_of(room: Room) -> Annotation:
@@ -63,7 +75,7 @@ class PhotoFinder:
         """Only the photo of a corrected room is hashed in place, since no other room's is trusted to match a label."""
         if room.photo is None:
             raise FormatError('it names no photo: give its path as "photo"')
-        name, sha256 = room.photo.name, room.made_by.photo_sha256 if room.made_by else None
+        name, sha256 = room.photo.name, room.cameras[0].photo_sha256
         if room.photo.is_file() and not (room.corrected and sha256 and sha256 != content_of(room.photo)):
             return room.photo
         if name not in self._by_content:
