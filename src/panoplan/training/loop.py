@@ -68,7 +68,7 @@ def train_loop(network: Network, config: LoopConfig, dist: Distributed) -> tuple
 
     batches = iter(config.batches_from(history.step) if history.position < schedule.steps else ())
     while history.position < schedule.steps:
-        began, batch = monotonic(), _moved(next(batches), dist.device)
+        began, batch = monotonic(), to_device(next(batches), dist.device)
         torch.manual_seed((schedule.seed * dist.world_size + dist.rank) * SEED_STRIDE + history.step)
         pair.student.train()
         with torch.autocast(dist.device.type, torch.bfloat16, enabled=config.cpu_bf16 or dist.device.type == "cuda"):
@@ -103,9 +103,9 @@ class _Losses(nn.Module):
         return self.objective(self.pair, batch, done)
 
 
-def _moved(batch: Batch, device: torch.device) -> Batch:
+def to_device(batch: Batch, device: torch.device) -> Batch:
     return {
-        name: _moved(value, device) if isinstance(value, dict) else value.to(device, non_blocking=True)
+        name: to_device(value, device) if isinstance(value, dict) else value.to(device, non_blocking=True)
         for name, value in batch.items()
     }
 
