@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from panoplan.geometry.boundary import Boundary
 from panoplan.training.data.prepared import Prepared
 from panoplan.training.fit import Fit
-from panoplan.training.validation import Figures, Shift, read_boundaries, shift_between
+from panoplan.training.validation import Metrics, Shift, read_boundaries, shift_between
 
 # How far a run may move what none of its labels vouches for.
 MAX_AREA_SHIFT = MAX_HEIGHT_SHIFT = 0.05
@@ -19,7 +19,7 @@ class Acceptance:
     accepted: bool
     reason: str
     boundaries: dict[str, list[Boundary]]  # "before" and "after", on the validation photos
-    scores: dict[str, Figures]  # the same; empty with no labels
+    scores: dict[str, Metrics]  # the same; empty with no labels
     shift: Shift | None  # None under the papers' recipes
 
 

@@ -62,10 +62,10 @@ def _loop(name: str, start: Network, recipe: Recipe, data: Prepared, context: Ru
     def validate(pair: Pair) -> float:
         return recipe.validator.rank(recipe.validator(read_boundaries(recipe.result_of(pair), data.valid), data))
 
-    def on_step(history: History, figures: dict[str, float]) -> None:
+    def on_step(history: History, metrics: dict[str, float]) -> None:
         if log:
-            for figure, value in figures.items():
-                log.add_scalar(figure, value, history.step)
+            for metric, value in metrics.items():
+                log.add_scalar(metric, value, history.step)
         context.progress(doing, int(history.position), schedule.steps)
 
     sizes = schedule.batch, recipe.unlabelled_batch

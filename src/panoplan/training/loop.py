@@ -52,7 +52,7 @@ class LoopConfig:
     checkpoint: Path
     validate: Callable[[Pair], float] | None = None  # scores on validation photos; the best pair is the one returned
     deadline: float = math.inf  # on the monotonic clock; the schedule is hurried so as to end by then
-    on_step: Callable[[History, dict[str, float]], None] = lambda history, figures: None
+    on_step: Callable[[History, dict[str, float]], None] = lambda history, metrics: None
     cpu_bf16: bool = False  # autocast on a CPU too, which pays only on one with bfloat16 instructions
 
 
@@ -73,22 +73,22 @@ def train_loop(network: Network, config: LoopConfig, dist: Distributed) -> tuple
         pair.student.train()
         with torch.autocast(dist.device.type, torch.bfloat16, enabled=config.cpu_bf16 or dist.device.type == "cuda"):
             losses = losses_of(batch, history.position / schedule.steps)
-        state.learn(losses)
-        figures = {name: loss.item() for name, loss in losses.items()}
-        if not math.isfinite(sum(figures.values())):
+        state.step(losses)
+        metrics = {name: loss.item() for name, loss in losses.items()}
+        if not math.isfinite(sum(metrics.values())):
             raise ModelError(f"training diverged at step {history.step}: the last checkpoint is kept")
 
         validated = int(history.position * schedule.validations / schedule.steps)
-        hurry = (schedule.steps - history.position) * (monotonic() - began) / max(config.deadline - began, 1e-9)
-        history.position = min(history.position + max(dist.broadcast(hurry), 1), schedule.steps)
+        stride = (schedule.steps - history.position) * (monotonic() - began) / max(config.deadline - began, 1e-9)
+        history.position = min(history.position + max(dist.broadcast(stride), 1), schedule.steps)
         history.step += 1
         validating = int(history.position * schedule.validations / schedule.steps) > validated
         if dist.is_main and validating and config.validate:
-            figures["validation"] = state.check(config.validate)
+            metrics["validation"] = state.validate(config.validate)
         if dist.is_main and (validating or monotonic() - saved_at > SECONDS_BETWEEN_CHECKPOINTS):
             state.save(config.checkpoint)
             saved_at = monotonic()
-        config.on_step(history, figures)
+        config.on_step(history, metrics)
     return state.best_pair(), history
 
 
@@ -120,7 +120,7 @@ class _State:
         self.history = History()
         self.best: list[dict[str, Tensor]] = []
 
-    def learn(self, losses: Losses) -> None:
+    def step(self, losses: Losses) -> None:
         schedule = self.schedule
         self.optimiser.zero_grad()
         torch.stack(list(losses.values())).sum().backward()
@@ -138,7 +138,7 @@ class _State:
         rate = schedule.ema_rate(self.history.step)
         torch._foreach_lerp_([teacher[name] for name in names], [student[name] for name in names], rate)
 
-    def check(self, validate: Callable[[Pair], float]) -> float:
+    def validate(self, validate: Callable[[Pair], float]) -> float:
         score = validate(self.pair)
         if all(score >= earlier for _, earlier in self.history.scores):
             self.best = copy.deepcopy(self._weights())

@@ -184,7 +184,7 @@ def _adam(epochs: int, an_epoch: int, batch: int, lr: float) -> Schedule:
 
 
 @dataclass(frozen=True)
-class _Published:
+class _PaperSettings:
     dataset: PaperDataset | None
     pool: int  # unlabelled photos
     batches: tuple[int, int]
@@ -194,17 +194,17 @@ class _Published:
 
 _CUBOID_EPOCHS = {20: (200, 50), 200: (200, 100), math.inf: (300, 300)}
 _PUBLISHED = {  # SSLayout360's tables B2 and B3
-    "paper": _Published(None, 1009, (8, 8), 3e-4, _CUBOID_EPOCHS),
-    "panocontext": _Published("panocontext", 1009, (8, 8), 3e-4, _CUBOID_EPOCHS),
-    "stanford2d3d": _Published("stanford2d3d", 949, (8, 8), 3e-4, _CUBOID_EPOCHS),
-    "matterportlayout": _Published(
+    "paper": _PaperSettings(None, 1009, (8, 8), 3e-4, _CUBOID_EPOCHS),
+    "panocontext": _PaperSettings("panocontext", 1009, (8, 8), 3e-4, _CUBOID_EPOCHS),
+    "stanford2d3d": _PaperSettings("stanford2d3d", 949, (8, 8), 3e-4, _CUBOID_EPOCHS),
+    "matterportlayout": _PaperSettings(
         "matterportlayout", 1837, (4, 4), 1e-4, {50: (200, 50), 200: (200, 100), 400: (300, 100), math.inf: (300, 300)}
     ),
-    "matterportlayout-extra": _Published(
+    "matterportlayout-extra": _PaperSettings(
         "matterportlayout", 4000, (4, 12), 1e-4, {200: (200, 100), 400: (300, 100), math.inf: (300, 300)}
     ),
-    "structured3d": _Published("structured3d", 18362, (8, 8), 3e-4, {math.inf: (50, 50)}),
-    "structured3d-fine-tune": _Published("matterportlayout", 1837, (4, 4), 1e-4, {math.inf: (100, 50)}),
+    "structured3d": _PaperSettings("structured3d", 18362, (8, 8), 3e-4, {math.inf: (50, 50)}),
+    "structured3d-fine-tune": _PaperSettings("matterportlayout", 1837, (4, 4), 1e-4, {math.inf: (100, 50)}),
 }
 _SSLAYOUT_AUGMENTATION = Augmentation(stretch=(0.5, 1.5), gamma=(0.5, 2), square_on=0)
 _RECIPES: dict[str, Callable[[_Job], Recipe]] = {"default": _default, "mixing": _mixing}

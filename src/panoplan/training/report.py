@@ -17,7 +17,7 @@ from panoplan.training.acceptance import Acceptance
 from panoplan.training.data.levelled import Levelled
 from panoplan.training.fit import Fit
 from panoplan.training.recipes import Recipe
-from panoplan.training.validation import Figures, Shift, layout_from
+from panoplan.training.validation import Metrics, Shift, layout_from
 
 PICTURES, PICTURE_WIDTH = 8, 1024
 METRICS = {  # each one's name in a table, and its format there
@@ -39,7 +39,7 @@ def headline(fit: Fit, acceptance: Acceptance) -> str:
     return f"{done} {acceptance.reason} {outcome} {data.shortfall}".strip()
 
 
-def recipe_as_json(recipe: Recipe) -> Figures:
+def recipe_as_json(recipe: Recipe) -> Metrics:
     named = {"objective": repr(recipe.objective), "validator": repr(recipe.validator)}
     return vars(recipe) | named | {"schedule": asdict(recipe.schedule), "augmentation": asdict(recipe.augmentation)}
 
@@ -48,13 +48,13 @@ def write_report(
     out: Path,
     fit: Fit,
     acceptance: Acceptance,
-    test: Figures | None,
+    test: Metrics | None,
     visible: Mapping[str, VisibleScores],
     notes: Sequence[str],
 ) -> Path:
     """`report.html`, and its figures in `report.json`. `test` is of the model that is handed over."""
     data, name, summary = fit.data, fit.recipe.validator.name, headline(fit, acceptance)
-    figures = {
+    metrics = {
         "accepted": acceptance.accepted,
         "reason": acceptance.reason,
         "summary": summary,
@@ -69,7 +69,7 @@ def write_report(
         "notes": notes,
         "recipe": recipe_as_json(fit.recipe),
     }
-    write_atomic(out / "report.json", json.dumps(figures, indent=2) + "\n")
+    write_atomic(out / "report.json", json.dumps(metrics, indent=2) + "\n")
 
     tables = [_scores_table("Validation", acceptance.scores)] if acceptance.scores else []
     tables += [_scores_table("Test", {"handed over": test})] if test else []
@@ -94,7 +94,7 @@ def picture_of(photo: Levelled, layouts: Mapping[str, Layout]) -> Image.Image:
     return draw_comparison(photo.pixels(PICTURE_WIDTH).numpy(), {**truth, **layouts})
 
 
-def _scores_table(title: str, summaries: Mapping[str, Figures]) -> Table:
+def _scores_table(title: str, summaries: Mapping[str, Metrics]) -> Table:
     rows = [[title, *summaries]]
     for metric, (name, style) in METRICS.items():
         values = [summary.get(metric) for summary in summaries.values()]

@@ -33,7 +33,7 @@ from panoplan.training.data.levelled import Levelled
 from panoplan.training.data.prepared import Prepared
 
 Walls: TypeAlias = Literal["auto", "box", "raw", "horizonnet", "horizonnet-cuboid"]
-Figures: TypeAlias = dict[str, Any]  # by metric, as a report's JSON has them
+Metrics: TypeAlias = dict[str, Any]  # by metric, as a report's JSON has them
 
 BATCH = 4
 
@@ -45,13 +45,13 @@ class ByLabels:
     walls: Walls
     name: ClassVar = "validation"
 
-    def __call__(self, boundaries: Sequence[Boundary], data: Prepared) -> Figures:
+    def __call__(self, boundaries: Sequence[Boundary], data: Prepared) -> Metrics:
         return scores_of(boundaries, data.valid, self.walls)
 
-    def rank(self, figures: Figures) -> float:
-        return figures["iou_3d"]
+    def rank(self, metrics: Metrics) -> float:
+        return metrics["iou_3d"]
 
-    def describe(self, before: Figures, after: Figures, data: Prepared) -> str:
+    def describe(self, before: Metrics, after: Metrics, data: Prepared) -> str:
         change = f"from {before['iou_3d']:.1%} to {after['iou_3d']:.1%}"
         return f"3D IoU on {len(data.valid)} validation photos went {change}."
 
@@ -64,7 +64,7 @@ class ByPseudoLabels:
     walls: ClassVar[Walls] = "raw"
     name: ClassVar = "held_out"
 
-    def __call__(self, boundaries: Sequence[Boundary], data: Prepared) -> Figures:
+    def __call__(self, boundaries: Sequence[Boundary], data: Prepared) -> Metrics:
         targets = [data.target("pseudolabel", photo)[:2] for photo in data.valid]
         preds = [resampled(boundary.latitudes, targets[0].shape[1]) for boundary in boundaries]
         in_turn, poses = iter(preds), (room.poses for room in data.valid_rooms)
@@ -74,10 +74,10 @@ class ByPseudoLabels:
             "entropy": fmean(map(mlc_entropy, rooms)),
         }
 
-    def rank(self, figures: Figures) -> float:
-        return -figures["entropy"] if self.by_entropy else figures["iou_3d"]
+    def rank(self, metrics: Metrics) -> float:
+        return -metrics["entropy"] if self.by_entropy else metrics["iou_3d"]
 
-    def describe(self, before: Figures, after: Figures, data: Prepared) -> str:
+    def describe(self, before: Metrics, after: Metrics, data: Prepared) -> str:
         return (
             f"On {len(data.valid)} photos that were held out, 3D IoU with their pseudo-labels went from "
             f"{before['iou_3d']:.1%} to {after['iou_3d']:.1%}, and the rooms' entropy from {before['entropy']:.2f} to "
@@ -102,7 +102,7 @@ def layout_from(boundary: Boundary, walls: Walls) -> Layout:
     return horizonnet_walls(boundary, cuboid=walls == "horizonnet-cuboid")
 
 
-def scores_of(boundaries: Sequence[Boundary], photos: Sequence[Levelled], walls: Walls) -> Figures:
+def scores_of(boundaries: Sequence[Boundary], photos: Sequence[Levelled], walls: Walls) -> Metrics:
     return summarise(_score(*pair, walls) for pair in zip(boundaries, photos, strict=True)).as_json()
 
 

@@ -16,7 +16,7 @@ from panoplan.training.data.levelled import Levelled
 from panoplan.training.data.warp import Augmentation, inverse, warp_columns, warp_latitudes, warp_photos
 
 VIEWS = 4
-USUAL_SIGMA = np.radians(1)  # for a network that does not state its own
+DEFAULT_SIGMA = np.radians(1)  # for a network that does not state its own
 
 
 @dataclass(frozen=True)
@@ -42,10 +42,10 @@ class Anchoring:
         pixels = photo.pixels(self.start.width).to(device).expand(len(views), -1, -1, -1)
         pred = self.start(warp_photos(pixels, warp, gamma))
         lines = warp_latitudes(pred.latitudes, inverse(warp)).cpu().numpy()
-        stated = torch.full_like(pred.latitudes, USUAL_SIGMA) if pred.doubts is None else pred.doubts
-        doubts = warp_columns(stated, inverse(warp)).cpu().numpy()
-        ceiling, floor = np.average(lines, 0, weights=1 / doubts)
-        ceiling_sigma, floor_sigma = np.hypot(doubts.mean(0), lines.std(0))
+        predicted = torch.full_like(pred.latitudes, DEFAULT_SIGMA) if pred.doubts is None else pred.doubts
+        sigmas = warp_columns(predicted, inverse(warp)).cpu().numpy()
+        ceiling, floor = np.average(lines, 0, weights=1 / sigmas)
+        ceiling_sigma, floor_sigma = np.hypot(sigmas.mean(0), lines.std(0))
         return Boundary(ceiling, floor, ceiling_sigma, floor_sigma, np.zeros(len(floor)))
 
 

@@ -48,9 +48,9 @@ def warp_layout(layout: Layout, warp: Floats) -> Layout:
 def warp_photos(photo: Tensor, warp: Tensor, gamma: Tensor | None = None) -> Tensor:
     """Bytes (batch, height, width, 3) in and out."""
     _, height, width, _ = photo.shape
-    longitude, nearer = _sources(warp, width)
+    longitude, zoom = _sources(warp, width)
     slope = torch.tensor(np.tan(row_latitudes(height)), dtype=warp.dtype, device=warp.device)
-    latitude = (slope[:, None] / nearer[:, None]).atan()
+    latitude = (slope[:, None] / zoom[:, None]).atan()
     warped = _sample(photo.permute(0, 3, 1, 2).float(), longitude[:, None], -latitude / (math.pi / 2))
     if gamma is not None:
         warped = 255 * (warped / 255) ** gamma[:, None, None, None]

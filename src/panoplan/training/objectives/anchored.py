@@ -14,8 +14,8 @@ from panoplan.geometry.surfaces import Surface
 from panoplan.networks.network import Network, Prediction
 from panoplan.training.data.warp import warp_latitudes, warp_photos
 from panoplan.training.loop import Batch, Losses, Pair
-from panoplan.training.objectives.consistency import Consistency, Method, second_lines
-from panoplan.training.objectives.losses import WEIGHTS, label_losses, lines_apart, weighted_mean
+from panoplan.training.objectives.consistency import Consistency, Method, teacher_lines
+from panoplan.training.objectives.losses import WEIGHTS, label_losses, line_distance, weighted_mean
 
 
 @dataclass(frozen=True)
@@ -43,10 +43,10 @@ class Anchored:
         losses = {}
         if self.anchor_weight:
             anchor = warp_latitudes(part["anchor"], part["warp"])
-            losses["anchor"] = self.anchor_weight * lines_apart(pred.latitudes, anchor)
+            losses["anchor"] = self.anchor_weight * line_distance(pred.latitudes, anchor)
         if self.consistency.weight:
-            other = second_lines(pair, part, self.method, part["second_warp"], part["second_gamma"])
-            losses["consistency"] = self.consistency.weight_at(done) * lines_apart(pred.latitudes, other)
+            other = teacher_lines(pair, part, self.method, part["second_warp"], part["second_gamma"])
+            losses["consistency"] = self.consistency.weight_at(done) * line_distance(pred.latitudes, other)
         return losses
 
 
@@ -73,6 +73,6 @@ def distillation_losses(pred: dict[str, Tensor], start_pred: dict[str, Tensor], 
 
 
 def _openings(surfaces: Tensor) -> Tensor:
-    """Log chances, with floor, ceiling and wall as one, so that the lines between those are free to move."""
+    """Log probabilities, with floor, ceiling and wall as one, so that the lines between those are free to move."""
     plain, pierced = surfaces.float()[..., : Surface.DOOR], surfaces.float()[..., Surface.DOOR :]
     return torch.cat([plain.logsumexp(-1, keepdim=True), pierced], -1).log_softmax(-1)

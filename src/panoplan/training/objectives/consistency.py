@@ -26,16 +26,16 @@ class Consistency:
         return self.weight * (math.exp(-5 * (1 - since / self.ramp_up) ** 2) if since < self.ramp_up else 1)
 
 
-def second_opinion(pair: Pair, photo: Tensor, method: Method, *, dropout: bool) -> Prediction:
-    """The teacher's, held fixed. In the Π-model it is the student's own, and learns as the first opinion does."""
+def teacher_prediction(pair: Pair, photo: Tensor, method: Method, *, dropout: bool) -> Prediction:
+    """The teacher's, held fixed. In the Π-model it is the student's own, and has a gradient."""
     if method == "pi":
         return pair.student(photo)
     with torch.no_grad():
         return pair.teacher.train(dropout)(photo)
 
 
-def second_lines(pair: Pair, part: Batch, method: Method, warp: Tensor, gamma: Tensor | None = None) -> Tensor:
-    """The second opinion of another view of the photos, carried into the view that the student has."""
-    lines = second_opinion(pair, warp_photos(part["photo"], warp, gamma), method, dropout=False).latitudes
+def teacher_lines(pair: Pair, part: Batch, method: Method, warp: Tensor, gamma: Tensor | None = None) -> Tensor:
+    """The teacher's lines for another view of the photos, carried into the view that the student has."""
+    lines = teacher_prediction(pair, warp_photos(part["photo"], warp, gamma), method, dropout=False).latitudes
     with torch.autocast(warp.device.type, enabled=False):
         return warp_latitudes(lines, part["warp"] @ inverse(warp))

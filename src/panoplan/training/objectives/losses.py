@@ -54,7 +54,7 @@ def line_losses(
     }
 
 
-def lines_apart(pred: Tensor, target: Tensor) -> Tensor:
+def line_distance(pred: Tensor, target: Tensor) -> Tensor:
     return torch.stack(list(line_losses(pred, target).values())).sum()
 
 

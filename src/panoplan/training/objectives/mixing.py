@@ -15,8 +15,8 @@ from torch.nn import functional as F
 from panoplan.networks.network import Prediction
 from panoplan.training.data.warp import warp_photos
 from panoplan.training.loop import Batch, Losses, Pair
-from panoplan.training.objectives.consistency import Consistency, Method, second_lines
-from panoplan.training.objectives.losses import label_losses, lines_apart
+from panoplan.training.objectives.consistency import Consistency, Method, teacher_lines
+from panoplan.training.objectives.losses import label_losses, line_distance
 
 SECTOR = 1 / 8, 1 / 2  # the least and the most of a photo's columns that another's replace
 SATURATION, CONTRAST, TINT = (0, 1.5), (0.6, 1.4), (0.8, 1.2)  # the ranges of each factor
@@ -32,16 +32,16 @@ class Mixing:
         photo = warp_photos(labelled["photo"], labelled["warp"], labelled["gamma"])
         if not (weight and "unlabelled" in batch):
             return label_losses(pair.student(photo), labelled)
-        harder, target = self._exercise(pair, batch["unlabelled"])
-        pred = pair.student(torch.cat([photo, harder]))  # at once, so that both share batch norm's statistics
+        strong, target = self._strong_view(pair, batch["unlabelled"])
+        pred = pair.student(torch.cat([photo, strong]))  # at once, so that both share batch norm's statistics
         first = Prediction(**{name: value[: len(photo)] for name, value in pred.given().items()})
-        consistency = weight * lines_apart(pred.latitudes[len(photo) :], target)
+        consistency = weight * line_distance(pred.latitudes[len(photo) :], target)
         return label_losses(first, labelled) | {"consistency": consistency}
 
-    def _exercise(self, pair: Pair, part: Batch) -> tuple[Tensor, Tensor]:
+    def _strong_view(self, pair: Pair, part: Batch) -> tuple[Tensor, Tensor]:
         """The student's pictures, and the lines that the teacher expects of them."""
         turn = F.normalize(part["second_warp"], dim=1)  # without its stretch
-        lines = second_lines(pair, part, self.method, turn)
+        lines = teacher_lines(pair, part, self.method, turn)
         return spliced(recoloured(warp_photos(part["photo"], part["warp"], part["gamma"])), lines)
 
 

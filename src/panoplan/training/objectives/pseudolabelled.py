@@ -20,7 +20,7 @@ from panoplan.training.objectives.losses import MAX_LATITUDE, MIN_LATITUDE, line
 Weighting: TypeAlias = Literal["bounded", "none", "inverse-sigma", "distance", "360-mlc"]
 
 EPSILON = 1e-6
-FAIR_SIGMA = 0.08  # of a range: a label this doubtful has half the weight of a sure one
+FAIR_SIGMA = 0.08  # of a range: a label this uncertain has half the weight of a sure one
 LONE_WEIGHT = 0.1  # of a label that rests on one view
 FAR_WEIGHTS = 0.7, 3.0  # the least and the most, which between them follow the range in camera heights
 
@@ -95,13 +95,13 @@ class PseudoLabelled:
 
 
 def bounded_weights(pred: Tensor, label: PseudoLabel) -> Tensor:
-    """Far walls count for more and doubtful ones for less, but no column can take over: (batch, 1, columns).
+    """Far walls count for more and uncertain ones for less, but no column can take over: (batch, 1, columns).
 
     As in IoU, a column is as far as the farther of its two readings, so seeing through a near wall is costly too.
     """
-    depth, said_depth = (_depth_and_rise(lines.detach().float())[0][:, None] for lines in (label.latitudes, pred))
+    depth, pred_depth = (_depth_and_rise(lines.detach().float())[0][:, None] for lines in (label.latitudes, pred))
     precision = 1 / (1 + (label.sigma[:, 1:] / (depth * label.height) / FAIR_SIGMA) ** 2)
-    return precision * (label.votes - 1).clamp(LONE_WEIGHT, 1) * depth.maximum(said_depth).clamp(*FAR_WEIGHTS) / 1.5
+    return precision * (label.votes - 1).clamp(LONE_WEIGHT, 1) * depth.maximum(pred_depth).clamp(*FAR_WEIGHTS) / 1.5
 
 
 def _depth_and_rise(latitudes: Tensor) -> tuple[Tensor, Tensor]:

@@ -9,7 +9,7 @@ from torch.nn import functional as F
 from panoplan.networks.network import Prediction
 from panoplan.training.data.warp import warp_photos
 from panoplan.training.loop import Batch, Losses, Pair
-from panoplan.training.objectives.consistency import Consistency, Method, second_opinion
+from panoplan.training.objectives.consistency import Consistency, Method, teacher_prediction
 
 CORNER_DECAY, CORNER_COLUMN = 0.96, math.tau / 1024  # the corner signal falls by this factor over this angle
 
@@ -29,7 +29,7 @@ class SSLayout:
             )
         if part := batch.get("unlabelled"):
             pred = pair.student(warp_photos(part["photo"], part["warp"]))
-            other = second_opinion(
+            other = teacher_prediction(
                 pair, warp_photos(part["photo"], part["warp"], part["gamma"]), self.method, dropout=True
             )
             corners = None if other.corner is None else other.corner.sigmoid()

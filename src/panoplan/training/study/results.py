@@ -16,14 +16,14 @@ from panoplan.geometry.layout import Layout
 from panoplan.runtime.atomic import write_atomic
 from panoplan.training.data.levelled import Levelled
 from panoplan.training.report import picture_of
-from panoplan.training.validation import Figures
+from panoplan.training.validation import Metrics
 
 START = "start"
 
 
 @dataclass(frozen=True)
 class Tested:
-    scores: dict[str, Figures]  # by the kind of walls
+    scores: dict[str, Metrics]  # by the kind of walls
     rooms: list[tuple[list[list[float]], float]]  # the floor and ceiling height of each pictured photo
 
 
