@@ -99,6 +99,18 @@ def test_every_method_of_a_study_mends_a_network_that_reads_rooms_short(
     assert (again.rows, stages) == (results.rows, ["Drawing"])
 
 
+def test_the_study_commands_pass_on_their_lists(run, painted, monkeypatch):
+    use_reader(monkeypatch)
+    lists = "--labels", "1, 2", "--methods", "Supervised", "--decays", "0.5", "--weights", "0"
+    arguments = "--recipe", "paper", "--test", 1, "--seeds", 1, "--steps", 1, "--batch", 1
+    assert run("study", painted, "-o", "study", *lists, *arguments)[0] == 0
+    methods = "supervised", "mean-teacher, weight 0", "mean-teacher, decay 0.5"
+    rows = json.loads(Path("study/study.json").read_text())["rows"]
+    assert [(row["labels"], row["method"]) for row in rows] == [(count, name) for count in (1, 2) for name in methods]
+    status, _, messages = run("study-multiview", painted, "-o", "other", "--arms", "Default,best")
+    assert (status, "no arm 'best'" in messages) == (2, True)
+
+
 def test_the_papers_method_starts_from_the_teacher_of_a_users_model_and_saves_both(run, painted, monkeypatch):
     saved = []
     monkeypatch.setattr(config, "load_network", lambda _: Averaged(Reader(scale=2.0), Reader(scale=0.8)))

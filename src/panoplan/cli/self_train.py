@@ -3,17 +3,19 @@
 from pathlib import Path
 from typing import Annotated, Literal
 
-from typer import Argument, Option
+from typer import Argument, Context, Option
 
 import panoplan
 from panoplan.cli.messages import progress, say, show
 from panoplan.cli.options import Out, Poses, Start, Steps, TrainingDevice, Width
 from panoplan.cli.pseudolabel import Dataset, MultiViewRecipe
 from panoplan.cli.train import finish
+from panoplan.runtime.progress import quietly
 from panoplan.runtime.threads import rank_and_size
 
 
 def self_train(
+    command: Context,
     dataset: Dataset,
     out: Out,
     poses: Poses = None,
@@ -37,26 +39,12 @@ def self_train(
     for measure --model OUT, and OUT/report.html. Run the same command again to resume.
     """
     with progress() as advance:
-        trained = panoplan.self_train(
-            dataset,
-            out,
-            poses=poses,
-            minutes=minutes,
-            model=model,
-            device=device,
-            recipe=recipe,
-            loss=loss,
-            kappa=kappa,
-            d_min=d_min,
-            steps=steps,
-            batch=batch,
-            seed=seed,
-            progress=advance if rank_and_size()[0] == 0 else lambda *_: None,
-        )
+        trained = panoplan.self_train(**command.params, progress=advance if rank_and_size()[0] == 0 else quietly)
     finish(trained)
 
 
 def study_multiview(
+    command: Context,
     out: Out,
     dataset: Annotated[Path | None, Argument(metavar="[DATASET]", show_default=False)] = None,
     starts: Annotated[
@@ -80,21 +68,9 @@ def study_multiview(
     """
     from panoplan.cli.tables import print_table
 
+    lists = {"starts": starts or ["default"], "arms": arms.lower().replace(",", " ").split()}
     with progress() as advance:
-        results = panoplan.study_multiview(
-            dataset,
-            out,
-            starts=starts or ["default"],
-            arms=arms.lower().replace(",", " ").split(),
-            rooms=rooms,
-            views=views,
-            width=width,
-            start_photos=start_photos,
-            start_steps=start_steps,
-            steps=steps,
-            device=device,
-            progress=advance,
-        )
+        results = panoplan.study_multiview(**command.params | lists, progress=advance)
     if results:
         for table in results.tables:
             print_table(table)

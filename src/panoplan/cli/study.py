@@ -4,7 +4,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Annotated, TypeVar
 
-from typer import Argument, Option
+from typer import Argument, Context, Option
 
 import panoplan
 from panoplan.cli.messages import progress, say
@@ -15,6 +15,7 @@ LIST = "A,B,..."
 
 
 def study(
+    command: Context,
     dataset: Annotated[Path, Argument(metavar="DATASET", show_default=False)],
     out: Out,
     labels: Annotated[str, Option(metavar=LIST, help="Label counts.")] = "20,100",
@@ -44,29 +45,12 @@ def study(
     """
     from panoplan.cli.tables import print_table
 
+    lists: dict = {"labels": _listed(labels, int), "methods": _listed(methods, str.lower)}
+    lists |= {
+        name: _listed(command.params[name], float) for name in ("weights", "ramp_ups", "decays", "anchor_weights")
+    }
     with progress() as show:
-        results = panoplan.study(
-            dataset,
-            out,
-            labels=_listed(labels, int),
-            methods=_listed(methods, str.lower),
-            seeds=seeds,
-            test=test,
-            weights=_listed(weights, float),
-            ramp_ups=_listed(ramp_ups, float),
-            decays=_listed(decays, float),
-            anchor_weights=_listed(anchor_weights, float),
-            unlabelled=unlabelled,
-            subset=subset,
-            model=model,
-            recipe=recipe,
-            network=network,
-            width=width,
-            steps=steps,
-            batch=batch,
-            device=device,
-            progress=show,
-        )
+        results = panoplan.study(**command.params | lists, progress=show)
     if results:
         print_table(results.table)
         say(f"3D IoU on {results.tested} test photos, ± half the seeds' range. Wrote {results.report}")

@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal
 
-from typer import Exit, Option
+from typer import Context, Exit, Option
 
 import panoplan
 from panoplan.cli.messages import counted, progress, say, show
@@ -18,6 +18,7 @@ MAX_DROPPED_LISTED = 20
 
 
 def train(
+    command: Context,
     out: Out,
     labelled: Annotated[Path | None, Option(metavar="DIR", help="A dataset, or a folder of corrected rooms.")] = None,
     unlabelled: Annotated[Path | None, Option(metavar="DIR", help="A folder of photos.")] = None,
@@ -41,28 +42,10 @@ def train(
 
     Writes OUT/model.onnx, for measure --model OUT, and OUT/report.html. Run the same command again to resume.
     """
-    leads = rank_and_size()[0] == 0
+    is_main = rank_and_size()[0] == 0
     with progress() as advance:
-        trained = panoplan.train(
-            out,
-            labelled=labelled,
-            unlabelled=unlabelled,
-            minutes=minutes,
-            model=model,
-            device=device,
-            photos=photos,
-            recipe=recipe,
-            network=network,
-            width=width,
-            method=method,
-            labels=labels,
-            subset=subset,
-            steps=steps,
-            batch=batch,
-            seed=seed,
-            progress=advance if leads else lambda *_: None,
-            note=say if leads else lambda _: None,
-        )
+        shown: dict = {"progress": advance, "note": say} if is_main else {}
+        trained = panoplan.train(**command.params, **shown)
     finish(trained)
 
 

@@ -1,6 +1,5 @@
 """Targets for unlabelled photos that cannot drift: the walls that the starting model's views of a photo agree on."""
 
-import io
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -10,9 +9,9 @@ import torch
 from panoplan.geometry.boundary import Boundary
 from panoplan.inference.walls import fit_walls
 from panoplan.networks.network import Network
-from panoplan.runtime.atomic import write_atomic
 from panoplan.training.data.batches import fixed_view
 from panoplan.training.data.levelled import Levelled
+from panoplan.training.data.prepared import keep_target
 from panoplan.training.data.warp import Augmentation, inverse, warp_columns, warp_latitudes, warp_photos
 
 VIEWS = 4
@@ -27,11 +26,8 @@ class Anchoring:
 
     def __call__(self, photo: Levelled) -> None:
         """Keep the photo's anchor: ceiling and floor latitudes, (2, columns)."""
-        path = self.folder / f"{photo.key}.npy"
-        if not path.exists():
-            content = io.BytesIO()
-            np.save(content, fitted_lines(self.consensus(photo)).astype(np.float32))
-            write_atomic(path, content.getvalue())
+        if not (self.folder / f"{photo.key}.npy").exists():
+            keep_target(fitted_lines(self.consensus(photo)), self.folder, photo.key)
 
     @torch.no_grad()
     def consensus(self, photo: Levelled) -> Boundary:

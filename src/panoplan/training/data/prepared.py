@@ -1,11 +1,13 @@
 """The photos of a run once they are level and have their targets."""
 
+import io
 from dataclasses import dataclass, field
 from pathlib import Path
 
 import numpy as np
 
 from panoplan.geometry.arrays import Floats
+from panoplan.runtime.atomic import write_atomic
 from panoplan.training.data.levelled import Levelled
 
 WATCHED = 24
@@ -44,6 +46,13 @@ class Prepared:
 
     def target(self, kind: str, photo: Levelled) -> Floats:
         return np.load(self.targets[kind] / f"{photo.key}.npy")
+
+
+def keep_target(target: Floats, folder: Path, key: str) -> None:
+    """For `Prepared.target` to read."""
+    content = io.BytesIO()
+    np.save(content, target.astype(np.float32))
+    write_atomic(folder / f"{key}.npy", content.getvalue())
 
 
 def first_causes(causes: dict[str, str]) -> str:

@@ -1,6 +1,5 @@
 """Estimate and pseudo-label a dataset's scenes, shared between processes, and keep each finished one on disk."""
 
-import io
 import json
 import math
 from collections.abc import Callable, Iterator
@@ -25,7 +24,7 @@ from panoplan.runtime.threads import map_on_cores
 from panoplan.training.cached import digest
 from panoplan.training.context import RunContext
 from panoplan.training.data.levelled import Levelled, keep_level
-from panoplan.training.data.prepared import LabelledRoom, Prepared, first_causes
+from panoplan.training.data.prepared import LabelledRoom, Prepared, first_causes, keep_target
 from panoplan.training.data.splits import DataSplits, scene_key
 from panoplan.training.objectives.pseudolabelled import PseudoLabel
 from panoplan.training.recipes import Recipe
@@ -124,12 +123,11 @@ class _Labeller:
         poses = np.column_stack([labels.views.positions, labels.views.headings, labels.views.heights]).tolist()
 
         def keep(view: int) -> _View:
-            frame, seen, content = room.frames[view], room.seen[view], io.BytesIO()
+            frame, seen = room.frames[view], room.seen[view]
             key = digest(whole, frame.name, seen.photo_to_level.tobytes())
             if copied := not (scene.published and (seen.photo_to_level == np.eye(3)).all()):
                 keep_level(frame.photo, seen.photo_to_level, self.copies, key)
-            np.save(content, PseudoLabel.packed(labels, view))
-            write_atomic(self.folder / f"{key}.npy", content.getvalue())
+            keep_target(PseudoLabel.packed(labels, view), self.folder, key)
             return _View(frame.name, key, copied, tuple(poses[view]))
 
         record.rooms.append(list(map_on_cores(keep, range(len(poses)))))
