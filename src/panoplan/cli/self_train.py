@@ -68,7 +68,7 @@ def study_multiview(
     """
     from panoplan.cli.tables import print_table
 
-    lists = {"starts": starts or ["default"], "arms": arms.lower().replace(",", " ").split()}
+    lists: dict = {"starts": starts or ["default"], "arms": arms.lower().replace(",", " ").split()}
     with progress() as advance:
         results = panoplan.study_multiview(**command.params | lists, progress=advance)
     if results:

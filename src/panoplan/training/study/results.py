@@ -85,8 +85,9 @@ def write_results(out: Path, runs: Sequence[Run], photos: Sequence[Levelled], no
     rows = [Row(0, START, 0, 0, 0, _by_kind([start]), [], [], [])] if start else []
     for key, seeds in groups.items():
         scores = _by_kind([run.trained for run in seeds])
-        each = [run.accepted for run in seeds], [run.student for run in seeds], [run.teacher for run in seeds]
-        rows.append(Row(*key, seeds[0].steps, seeds[0].pool, seeds[0].decay, scores, *each))
+        first, accepted = seeds[0], [run.accepted for run in seeds]
+        student, teacher = [run.student for run in seeds], [run.teacher for run in seeds]
+        rows.append(Row(*key, first.steps, first.pool, first.decay, scores, accepted, student, teacher))
     results = Results(rows, runs[0].trained.scores["raw"]["count"], out / "study.html")
     content = {"rows": [asdict(row) for row in rows], "runs": [asdict(run) for run in runs]}
     write_atomic(out / "study.json", json.dumps(content) + "\n")
