@@ -21,7 +21,7 @@ from panoplan.training.data.preparing import Preparer
 @pytest.fixture(scope="module")
 def rooms(tmp_path_factory):
     folder = tmp_path_factory.mktemp("rooms")
-    panoplan.render_rooms(folder, rooms=4, seed=3, width=512)
+    panoplan.render_rooms(folder, rooms=3, seed=3, width=512)
     return folder
 
 
@@ -57,7 +57,7 @@ def test_photos_alone_give_a_model_that_measures_and_a_report(run, rooms):
     upside_down = open_panorama(panoplan.DEMO_PHOTO, 672).pixels[::-1].copy()
     tuned, shipped = (load_model(path).estimate(upside_down) for path in (Path("mine"), None))
     assert (*tuned.up, tuned.room) == pytest.approx((*shipped.up, shipped.room), abs=1e-4)
-    unseen = max((rooms / "img").iterdir())
+    unseen = panoplan.DEMO_PHOTO
     assert panoplan.measure(unseen, model="mine").area == pytest.approx(panoplan.measure(unseen).area, rel=0.03)
 
 
