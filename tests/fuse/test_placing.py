@@ -19,6 +19,7 @@ from panoplan.registration.epipolar import RayPairs, likely_directions, refined
 from panoplan.registration.landmarks import Landmarks, surface_shift
 from panoplan.registration.matching import match_features
 from panoplan.registration.place import place
+from panoplan.registration.products import dot_products
 from panoplan.registration.reading import read_views, wrongly_turned
 from panoplan.registration.register import register
 from panoplan.registration.view import view_of
@@ -49,6 +50,12 @@ def test_the_direction_to_a_camera_is_found_among_false_matches(seed):
     pairs = RayPairs(points / ours, seen / theirs @ about_z(0.005), (theirs / ours)[:, 0])
     _, rough = next(likely_directions(pairs, np.ones(60), 1))
     assert angle_between(refined(pairs, rough, 0.01)[0], camera) < np.radians(1)
+
+
+@pytest.mark.parametrize("count", [0, 1, 70])
+def test_byte_descriptors_multiply_exactly(count):
+    rows, columns = np.split(np.random.default_rng(0).integers(200, 256, (count + 33, 128), np.uint8), [count])
+    assert (dot_products(rows, columns) == rows.astype(int) @ columns.T).all()
 
 
 @pytest.mark.parametrize("quarters", [1, 2, 3])

@@ -22,6 +22,7 @@ NEAR, NEAR_SHARE, NEAR_TURN = (
 )  # two readings of one relative pose: camera heights, and of its length
 
 STRIDE = 8  # of the columns whose walls are compared
+_BEARINGS = bearing_of(column_longitudes(COLUMNS)[::STRIDE])
 ON_WALL = 0.08  # as a share of the distance, and a little more near by
 THROUGH_WALL = 0.3  # camera heights, beyond ON_WALL
 IN_DOOR = 0.17  # camera heights from the wall
@@ -90,9 +91,10 @@ def walls_against(view: View, other: View, relative: RelativePose) -> tuple[Floa
     Each column counts by how far away its wall is, up to a point, so a door frame beside the lens counts for little.
     """
     ranges = view.wall_ranges[::STRIDE]
-    points = bearing_of(column_longitudes(COLUMNS)[::STRIDE]) * ranges[:, None]
-    seen = (points - relative.position[..., None, :2]) @ relative.rotation[:2, :2] / relative.height[..., None, None]
-    distance, expected = np.sqrt((seen**2).sum(-1)), other.wall_ranges[columns_of(seen)]
+    points = _BEARINGS * ranges[:, None]
+    turn = relative.rotation[:2, :2]
+    seen = (points @ turn - (relative.position[..., :2] @ turn)[..., None, :]) / relative.height[..., None, None]
+    distance, expected = np.sqrt(seen[..., 0] ** 2 + seen[..., 1] ** 2), other.wall_ranges[columns_of(seen)]
     short, slack = expected - distance, ON_WALL * (distance + 0.5)
     weights = np.minimum(ranges, 1.5) / np.minimum(ranges, 1.5).sum()
     through = (short > slack + THROUGH_WALL) & ~view.doorways[::STRIDE]
@@ -135,7 +137,8 @@ def similarity_of(view: View, other: View, relative: RelativePose) -> Similarity
         return Similarity(0, 0, 0, 0)
 
     cells = np.log(np.array([_cells(ours)[shared], _cells(theirs)[shared]], np.float32) + 20)
-    colours = cells.mean(2) - np.median(cells.mean(2), 1, keepdims=True)
+    colours = np.full(CELL**2, CELL**-2, np.float32) @ cells
+    colours -= np.median(colours, 1, keepdims=True)
     contrasts = np.abs(colours).mean((1, 2)) + 0.02
     gamma = np.sqrt(np.clip(contrasts[0] / contrasts[1], 1 / MAX_GAMMA, MAX_GAMMA))
     difference = colours[0] / gamma - colours[1] * gamma
@@ -143,7 +146,7 @@ def similarity_of(view: View, other: View, relative: RelativePose) -> Similarity
     brightness = difference.mean(1, keepdims=True)
     other_colour = np.abs(brightness[:, 0]) + 3 * np.abs(difference - brightness).max(1) > OTHER_COLOUR
 
-    detail = cells.mean(-1) @ _without_slope()
+    detail = (cells[..., 0] + cells[..., 1] + cells[..., 2]) / 3 @ _without_slope()
     contrast = np.sqrt((detail**2).mean(-1))
     patterned = contrast.max(0) > 2 * MIN_CONTRAST
     correlation = (detail[0] * detail[1]).mean(-1) / np.maximum(contrast, MIN_CONTRAST).prod(0)

@@ -14,6 +14,7 @@ import numpy as np
 from panoplan.geometry.arrays import Floats, Ints, Pixels
 from panoplan.geometry.rotation import about_z
 from panoplan.photo.resample import sample
+from panoplan.registration.products import dot_products
 
 UP, DOWN = 4, 5  # faces 0 to 3 look at the walls, each a quarter turn counter-clockwise from the last
 _AHEAD = np.array([[1.0, 0, 0], [0, 0, -1], [0, 1, 0]])  # rows: a face's right, down and forward
@@ -31,6 +32,7 @@ LOWEST = np.sin(np.radians(-58))  # below this are the tripod and the photograph
 
 SAMPLES, SPACING = 16, 1.9  # a patch, in pixels of its level
 CELLS, BINS = 4, 8
+NORM = 510
 BATCHES = 24  # of a photo's patches, so that each stays in the processor's cache
 _PLACES = (np.arange(SAMPLES) + 0.5) / SAMPLES * CELLS - 0.5
 _POOL = np.maximum(1 - np.abs(_PLACES - np.arange(CELLS)[:, None]), 0) * np.exp(-((_PLACES - _PLACES.mean()) ** 2) / 8)
@@ -46,7 +48,7 @@ class Features:
     rays: Floats  # (n, 3), unit vectors in the level frame
     faces: Ints
     spans: Floats  # each one's size at a distance of 1 along its ray
-    descriptors: Pixels  # (n, CELLS, CELLS, BINS): gradient histograms as in RootSIFT, of length 510
+    descriptors: Pixels  # (n, CELLS, CELLS, BINS): gradient histograms as in RootSIFT, of length NORM
     twins: Floats  # how like each is to the likest elsewhere in its photo: near 1 on tiles, wallpaper and railings
     heading: float = 0.0  # of the faces, in the level frame
 
@@ -63,13 +65,17 @@ class Features:
     def _starts(self) -> list[int]:
         return np.searchsorted(self.faces, np.arange(len(_FACES) + 1)).tolist()
 
-    def described(self, face: int, quarters: int = 0) -> Floats:
-        """Unit vectors (n, 128). Those overhead and underfoot are as if the level frame had been turned."""
+    def described(self, face: int) -> Floats:
+        """Unit vectors (n, 128)."""
+        return self.descriptors_on(face) * np.float32(1 / NORM)
+
+    def descriptors_on(self, face: int, quarters: int = 0) -> Pixels:
+        """(n, 128). Those overhead and underfoot are as if the level frame had been turned."""
         descriptors = self.descriptors[self.on(face)]
-        if face >= UP:
+        if face >= UP and quarters:
             turns = quarters if face == UP else -quarters
             descriptors = np.roll(np.rot90(descriptors, -turns, (1, 2)), turns * BINS // 4, 3)
-        return descriptors.reshape(-1, CELLS * CELLS * BINS) * np.float32(1 / 510)
+        return descriptors.reshape(-1, CELLS * CELLS * BINS)
 
 
 NO_FEATURES = Features(
@@ -104,13 +110,14 @@ def find_features(pixels: Pixels, photo_to_level: Floats) -> Features:
 
 
 def _twins(features: Features) -> Floats:
-    groups = [(slice(0, features.on(UP).start), [np.vstack([features.described(face) for face in range(UP)])])]
-    groups += [(features.on(face), [features.described(face, n) for n in range(4)]) for face in (UP, DOWN)]
-    twins = []
-    for part, turns in groups:
-        elsewhere = features.rays[part] @ features.rays[part].T.copy() < ANOTHER_PLACE
-        twins.append(np.max([(turns[0] @ turn.T * elsewhere).max(1, initial=0) for turn in turns], 0))
-    return np.concatenate(twins)
+    walls, twins = np.vstack([features.descriptors_on(face) for face in range(UP)]), []
+    for face in range(len(_FACES)):
+        level, ours = face >= UP, features.descriptors_on(face)
+        turns = [features.descriptors_on(face, quarters) for quarters in range(4)] if level else [walls]
+        rays = features.rays[features.on(face) if level else slice(len(walls))]
+        elsewhere = features.rays[features.on(face)] @ rays.T.copy() < ANOTHER_PLACE
+        twins.append(np.max([(dot_products(ours, turn) * elsewhere).max(1, initial=0) for turn in turns], 0))
+    return np.concatenate(twins) / NORM**2
 
 
 def _brightness(grey: Pixels) -> Floats:
@@ -161,4 +168,4 @@ def _describe(patches: Floats) -> Pixels:
 
     histograms = _POOLING @ binned.reshape(-1, SAMPLES**2, BINS)
     shares = histograms / np.maximum(histograms.sum((1, 2), keepdims=True), 1e-12)
-    return np.rint(np.minimum(510 * np.sqrt(shares), 255)).astype(np.uint8).reshape(-1, CELLS, CELLS, BINS)
+    return np.rint(np.minimum(NORM * np.sqrt(shares), 255)).astype(np.uint8).reshape(-1, CELLS, CELLS, BINS)

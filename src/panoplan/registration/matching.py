@@ -5,7 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from panoplan.geometry.arrays import Floats, Ints
-from panoplan.registration.features import ANOTHER_PLACE, DOWN, UP, Features
+from panoplan.registration.features import ANOTHER_PLACE, DOWN, NORM, UP, Features
+from panoplan.registration.products import dot_products
 
 MIN_SIMILARITY = 0.86  # the cosine between two descriptors
 MAX_RATIO = 0.93  # of the distance to the nearest descriptor, to that of the nearest in another place
@@ -34,16 +35,16 @@ class Matches:
 
 def match_features(first: Features, second: Features) -> list[Matches]:
     """One set for each number of quarter turns that would bring the second's faces onto the first's."""
-    ours, theirs = ([features.described(face) for face in range(6)] for features in (first, second))
+    ours, theirs = ([features.descriptors_on(face) for face in range(6)] for features in (first, second))
     sets = []
     for quarters in range(4):
         found = []
         for face in range(6):
             level = face in (UP, DOWN)
             onto = face if level else (face + quarters) % 4
-            similarity = ours[onto] @ (second.described(face, quarters) if level else theirs[face]).T
-            if similarity.size:
-                rows, columns, best = _mutual(similarity, second.rays[second.on(face)])
+            products = dot_products(ours[onto], second.descriptors_on(face, quarters) if level else theirs[face])
+            if products.size:
+                rows, columns, best = _mutual(products, second.rays[second.on(face)])
                 found.append((rows + first.on(onto).start, columns + second.on(face).start, best))
         rows, columns, best = map(np.concatenate, zip((_NONE, _NONE, np.zeros(0)), *found, strict=True))
         ratios = _ratio(best, np.maximum(first.twins[rows], second.twins[columns]))
@@ -55,14 +56,14 @@ def match_features(first: Features, second: Features) -> list[Matches]:
 _NONE = np.zeros(0, int)
 
 
-def _mutual(similarity: Floats, rays: Floats) -> tuple[Ints, Ints, Floats]:
+def _mutual(products: Ints, rays: Floats) -> tuple[Ints, Ints, Floats]:
     """`rays` are the columns'."""
-    columns = similarity.argmax(1)
-    best = similarity[np.arange(len(columns)), columns]
-    rows = np.flatnonzero((best >= similarity.max(0)[columns]) & (best > MIN_SIMILARITY))
-    runner_up = (similarity[rows] * (rays[columns[rows]] @ rays.T < ANOTHER_PLACE)).max(1)
-    rows = rows[_ratio(best[rows], runner_up) < MAX_RATIO]
-    return rows, columns[rows], best[rows]
+    columns = products.argmax(1)
+    best = products[np.arange(len(columns)), columns]
+    rows = np.flatnonzero((best >= products.max(0)[columns]) & (best > MIN_SIMILARITY * NORM**2))
+    runner_up = (products[rows] * (rays[columns[rows]] @ rays.T < ANOTHER_PLACE)).max(1)
+    rows = rows[_ratio(best[rows] / NORM**2, runner_up / NORM**2) < MAX_RATIO]
+    return rows, columns[rows], best[rows] / NORM**2
 
 
 def _ratio(similarity: Floats, other: Floats) -> Floats:
