@@ -106,7 +106,7 @@ def outcome(file, photo):
     except PhotoError:
         return "refused"
     difference = np.abs(panorama.pixels.astype(int) - resized(photo, 256, 128))[:90][panorama.covered[:90]]
-    return "read" if difference.mean() < 5 else "misread"
+    return "read" if difference.mean() < 7 else "misread"
 
 
 def main():

@@ -99,12 +99,14 @@ def test_a_photo_that_was_measured_before_can_still_be_shown(tmp_path):
 
 
 @pytest.mark.parametrize("turn", range(0, 512, 64))
-def test_logos_blank_poles_tilt_and_an_uneven_seam_are_fine(tmp_path, turn):
+def test_logos_blank_poles_tilt_and_an_edge_on_the_seam_are_fine(tmp_path, turn):
     picture = np.roll(PHOTO, turn, 1)
     logo, tone = picture.copy(), (picture * np.linspace(0.7, 1, 512)[:, None]).astype(np.uint8)
     cv2.putText(logo, "HOMES FOR SALE 360", (0, 258), cv2.FONT_HERSHEY_SIMPLEX, 1.5, (255, 255, 0), 4)
+    pillar = picture.copy()
+    pillar[60:196, :20] = 20, 30, 200
     tilted = rotate_panorama(picture, about_z(turn)[[2, 0, 1]], 512)
-    for fine in logo, tone, tilted, np.roll(padded(slice(60, 200), slice(None)), turn, 1):
+    for fine in logo, tone, pillar, tilted, np.roll(padded(slice(60, 200), slice(None)), turn, 1):
         assert open_panorama(save(tmp_path / "a.jpg", fine)).covered.all()
 
 

@@ -8,12 +8,14 @@ import cv2
 import numpy as np
 
 from panoplan.geometry.arrays import Floats, Pixels
+from panoplan.geometry.sphere import row_latitudes
 
 GLANCE = 512, 256
 
 MIN_EYE_SIMILARITY = 0.3  # of the edges in a stereo pair's halves
 MIN_EYE_COLOUR_SIMILARITY = 0.7  # which tells a pair from a room whose halves have one shape
 MAX_SEAM_STEP = 0.9  # its logarithm, against the steps beside it
+MAX_OUTER_SEAM_STEP = 0.8  # the same on the ceiling and the floor, which run on past a pillar that is on the seam
 MIN_SEAM_SIMILARITY = 0.55  # of the edges that cross it, against the columns beside it
 MAX_POLE_SPREAD = 0.25
 PLAIN_POLE_SPREAD = 0.12  # which no cylinder comes near
@@ -60,7 +62,8 @@ def joins_up(glance: Pixels, coarse: bool = False) -> bool:
     beside = 8 if coarse else 2
     columns = cv2.blur(glance[:, [-1 - beside, -1, 0, beside]][shown].astype(np.float32), (1, 3))
     before, step, after = np.abs(np.diff(columns, axis=1)).mean(2).T + 1
-    if np.log(2 * step / (before + after)).mean() < MAX_SEAM_STEP:
+    steps, outer = np.log(2 * step / (before + after)), np.abs(row_latitudes(len(glance))[shown]) > np.pi / 4
+    if steps.mean() < MAX_SEAM_STEP or (outer.sum() >= 32 and np.median(steps[outer]) < MAX_OUTER_SEAM_STEP):
         return True
     a, b, c, d = _softened(columns[2:].mean(2) - columns[:-2].mean(2)).T
     across = max(_similarity(b, np.roll(c, slip)) for slip in range(-2, 3))

@@ -16,7 +16,7 @@ _GAMMA = 2.2
 def eight_bit(samples: NDArray[Any]) -> NDArray[np.uint8]:
     curve, pixels = _tone_curve(np.nan_to_num(samples[::8, ::8])), np.empty(samples.shape, np.uint8)
     for row in range(0, len(samples), BAND_ROWS):
-        band = np.nan_to_num(samples[row : row + BAND_ROWS].clip(0, 2**32).astype(np.float32))
+        band = np.nan_to_num(samples[row : row + BAND_ROWS].astype(float).clip(0, 2**32)).astype(np.float32)
         pixels[row : row + BAND_ROWS] = np.rint(255 * curve(band))
     return pixels
 
@@ -26,7 +26,7 @@ def _tone_curve(some: NDArray[Any]) -> Callable[[NDArray[np.float32]], NDArray[A
 
     Floats are linear light at any exposure, unless they are a finished picture's: bright and within 1, or in steps.
     """
-    some = some.clip(0, 2**32).astype(float)
+    some = some.astype(float).clip(0, 2**32)
     bright, lit = np.percentile(some, 90), some[some > 0]
     middle = float(np.median(lit)) if lit.size else 1.0
     if bright > 1 and _in_steps(some):
