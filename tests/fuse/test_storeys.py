@@ -42,6 +42,14 @@ def test_photos_of_the_garden_and_beside_the_folders_go_with_the_ground_floor():
     assert storeys_by_folder(photos) == {"basement": photos[:1], "main": photos[1:]}
 
 
+@pytest.mark.parametrize(
+    ("names", "count"),
+    [("floor-1 floor-2 garden", 2), ("room1 room2", 0), ("upstairs-bath upstairs-bed", 0), ("hall basement", 0)],
+)
+def test_unasked_folders_are_storeys_only_if_their_names_plainly_say_so(names, count):
+    assert len(storeys_by_folder([Path("/home", name, "a.jpg") for name in names.split()], only_if_named=True)) == count
+
+
 def test_a_stair_is_no_storey_but_a_split_level_is():
     floors = np.r_[np.zeros(6), 0.9, 1.4, 1.9, np.full(5, 2.8), np.full(4, 4.1)]
     places = np.column_stack([np.arange(18.0), np.zeros(18)])

@@ -35,7 +35,7 @@ MAX_PHOTOS = 1000
 def fuse(
     inputs: PathLike | Iterable[PathLike],
     *,
-    storeys: bool | Mapping[str, Iterable[PathLike]] = False,
+    storeys: bool | Mapping[str, Iterable[PathLike]] | None = None,
     poses: PathLike | None = None,
     camera_height: Length | None = None,
     ceiling_height: Length | None = None,
@@ -51,8 +51,9 @@ def fuse(
 ) -> Plan:
     """Make one floor plan from the 360° photos of a home, in a folder or listed.
 
-    With `storeys`, each subfolder is one. It may also list the photos of each by its name, from the lowest. With a file
-    of `poses`, their heights tell. A photo that is refused, or whose room is drawn apart, is in
+    With `storeys`, each subfolder is one, as it is by default if their names plainly say so. It may also list the
+    photos of each by its name, from the lowest. With a file of `poses`, their heights tell.
+    A photo that is refused, or whose room is drawn apart, is in
     `unplaced` with the reason, unless it was taken outdoors.
 
     Every known length counts: the cameras' median height, the largest room's ceiling, and
@@ -91,9 +92,11 @@ def fuse(
     return _excusing_outdoors(replace(plan, warnings=(*warnings, *plan.warnings)))
 
 
-def _storeys_of(photos: Sequence[Path], storeys: bool | Mapping[str, Iterable[PathLike]]) -> dict[str, list[Path]]:
+def _storeys_of(
+    photos: Sequence[Path], storeys: bool | Mapping[str, Iterable[PathLike]] | None
+) -> dict[str, list[Path]]:
     if not isinstance(storeys, Mapping):
-        return storeys_by_folder(photos) if storeys else {}
+        return {} if storeys is False else storeys_by_folder(photos, only_if_named=not storeys)
     listed = {name: [Path(photo).absolute() for photo in some] for name, some in storeys.items()}
     if odd := set(photos).difference(*listed.values()):
         raise UsageError(f"{min(odd)} is on none of the storeys")

@@ -27,7 +27,7 @@ def fuse_all(
     homes: PathLike,
     out: PathLike,
     *,
-    storeys: bool = False,
+    storeys: bool | None = None,
     poses: PathLike | None = None,
     camera_height: Length | None = None,
     ceiling_height: Length | None = None,

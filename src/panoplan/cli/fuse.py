@@ -31,7 +31,7 @@ def fuse(
     inputs: Annotated[list[Path], Argument(metavar="FOLDER...", readable=False, show_default=False)],
     out: Out = DEFAULT_OUT,
     each: Annotated[bool, Option("--each", help="Each subfolder is a home, with a plan of its own.")] = False,
-    storeys: Annotated[bool, Option("--storeys", help="Each subfolder is a storey.")] = False,
+    storeys: Annotated[bool | None, Option(help="Each subfolder is a storey. By default, if so named.")] = None,
     poses: Poses = None,
     camera_height: CameraHeight = None,
     ceiling_height: CeilingHeight = None,

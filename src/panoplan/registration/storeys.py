@@ -29,6 +29,7 @@ _LEVELS = {
     80.0: "roof|rooftop",
 }
 _OUTSIDE = r"(\d+ )?(outside|outdoors?|exteriors?|garden|(back |front )?yard|aussen|garten|jardin)"
+_PLAINLY = r"\b(floor|level|storey|story|basement|cellar|attic|ground|upstairs|downstairs|[ueod]g|etage)\b"
 _ORDINALS = "first|one", "second|two", "third|three", "fourth|four", "fifth|five", "sixth|six", "seventh|seven"
 
 
@@ -51,16 +52,20 @@ def storeys_by_height(floors: Floats, places: Floats, sound: Flags) -> tuple[Flo
     return np.sort(levels), np.abs(floors[:, None] - np.sort(levels)).argmin(1)
 
 
-def storeys_by_folder(photos: Sequence[Path]) -> dict[str, list[Path]]:
+def storeys_by_folder(photos: Sequence[Path], only_if_named: bool = False) -> dict[str, list[Path]]:
     """The photos of each subfolder of the folder that they share, from the lowest storey.
 
-    Photos beside the subfolders, or in one such as `garden`, go with the ground floor.
+    Photos beside the subfolders, or in one such as `garden`, go with the ground floor. `only_if_named` gives none
+    unless every name plainly is that of a different storey.
     """
     root = Path(os.path.commonpath([photo.parent for photo in photos]))
     storeys: dict[str, list[Path]] = {}
     for photo in photos:
         storeys.setdefault(next(iter(photo.parent.relative_to(root).parts), ""), []).append(photo)
     names = _from_lowest(name for name in storeys if name and not re.fullmatch(_OUTSIDE, _words_of(name)))
+    levels = {_level_of(words) for words in map(_words_of, names) if re.search(_PLAINLY, words)}
+    if only_if_named and not 1 < len(names) == len(levels):
+        return {}
     if not names:
         return {root.name: list(photos)}
     ground = next((name for name in names if _level_of(_words_of(name)) >= 0), names[-1])

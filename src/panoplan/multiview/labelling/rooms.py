@@ -18,6 +18,7 @@ from panoplan.multiview.labelling.estimating import Estimator
 from panoplan.multiview.views import Views
 from panoplan.registration.reconstruction import Component
 from panoplan.registration.register import register
+from panoplan.registration.storeys import storeys_by_folder
 from panoplan.registration.view import View
 
 ODD_HEIGHT = 20  # times the others', or as many times lower: it is in another unit
@@ -42,8 +43,9 @@ def rooms_of(
     problems = [Problem(frame.photo, why) for frame in scene.frames if (why := (odd | refused).get(frame.photo))]
     if not views:
         return [], problems
+    storeys = None if scene.published else storeys_by_folder(list(frames), only_if_named=True)
     try:
-        found = register(views, _poses_of(scene, estimator.truthful))
+        found = register(views, _poses_of(scene, estimator.truthful), storeys)
     except FormatError as error:
         cause = f"left out with all {len(views)} photos of {scene.name}: {error}"
         return [], [*problems, Problem(views[0].photo, cause)]
