@@ -43,7 +43,8 @@ def evaluate(
 ) -> None:
     """Score predictions against labels: IoU, and corner, pixel, depth, wall and area errors.
 
-    Each is a file or a folder of room JSON, HorizonNet JSON or label_cor text. A missing prediction scores zero.
+    Each is a file or a folder of room JSON, HorizonNet or MatterportLayout JSON, or label_cor text. A missing
+    prediction scores zero.
 
     Where TRUTH is a CSV file of taped lengths, report the rooms' bias and error, and how often their ranges hold. Where
     PREDICTIONS is a folder of <frame>.npz and TRUTH a multi-view dataset, report visible IoU and that under occlusion.
