@@ -12,6 +12,7 @@ from panoplan.formats.datasets import read_dataset
 from panoplan.formats.reading import sha256_of
 from panoplan.geometry.rotation import about_z
 from panoplan.geometry.sphere import angles_of, column_longitudes
+from panoplan.photo.faces import stem_of
 from panoplan.photo.find import find_photos
 from panoplan.photo.open import open_panorama
 from panoplan.photo.resample import rotate_panorama, sample
@@ -173,7 +174,7 @@ def test_six_files_are_one_photo(tmp_path, pattern, names, name):
     files = [save(tmp_path / pattern.format(word), face) for word, face in zip(names.split(), faces, strict=True)]
     for given in [tmp_path], files, files[3:4]:
         (photo,) = find_photos(given).photos
-        assert str(photo.name) == name
+        assert str(photo.name) == stem_of(photo.path) == name
     assert [example.photo for example in read_dataset(tmp_path).examples] == [photo.path]
     assert np.abs(open_panorama(photo.path, 512).pixels.astype(int) - PHOTO)[:170].mean() < 5
     assert open_panorama(photo.path, 4096, enlarge=False).pixels.shape == (320, 640, 3)

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
+from panoplan.photo.faces import stem_of
 from panoplan.plan.contents import RoomKind, label_of
 from panoplan.plan.room import Room
 
@@ -62,7 +63,7 @@ def told_by(stem: str) -> Told | None:
 
 def named_by_files(rooms: Sequence[Room]) -> tuple[Room, ...]:
     """A room that has a name keeps it. A word that is in the files of every room names the job, and no room."""
-    told = [[name for camera in room.cameras if (name := told_by(camera.photo.stem))] for room in rooms]
+    told = [[name for camera in room.cameras if (name := told_by(stem_of(camera.photo)))] for room in rooms]
     if len(rooms) > 2 and all(told) and len({name.words for names in told for name in names}) == 1:
         told = [[] for _ in rooms]
     named = [room if room.name or not names else _named(room, names) for room, names in zip(rooms, told, strict=True)]

@@ -62,3 +62,8 @@ def _is_face(path: Path) -> bool:
         return False
     glance = picture.resized(*GLANCE)
     return has_shape(picture.size, 1) and not (is_stereo(glance, 0) and joins_up(glance))
+
+
+def stem_of(photo: Path) -> str:
+    """A cube goes by what its faces' names share."""
+    return cube.named.name if (cube := cube_files(photo)) else photo.stem
