@@ -9,9 +9,10 @@ from made_up import OPENINGS, WING, layout_of
 from made_up_plans import as_room, painted_plan
 
 import panoplan
+from panoplan.drawing.options import Options
 from panoplan.formats.labels import read_label
 from panoplan.formats.reading import sha256_of
-from panoplan.formats.registry import FORMATS, Options
+from panoplan.formats.registry import FORMATS
 from panoplan.geometry.similarity import Similarity
 from panoplan.plan.room import Provenance
 from panoplan.results.naming import result_for

@@ -6,10 +6,9 @@ from pathlib import Path
 
 from panoplan.api.measuring import Length, WallLengths, check_shape, known_lengths
 from panoplan.api.scales import lengths_of
-from panoplan.drawing.words import check_units
+from panoplan.drawing.options import Options, Style
 from panoplan.errors import UsageError
 from panoplan.formats.exporting import check_formats
-from panoplan.formats.registry import Options
 from panoplan.geometry.lengths import Units
 from panoplan.inference.measurer import Measurer
 from panoplan.inference.model import Device, load_model
@@ -32,6 +31,10 @@ def measure_all(
     effort: int = 1,
     formats: str | Iterable[str] = ("svg", "jpg"),
     units: Units = "metres",
+    title: str = "",
+    logo: PathLike | None = None,
+    style: Style | None = None,
+    date: str | None = None,
     model: PathLike | None = None,
     device: Device = "cpu",
 ) -> Batch:
@@ -41,7 +44,8 @@ def measure_all(
     lengths given here, if any. Text with no unit is in `units`. A photo is skipped if its room in `out` is corrected,
     or was made from the same photo, model and settings.
     """
-    known, chosen = known_lengths(camera_height, ceiling_height, wall, check_units(units)), check_formats(formats)
+    options = Options.of(units, title, logo, style, date)
+    known, chosen = known_lengths(camera_height, ceiling_height, wall, units), check_formats(formats)
     check_shape(shape)
     check_effort(effort)
     check_writable(Path(out))
@@ -57,5 +61,5 @@ def measure_all(
         out=Path(out),
         formats=tuple(dict.fromkeys(["json", *chosen])),
         measurer=Measurer(load_model(Path(model) if model else None, device, len(found.photos)), shape, effort),
-        options=Options(units),
+        options=options,
     )

@@ -1,16 +1,17 @@
 """A folder of homes to a plan for each."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 from pathlib import Path
 
 from panoplan import __version__
 from panoplan.api.fusing import fuse
 from panoplan.api.measuring import Length, check_shape, known_lengths
-from panoplan.drawing.words import check_units
+from panoplan.drawing.options import Options, Style
+from panoplan.drawing.words import printable
 from panoplan.errors import UsageError
 from panoplan.formats.exporting import check_formats
 from panoplan.formats.reading import sha256_of
-from panoplan.formats.registry import Options
 from panoplan.geometry.lengths import Units
 from panoplan.inference.model import Device, load_model
 from panoplan.inference.tta import check_effort
@@ -36,6 +37,10 @@ def fuse_all(
     effort: int = 1,
     formats: str | Iterable[str] = ("svg",),
     units: Units = "metres",
+    title: str = "",
+    logo: PathLike | None = None,
+    style: Style | None = None,
+    date: str | None = None,
     model: PathLike | None = None,
     device: Device = "cpu",
     progress: Progress | None = None,
@@ -43,9 +48,11 @@ def fuse_all(
     """Check the arguments and take each subfolder of `homes` for a home. Iterate over the result to fuse them.
 
     `poses` and `scales` are the names of files inside a home, and a home that lacks one is fused without it. A home is
-    skipped if its plan in `out` was made from the same photos, model and settings.
+    skipped if its plan in `out` was made from the same photos, model and settings. In `title`, `{home}` stands for
+    its folder's name.
     """
-    known, chosen = known_lengths(camera_height, ceiling_height, None, check_units(units)), check_formats(formats)
+    options = Options.of(units, title, logo, style, date)
+    known, chosen = known_lengths(camera_height, ceiling_height, None, units), check_formats(formats)
     check_shape(shape)
     check_effort(effort)
     check_writable(Path(out))
@@ -63,10 +70,10 @@ def fuse_all(
     def inputs_of(home: Path) -> str:
         files = [photo.path for photo in find_photos([home]).photos] + [inside(home, poses), inside(home, scales)]
         contents = [(str(file.relative_to(home)), sha256_of(file)) for file in files if file and file.is_file()]
-        return digest(ascii((settings, units if scales else None, contents)).encode())
+        return digest(ascii((settings, options.title, units if scales else None, contents)).encode())
 
     def fuse_one(home: Path, cache: Path) -> Plan:
-        return fuse(
+        plan = fuse(
             home,
             storeys=storeys,
             poses=inside(home, poses),
@@ -81,5 +88,6 @@ def fuse_all(
             cache=cache,
             progress=progress,
         )
+        return replace(plan, title=options.title.replace("{home}", printable(home.name)))
 
-    return Homes(tuple(folders), Path(out), tuple(chosen), Options(units), fuse_one, inputs_of)
+    return Homes(tuple(folders), Path(out), tuple(chosen), replace(options, title=""), fuse_one, inputs_of)

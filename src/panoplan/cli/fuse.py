@@ -1,5 +1,6 @@
 """`panoplan fuse`."""
 
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -11,14 +12,18 @@ from panoplan.cli.options import (
     DEFAULT_OUT,
     CameraHeight,
     CeilingHeight,
+    Date,
     Device,
     Effort,
     Formats,
+    Logo,
     Model,
     Out,
     Poses,
     Scales,
     Shape,
+    Style,
+    Title,
     Units,
     Walls,
 )
@@ -41,6 +46,10 @@ def fuse(
     effort: Effort = 1,
     formats: Formats = None,
     units: Units = "metres",
+    title: Title = "",
+    logo: Logo = None,
+    style: Style = None,
+    date: Date = None,
     model: Model = None,
     device: Device = "cpu",
 ) -> None:
@@ -53,24 +62,27 @@ def fuse(
     settings |= {"camera_height": camera_height, "ceiling_height": ceiling_height, "model": model, "device": device}
     settings["storeys"] = storeys
     chosen = ",".join(formats or ["svg"])
+    look: dict[str, Any] = {"title": title, "logo": logo, "style": style, "date": date}
     if not each:
-        raise Exit(_fuse_one(inputs, out, chosen, settings | {"wall": wall}))
+        raise Exit(_fuse_one(inputs, out, chosen, settings | {"wall": wall}, look))
     if wall or len(inputs) > 1:
         raise panoplan.UsageError("--each takes one folder of homes, and walls' lengths only in each home's --scales")
-    raise Exit(_fuse_each(panoplan.fuse_all(inputs[0], out, formats=chosen, **settings)))
+    raise Exit(_fuse_each(panoplan.fuse_all(inputs[0], out, formats=chosen, **settings, **look)))
 
 
-def _fuse_one(inputs: list[Path], out: Path, formats: str, settings: dict[str, Any]) -> int:
+def _fuse_one(inputs: list[Path], out: Path, formats: str, settings: dict[str, Any], look: dict[str, Any]) -> int:
     from panoplan.cli.tables import print_plan
+    from panoplan.drawing.options import Options
     from panoplan.formats.exporting import check_formats
-    from panoplan.formats.registry import Options
     from panoplan.results.plans import write_plan
     from panoplan.runtime.atomic import check_writable
 
     chosen, units = check_formats(formats), settings["units"]
+    options = Options.of(units, **look)
     check_writable(out)
     with progress() as update:
-        saved = write_plan(panoplan.fuse(inputs, cache=out, progress=update, **settings), out, chosen, Options(units))
+        plan = replace(panoplan.fuse(inputs, cache=out, progress=update, **settings), title=options.title)
+        saved = write_plan(plan, out, chosen, replace(options, title=""))  # the plan keeps its title, to be edited
     plan, files = saved.plan, saved.files
     print_plan(plan, units)
     for left in plan.unplaced:

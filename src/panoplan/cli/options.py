@@ -22,6 +22,13 @@ Units = Annotated[
     Literal["metres", "feet"],
     Option("--units", case_sensitive=False, help="For drawings, tables and lengths typed without a unit."),
 ]
+Title = Annotated[str, Option(metavar="TEXT", show_default=False, help="On every sheet and page, such as an address.")]
+Logo = Annotated[Path | None, Option(metavar="PICTURE", help="For the sheets: a PNG, JPEG or WebP file.")]
+Style = Annotated[
+    Literal["listing", "survey"] | None,
+    Option(case_sensitive=False, help="Of the sheets: for clients, as a home's are, or with every dimension."),
+]
+Date = Annotated[str | None, Option(metavar="TEXT", help="On the sheets, in place of today's. '' leaves it out.")]
 Model = Annotated[Path | None, Option(metavar="PATH", help="A model other than the default.")]
 CameraHeight = Annotated[str | None, Option(metavar="LENGTH", help="Of the lens above the floor.")]
 CeilingHeight = Annotated[

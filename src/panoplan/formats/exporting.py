@@ -8,11 +8,10 @@ from importlib.util import find_spec
 from pathlib import Path
 from threading import Lock
 
-from panoplan.drawing.words import check_units
+from panoplan.drawing.options import Options
 from panoplan.errors import FormatError, UsageError
 from panoplan.formats.photos import Photos
-from panoplan.formats.registry import FORMATS, PHOTO_WIDTH, Export, Options
-from panoplan.geometry.lengths import Units
+from panoplan.formats.registry import FORMATS, PHOTO_WIDTH, Export
 from panoplan.photo.find import numbered
 from panoplan.plan.plan import Plan, Subject
 from panoplan.runtime.atomic import write_atomic
@@ -34,19 +33,18 @@ def check_formats(names: str | Iterable[str]) -> list[str]:
     return formats
 
 
-def export_to(subject: Subject, path: Path, format: str | None, units: Units) -> Path:
+def export_to(subject: Subject, path: Path, format: str | None, options: Options) -> Path:
     """In the format that the suffix names unless `format` does. Gives the file, or the folder of a plan's files."""
     formats = check_formats([format or _BY_SUFFIX.get(path.suffix.lower(), path.suffix[1:] or path.name)])
     if not formats:
         raise UsageError(f"{path} names no format: end it in one, as in plan.svg")
-    contents = contents_of(Export(subject, path, options=Options(units)), formats[0])
+    contents = contents_of(Export(subject, path, options=options), formats[0])
     spare_photos(subject, contents)
     written = [write_atomic(*file) for file in contents.items()]
     return path if path in written else written[0].parent
 
 
 def contents_of(export: Export, format: str) -> dict[Path, bytes]:
-    check_units(export.units)
     contents, how = {}, FORMATS[format]
     if not (parts := parts_of(export, format)):
         raise FormatError(f"no camera stands inside its room, so the plan has no {format} files")

@@ -2,10 +2,11 @@
 
 import io
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from panoplan.drawing.options import Options
 from panoplan.drawing.overlay import draw_overlay
 from panoplan.drawing.plan import draw_plan
 from panoplan.errors import FormatError, PhotoError
@@ -31,13 +32,6 @@ PHOTO_WIDTH, TEXTURE_PHOTO_WIDTH = 1024, 3072
 MAX_LARGE_PHOTOS = 20  # on one page
 
 
-@dataclass(frozen=True)
-class Options:
-    """How exports are to look. A folder of results remembers them, to make an export again in the same way."""
-
-    units: Units = "metres"
-
-
 @dataclass(frozen=True, eq=False)
 class Export:
     """One file that is to be written."""
@@ -45,11 +39,17 @@ class Export:
     subject: Subject
     path: Path
     photos: Sequence[Pixels] | None = field(default=None, repr=False)  # one a camera, if they are open already
-    options: Options = Options()
+    options: Options = field(default_factory=Options)
 
     @property
     def units(self) -> Units:
         return self.options.units
+
+    @property
+    def plan(self) -> Plan:
+        """The subject as a plan, with the title that was asked for."""
+        plan = Plan.of(self.subject)
+        return replace(plan, title=self.options.title) if self.options.title else plan
 
     @property
     def room(self) -> Room:
@@ -93,13 +93,13 @@ def _pdf(export: Export) -> bytes:
     from panoplan.drawing.paper import lay_out
     from panoplan.formats.pdf import encode_pdf
 
-    return encode_pdf(lay_out(export.subject, export.units))
+    return encode_pdf(lay_out(export.plan, export.units))
 
 
 def _dxf(export: Export) -> str:
     from panoplan.formats.dxf import encode_dxf
 
-    return encode_dxf(draw_plan(export.subject, export.units, numbered=False))
+    return encode_dxf(draw_plan(export.plan, export.units, numbered=False))
 
 
 def _html(export: Export) -> str:
@@ -107,18 +107,19 @@ def _html(export: Export) -> str:
 
     cameras = Plan.of(export.subject).cameras
     width = PHOTO_WIDTH * (2 if len(cameras) <= MAX_LARGE_PHOTOS else 1)
-    return encode_html(export.subject, Photos(cameras, width, enlarged=False), export.units)
+    return encode_html(export.plan, Photos(cameras, width, enlarged=False), export.units)
 
 
 def _ifc(export: Export) -> str:
     from panoplan.formats.ifc import encode_ifc
 
-    return encode_ifc(export.subject)
+    return encode_ifc(export.plan)
 
 
 @dataclass(frozen=True)
 class Format:
     ending: str
+    about: str  # for a menu
     encode: Callable[[Export], bytes | str | tuple[bytes | str, ...]]  # a tuple holds its companions' content too
     folder: str = ""
     of_one_photo: bool = False  # so that a plan becomes a folder of files
@@ -132,20 +133,34 @@ class Format:
 
 
 FORMATS = {
-    "json": Format(".json", _json),
-    "svg": Format(".svg", lambda export: encode_svg(draw_plan(export.subject, export.units))),
-    "jpg": Format(".walls.jpg", _jpg, of_one_photo=True),
-    "pdf": Format(".pdf", _pdf, threadsafe=False, volatile=rb"\(D:[^)]*\)|\[<\w+><\w+>\]"),
-    "dxf": Format(".dxf", _dxf, threadsafe=False, volatile=rb"\$(TD\w+|\w+GUID)\n.*\n.*| @ \d{4}-.*"),
-    "glb": Format(".glb", lambda export: encode_glb(export.meshes())),
+    "json": Format(".json", "Data, to open again", _json),
+    "svg": Format(".svg", "Floor plan, for the web", lambda export: encode_svg(draw_plan(export.plan, export.units))),
+    "jpg": Format(".walls.jpg", "Photos with their walls", _jpg, of_one_photo=True),
+    "pdf": Format(".pdf", "Floor plan, to print", _pdf, threadsafe=False, volatile=rb"\(D:[^)]*\)|\[<\w+><\w+>\]"),
+    "dxf": Format(
+        ".dxf", "Floor plan, for CAD", _dxf, threadsafe=False, volatile=rb"\$(TD\w+|\w+GUID)\n.*\n.*| @ \d{4}-.*"
+    ),
+    "glb": Format(".glb", "3D model", lambda export: encode_glb(export.meshes())),
     "obj": Format(
         ".obj",
+        "3D model, with its textures apart",
         lambda export: encode_obj(export.meshes(), export.path),
         companions=lambda export: companions_of(export.path, len(Plan.of(export.subject).rooms)),
     ),
-    "ifc": Format(".ifc", _ifc, threadsafe=False, extra=("ifc", "ifcopenshell"), volatile=rb"FILE_NAME\(.*"),
-    "csv": Format(".csv", lambda export: encode_csv(export.subject, export.units)),
-    "html": Format(".html", _html),
-    "horizonnet": Format(".json", lambda e: encode_horizonnet(e.corners), folder="horizonnet", of_one_photo=True),
-    "label_cor": Format(".txt", lambda e: encode_label_cor(e.corners), folder="label_cor", of_one_photo=True),
+    "ifc": Format(
+        ".ifc",
+        "Building model, for BIM",
+        _ifc,
+        threadsafe=False,
+        extra=("ifc", "ifcopenshell"),
+        volatile=rb"FILE_NAME\(.*",
+    ),
+    "csv": Format(".csv", "Schedule of rooms, as text", lambda export: encode_csv(export.subject, export.units)),
+    "html": Format(".html", "Tour, in one file", _html),
+    "horizonnet": Format(
+        ".json", "HorizonNet's results", lambda e: encode_horizonnet(e.corners), folder="horizonnet", of_one_photo=True
+    ),
+    "label_cor": Format(
+        ".txt", "HorizonNet's labels", lambda e: encode_label_cor(e.corners), folder="label_cor", of_one_photo=True
+    ),
 }

@@ -7,7 +7,7 @@ from functools import cached_property
 from itertools import count
 from pathlib import Path
 from statistics import median
-from typing import Annotated, Self, TypeAlias
+from typing import Annotated, Literal, Self, TypeAlias
 
 from msgspec import Meta
 
@@ -151,14 +151,24 @@ class Plan:
             removed=tuple(each.moved(by) for each in self.removed),
         )
 
-    def export(self, path: PathLike, format: str | None = None, *, units: Units = "metres") -> Path:
+    def export(
+        self,
+        path: PathLike,
+        format: str | None = None,
+        *,
+        units: Units = "metres",
+        title: str = "",
+        logo: PathLike | None = None,
+        style: Literal["listing", "survey"] | None = None,
+        date: str | None = None,
+    ) -> Path:
         """Write one file, in the format that its suffix names unless `format` does.
 
         A format that describes one photo gives a folder instead, named as `path` is without its suffix.
         """
-        from panoplan.formats.exporting import export_to
+        from panoplan.formats.exporting import Options, export_to
 
-        return export_to(self, Path(path), format, units)
+        return export_to(self, Path(path), format, Options.of(units, title, logo, style, date))
 
     def __repr__(self) -> str:
         counts = f"rooms={len(self.rooms)}, cameras={len(self.cameras)}, unplaced={len(self.unplaced)}"

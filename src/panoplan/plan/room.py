@@ -186,11 +186,21 @@ class Room:
             unnamed_photo_to_room=about_z(by.turn) @ self.unnamed_photo_to_room,
         )
 
-    def export(self, path: PathLike, format: str | None = None, *, units: Units = "metres") -> Path:
+    def export(
+        self,
+        path: PathLike,
+        format: str | None = None,
+        *,
+        units: Units = "metres",
+        title: str = "",
+        logo: PathLike | None = None,
+        style: Literal["listing", "survey"] | None = None,
+        date: str | None = None,
+    ) -> Path:
         """Write one file, in the format that its suffix names unless `format` does."""
-        from panoplan.formats.exporting import export_to
+        from panoplan.formats.exporting import Options, export_to
 
-        return export_to(self, Path(path), format, units)
+        return export_to(self, Path(path), format, Options.of(units, title, logo, style, date))
 
     def __repr__(self) -> str:
         figures = f"area={self.area:.2f}, ceiling_height={self.ceiling_height:.2f}, walls={len(self.floor)}"

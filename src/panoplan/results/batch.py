@@ -10,9 +10,9 @@ from itertools import takewhile
 from pathlib import Path
 from typing import Self, TypeAlias
 
+from panoplan.drawing.options import Options
 from panoplan.errors import PanoplanError
 from panoplan.formats.reading import sha256_of
-from panoplan.formats.registry import Options
 from panoplan.geometry.arrays import Pixels
 from panoplan.geometry.lengths import KnownLength
 from panoplan.inference.measurer import Measurer

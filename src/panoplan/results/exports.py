@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from pathlib import Path
 
+from panoplan.drawing.options import Options
 from panoplan.formats.records import relative_path
-from panoplan.formats.registry import Options
 from panoplan.plan.plan import Subject
 from panoplan.results.changes import Changes
 from panoplan.results.naming import is_free_for, results_under

@@ -6,8 +6,8 @@ from itertools import takewhile
 from pathlib import Path
 from typing import Self
 
+from panoplan.drawing.options import Options
 from panoplan.errors import PanoplanError
-from panoplan.formats.registry import Options
 from panoplan.plan.plan import Plan
 from panoplan.results.batch import NO_SPACE
 from panoplan.results.naming import results_under

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from panoplan.formats.registry import Options
+from panoplan.drawing.options import Options
 from panoplan.plan.plan import Plan
 from panoplan.results.naming import result_for
 

@@ -10,9 +10,9 @@ from urllib.parse import quote, unquote
 import msgspec
 from msgspec import Struct
 
+from panoplan.drawing.options import Options
 from panoplan.errors import FormatError
 from panoplan.formats.reading import read_record, sha256_of
-from panoplan.formats.registry import Options
 from panoplan.runtime.atomic import write_atomic
 
 FOLDER = ".panoplan"

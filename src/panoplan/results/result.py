@@ -12,10 +12,11 @@ from typing import Self, get_args
 import msgspec
 
 from panoplan import __version__
+from panoplan.drawing.options import Options
 from panoplan.errors import FormatError, PanoplanError
 from panoplan.formats.exporting import contents_of, folder_of, paths_of, spare_photos
 from panoplan.formats.reading import read_text, sha256_of
-from panoplan.formats.registry import FORMATS, Export, Options
+from panoplan.formats.registry import FORMATS, Export
 from panoplan.formats.saved import decode
 from panoplan.geometry.arrays import Pixels
 from panoplan.geometry.lengths import Units
