@@ -74,7 +74,7 @@ def test_photos_are_placed_however_they_were_levelled_and_another_room_is_kept_a
     metres, degrees = errors(main.views, room.poses)
     assert metres < 0.05
     assert degrees < 0.5
-    assert "2 photos that fit together but not with the plan" in other.reason
+    assert other.loose
 
 
 def test_a_stranger_is_not_placed_though_its_room_has_the_same_shape(room, other_room):

@@ -25,8 +25,8 @@ from panoplan.registration.checking import (
 )
 from panoplan.registration.groups import Group, Pair
 from panoplan.registration.landmarks import Landmarks
+from panoplan.registration.matched import edges_of
 from panoplan.registration.matching import Matches
-from panoplan.registration.place import edges_of
 from panoplan.registration.pose_edges import SURE
 from panoplan.registration.reconstruction import Candidate, Component, Reconstruction
 from panoplan.registration.retrieval import Catalogue

@@ -11,7 +11,6 @@ from panoplan.geometry.arrays import Ints
 from panoplan.geometry.pose import Pose, heading_of
 from panoplan.geometry.rotation import about_z
 from panoplan.registration.agreement import RelativePose, agree, nearest_pairs, objection, relative_pose, standing
-from panoplan.registration.passage import MAX_GAIN, passage_evidence
 from panoplan.registration.pose_edges import SURE, PoseEdge
 from panoplan.registration.view import View
 
@@ -24,9 +23,6 @@ CLEAR_LEAD = 2.5  # nats, over any other way to join two groups
 MAX_WITNESSES = 8  # pairs of photos that are asked whether they object
 MAX_OBJECTION = 10.0, 5.0  # nats, where one of two photos would stand in the other's room, and where both would
 FIRMLY = 3.5
-
-AMBIGUOUS = "it fits the other photos in more than one way"
-CONTRADICTED = "it resembles other photos, but where that would put it they show something else"
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,13 +53,14 @@ class _Joining:
 
 
 class Groups:
-    """Every photo starts as a group of its own."""
+    """The `fixed` photos start as one group, and every other as a group of its own."""
 
-    def __init__(self, views: Sequence[View]) -> None:
+    def __init__(self, views: Sequence[View], fixed: Group) -> None:
         self._views = views
         self.labels: Ints = np.arange(len(views))
-        self.poses: dict[int, Group] = {name: {name: view.pose} for name, view in enumerate(views)}
-        self.rejections: dict[int, str] = {}  # why a photo's edges were last turned down
+        self.poses: dict[int, Group] = {n: {n: view.pose} for n, view in enumerate(views) if n not in fixed}
+        if fixed:
+            self.labels[list(fixed)], self.poses[min(fixed)] = min(fixed), dict(fixed)
         self._objected: set[tuple[PoseEdge, int, int]] = set()
 
     def join(self, edges: Mapping[Pair, Sequence[PoseEdge]], least: float) -> None:
@@ -82,21 +79,15 @@ class Groups:
         between = [(ends, each) for ends, each in listed if {self.labels[end] for end in ends} == set(labels)]
         joining = self._joining(pair, edge)
         evidence = _together(each for ends, each in between if joining.bears_out(ends, each))
-        if evidence + MAX_GAIN < least or (key := (edge, len(joining.kept), len(joining.moved))) in self._objected:
-            return
-        evidence += passage_evidence(self._views, joining.kept, joining.moved)
-        if evidence < least:
+        if evidence < least or (key := (edge, len(joining.kept), len(joining.moved))) in self._objected:
             return
         rivals = [(ends, each) for ends, each in between if not joining.bears_out(ends, each)]
         for rival in (self._joining(*each) for each in rivals[:3]):
             against = _together(each for ends, each in rivals if rival.bears_out(ends, each))
-            against += passage_evidence(self._views, rival.kept, rival.moved)
             if against + CLEAR_LEAD > evidence and not self._is_contradicted(rival, against):
-                self.rejections |= dict.fromkeys(joining.moved, AMBIGUOUS)
                 return
         if self._is_contradicted(joining, evidence):
             self._objected.add(key)
-            self.rejections |= dict.fromkeys(joining.moved, CONTRADICTED)
             return
         kept, moved = (int(self.labels[next(iter(group))]) for group in (joining.kept, joining.moved))
         self.poses[kept] = joining.kept | joining.moved

@@ -8,6 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from panoplan.formats.poses import Poses
+from panoplan.geometry.pose import Pose
 from panoplan.registration.checking import check_apart, checked_rows
 from panoplan.registration.given import place_given
 from panoplan.registration.place import place
@@ -26,15 +27,18 @@ def register(
     poses: Poses | None = None,
     storeys: Mapping[str, Collection[Path]] | None = None,
     progress: Progress = quietly,
+    *,
+    fixed: Mapping[Path, Pose] | None = None,
 ) -> Reconstruction:
     """By the photos alone, or by `poses`. Raises FormatError where the photos contradict those.
 
     `storeys` has the photos of each by its name, from the lowest. Without poses, each gets a frame of its own.
+    That is the frame of any photos that a person has `fixed`, in metres over a floor at z = 0: the rest join them.
     """
     folder_of = {photo: index for index, photos in enumerate((storeys or {}).values()) for photo in photos}
     folders = [folder_of.get(view.photo, 0) for view in views]
     if not poses:
-        found = _by_photos(views, folders, progress)
+        found = _by_photos(views, folders, fixed or {}, progress)
     else:
         found = place_given(views, poses, folders) if any(len(v.features) for v in views) else _by_walls(views, poses)
     if not storeys:
@@ -44,11 +48,18 @@ def register(
     return replace(found, names={n: list(storeys)[its] for n, its in enumerate(usual) if usual.count(its) == 1})
 
 
-def _by_photos(views: Sequence[View], folders: Sequence[int], progress: Progress) -> Reconstruction:
+def _by_photos(
+    views: Sequence[View], folders: Sequence[int], fixed: Mapping[Path, Pose], progress: Progress
+) -> Reconstruction:
     components = []
     for storey, folder in enumerate(sorted(set(folders))):
         some = [view for view, its in zip(views, folders, strict=True) if its == folder]
-        components += [replace(each, storey=storey) for each in cached(place)(some, progress=progress)]
+        level = {
+            name: Pose(pose.position, pose.photo_to_world @ view.photo_to_level.T)
+            for name, view in enumerate(some)
+            if (pose := fixed.get(view.photo))
+        }
+        components += [replace(each, storey=storey) for each in cached(place)(some, level, progress=progress)]
     alone = len(views) == len(components) > 1 == len(set(folders))
     return Reconstruction(tuple(components), (0.0,) * len(set(folders)), warnings=(ALONE,) * alone)
 

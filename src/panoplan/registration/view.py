@@ -13,7 +13,7 @@ from panoplan.geometry.boundary import Boundary
 from panoplan.geometry.layout import Layout
 from panoplan.geometry.pose import Pose, heading_of
 from panoplan.geometry.rotation import about_z
-from panoplan.geometry.sphere import bearing_of, column_longitudes
+from panoplan.geometry.sphere import column_longitudes
 from panoplan.geometry.surfaces import Surface
 from panoplan.inference.estimate import Estimate
 from panoplan.inference.upright import ZENITH, LevelView
@@ -21,14 +21,14 @@ from panoplan.inference.walls import WallFit, fit_walls
 from panoplan.photo.panorama import Panorama
 from panoplan.photo.resample import rotate_panorama
 from panoplan.plan.camera import Placement
+from panoplan.registration.descriptors import Descriptors
 from panoplan.registration.features import NO_FEATURES, Features, find_features
 from panoplan.registration.landmarks import Landmarks
 
 USUAL_HEIGHT = 1.5  # metres
 COLUMNS = 1024  # at which the fitted walls are sampled
-GLANCE_WIDTH = 256
+PICTURE_WIDTH, GLANCE_WIDTH = 512, 256
 OFF_AXES = np.radians(8)
-DOOR_WIDTHS = 0.3, 1.3  # camera heights
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -40,7 +40,10 @@ class View(LevelView):
     placement: Placement = "loose"
     fitted: WallFit | None = None  # where `fit` is known already
     features: Features = NO_FEATURES
-    glance: Pixels = field(default_factory=lambda: np.zeros((0, 0, 3), np.uint8))  # small, level, black where cropped
+    picture: Pixels = field(default_factory=lambda: np.zeros((0, 0, 3), np.uint8))  # small, level, black where cropped
+    descriptors: Descriptors = field(default_factory=Descriptors)
+    compass: float | None = None  # of the photo's middle, in radians clockwise from north, by its tags
+    taken: str = ""  # by the camera's clock, in ISO 8601
     landmarks: Landmarks = field(default_factory=Landmarks)  # about its lens
 
     @classmethod
@@ -54,6 +57,10 @@ class View(LevelView):
         return self.fitted or fit_walls(self.estimate.boundary)
 
     @cached_property
+    def glance(self) -> Pixels:
+        return np.asarray(cv2.resize(self.picture, (GLANCE_WIDTH, GLANCE_WIDTH // 2), interpolation=cv2.INTER_AREA))
+
+    @cached_property
     def wall_ranges(self) -> Floats:
         return self.fit.layout.cast(column_longitudes(COLUMNS))[0].astype(np.float32)
 
@@ -64,15 +71,6 @@ class View(LevelView):
         band = surfaces[len(surfaces) * 7 // 16 : len(surfaces) * 9 // 16]
         probability = band[..., [Surface.DOOR, Surface.OPENING]].sum(-1).max(0)
         return np.interp(column_longitudes(COLUMNS), column_longitudes(len(probability)), probability) > 0.25
-
-    @cached_property
-    def doors(self) -> Floats:
-        """The middles (n, 2) of the doorways that are about as wide as a door."""
-        columns = np.roll(np.arange(COLUMNS), -self.doorways.argmin())
-        starts, stops = np.flatnonzero(np.diff(np.r_[0, self.doorways[columns], 0])).reshape(-1, 2).T
-        jambs = (bearing_of(column_longitudes(COLUMNS)) * self.wall_ranges[:, None])[columns[[starts, stops - 1]]]
-        widths = np.linalg.norm(jambs[0] - jambs[1], axis=1)
-        return jambs.mean(0)[(widths > DOOR_WIDTHS[0]) & (widths < DOOR_WIDTHS[1])]
 
     @property
     def on_axes(self) -> bool:
@@ -129,7 +127,7 @@ def columns_of(rays: Floats) -> Ints:
 
 
 def view_of(photo: Path, panorama: Panorama, level: LevelView) -> View:
-    """All that placing and fusing keep of a photo: about half a megabyte."""
+    """All that placing and fusing keep of a photo: about a megabyte."""
     fit = fit_walls(level.estimate.boundary)
     # Straight edges give the axes most exactly, but may be missing, or be those of tiles laid diagonally.
     heading = 0.0 if level.from_lines and abs(fit.heading) < OFF_AXES else fit.heading
@@ -142,5 +140,8 @@ def view_of(photo: Path, panorama: Panorama, level: LevelView) -> View:
         pose=upright_at(0, 0, estimate.camera_height),
         fitted=fit,
         features=features,
-        glance=rotate_panorama(np.asarray(shown), level.photo_to_level, GLANCE_WIDTH),
+        picture=rotate_panorama(np.asarray(shown), level.photo_to_level, PICTURE_WIDTH),
+        descriptors=Descriptors.of(level.estimate.tokens),
+        compass=panorama.compass,
+        taken=panorama.taken.isoformat() if panorama.taken else "",
     )

@@ -1,0 +1,108 @@
+"""Keypoints seen through a doorway, matched loosely: too few and too faint to give a pose, but enough to test one."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from panoplan.geometry.arrays import Floats, Ints
+from panoplan.registration.features import UP
+from panoplan.registration.interior import COLUMNS, MIN_DOOR, Interior
+from panoplan.registration.planar import Motions, Points, columns, dot, motions_of, points_of
+from panoplan.registration.sightlines import LINTEL
+
+PARTS = 3  # of each face, each of which offers its likest keypoint
+MAX_RATIO = 0.9  # of the distance between two descriptors, to that of the usual best in a part
+MAX_MATCHES = 120
+ONE_THING = np.cos(np.radians(2))
+MISS, MISS_SHARE = 0.04, 0.03  # by which two rays may pass each other: camera heights, and of the distance
+DEPTH_SIGMA, BEYOND, BEYOND_SIGMA = 0.2, 1.5, 0.5  # of a point on the walls, and of one that is through a further door
+SIZE_SIGMA = 0.35
+DISTANCES = np.geomspace(0.7, 1.4, 5)  # that are tried, as multiples of what a keypoint's two sizes give
+
+
+class Keypoints:
+    """Those of a view that are on its walls. Arrays are by keypoint."""
+
+    def __init__(self, room: Interior) -> None:
+        features = room.view.features
+        walls = slice(features.on(UP).start)
+        rays, self.faces, self.spans = features.rays[walls], features.faces[walls], features.spans[walls]
+        self.heading, self.level, self.rises = features.heading, points_of(rays).astype(np.complex64), rays[:, 2]
+        self.descriptors = np.vstack([features.described(face) for face in range(UP)])
+        at, reaches = columns(self.level, COLUMNS), room.view.reach(rays).astype(np.float32)
+        heights = self.rises / np.abs(self.level) * room.ranges[at]
+        beyond = (room.door[at] > MIN_DOOR) & (heights < LINTEL) & (heights > -1)
+        self.reaches = reaches * np.where(beyond, BEYOND, 1).astype(np.float32)
+        self.depth_sigmas = self.reaches * np.where(beyond, BEYOND_SIGMA, DEPTH_SIGMA).astype(np.float32)
+        self.nearest = 0.9 * reaches  # that a thing seen through a doorway can be
+
+        doorways = np.full(COLUMNS, -1)
+        for index, doorway in enumerate(room.doorways):
+            doorways[doorway.columns] = index
+        self.doorways = np.where(heights < LINTEL, doorways[at], -1)
+        self.queries = np.flatnonzero(self.doorways >= 0)
+        self.says = 1 / (rays[self.queries] @ rays[self.queries].T > ONE_THING).sum(1)
+        self.parts = [np.flatnonzero(self.faces == face)[part::PARTS] for face in range(UP) for part in range(PARTS)]
+        self.parts = [part for part in self.parts if len(part)]
+
+
+@dataclass(frozen=True, eq=False)
+class Glimpses:
+    """Matches from the doorways of one view into the whole of another."""
+
+    ours: Keypoints
+    theirs: Keypoints
+    first: Ints
+    second: Ints
+    weights: Floats
+    turns: Points  # from the one's level frame to the other's, by the faces that each is on
+
+    def agreement(self, motions: Motions) -> Floats:
+        """The weight (n, matches) with which each bears out each motion (n, 2) to the other's frame."""
+        ours, theirs, first, second = self.ours, self.theirs, self.first, self.second
+        turns, origins = motions.T.astype(np.complex64)[..., None]
+        heights, reaches = np.abs(turns), theirs.reaches[second]
+        turns = turns / heights
+        rays, rises = ours.level[first] * turns, ours.rises[first]
+        their_rays, their_rises = theirs.level[second], theirs.rises[second]
+        way, up = their_rays * reaches - origins, their_rises * reaches + 1 - heights
+
+        # The point is uncertain along the other's ray, and that much of the miss is forgiven.
+        along, cosines = dot(way, rays) + up * rises, dot(rays, their_rays) + rises * their_rises
+        slide = dot(way, their_rays) + up * their_rises - along * cosines
+        variances = (MISS + MISS_SHARE * reaches) ** 2
+        forgiven = slide**2 / (variances / theirs.depth_sigmas[second] ** 2 + 1 - cosines**2)
+        misses = (dot(way, way) + up * up - along * along - forgiven) / variances
+        sizes = np.log(
+            np.maximum(along, 1e-3) * (ours.spans[first] / theirs.spans[second] / reaches).astype(np.float32)
+        )
+        possible = (along > ours.nearest[first] * heights) & (dot(turns, self.turns) > 0.8)
+        return np.exp(-0.5 * np.minimum(misses + (sizes / SIZE_SIGMA) ** 2, 40)) * possible * self.weights
+
+    def support(self, motions: Motions, doorway: int | None = None) -> Floats:
+        """For each motion, from the matches in one doorway or in all."""
+        agreement = self.agreement(motions)
+        return agreement.sum(1) if doorway is None else agreement @ (self.ours.doorways[self.first] == doorway)
+
+    def motions(self, height: float, count: int) -> Motions:
+        """Those that each of the best matches suggests by itself, for a camera of this height in the other's."""
+        first, second, turns = self.first[:count], self.second[:count], self.turns[:count]
+        reaches = self.theirs.reaches[second]
+        distances = DISTANCES[:, None] * reaches * self.theirs.spans[second] / self.ours.spans[first]
+        origins = self.theirs.level[second] * reaches - distances * self.ours.level[first] * turns
+        return motions_of(height * turns, origins).reshape(-1, 2)
+
+
+def match_glimpses(ours: Keypoints, theirs: Keypoints) -> Glimpses:
+    """The best first. A keypoint may have several matches, since only a pose can tell which is right."""
+    first, second, weights = np.zeros(0, int), np.zeros(0, int), np.zeros(0)
+    if len(ours.queries) and theirs.parts:
+        similarity = theirs.descriptors @ ours.descriptors[ours.queries].T
+        best = np.array([part[similarity[part].argmax(0)] for part in theirs.parts])
+        distances = np.sqrt(np.maximum(1.005 - np.take_along_axis(similarity, best, 0), 1e-6))
+        gains = (MAX_RATIO - distances / np.median(distances, 0)) * 10 * ours.says
+        order = np.argsort(-gains, None)[: min(MAX_MATCHES, int((gains > 0).sum()))]
+        first, second, weights = ours.queries[order % gains.shape[1]], best.ravel()[order], gains.ravel()[order]
+    quarters = theirs.faces[second] - ours.faces[first]
+    turns = np.exp(1j * (theirs.heading - ours.heading + quarters * np.pi / 2)).astype(np.complex64)
+    return Glimpses(ours, theirs, first, second, weights.astype(np.float32), turns)
