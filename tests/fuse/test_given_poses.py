@@ -80,7 +80,7 @@ def test_a_wrong_pose_is_left_out_and_a_missing_one_is_found(room, other_room):
         ("3", "matched"),
     ]
     assert positions(found) == pytest.approx(true(room)[[0, 1, 3]], abs=0.06)
-    assert [each.reason[:21] for each in found.components[1:]] == ["its pose does not fit", "the file of poses has"]
+    assert [each.reason[:21] for each in found.components[1:]] == ["the file of poses has", "its pose does not fit"]
 
 
 def test_heights_tell_the_storeys_and_folders_name_them(room, other_room):

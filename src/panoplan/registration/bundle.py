@@ -1,6 +1,6 @@
 """Refine every camera of a group at once, against the keypoints that they share and the surfaces that those lie on."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -41,11 +41,11 @@ def bundle_adjust(
     views: Sequence[View],
     poses: Mapping[int, Pose],
     matched: Mapping[tuple[int, int], Matches],
-    anchored: Collection[int] = (),
+    anchored: bool = False,
 ) -> tuple[dict[int, Pose], dict[int, Landmarks]]:
     """The poses are of level frames, over a floor at z = 0. Their mean place and mean height are kept.
 
-    Those that are `anchored` keep their own places. A photo's landmarks are about its lens, in camera heights.
+    `anchored` keeps each near its own place as well. A photo's landmarks are about its lens, in camera heights.
     """
     names = list(poses)
     if not matched:
@@ -53,13 +53,13 @@ def bundle_adjust(
     observed = _observations({name: views[name] for name in names}, matched)
     start = np.array([poses[name].position for name in names])
     centres, rotations = start.copy(), np.array([poses[name].photo_to_world for name in names])
-    held = np.array([name in anchored for name in names])
     lined = np.array([views[name].from_lines for name in names])
     points = _triangulated(observed, centres, rotations)
     for widening in WIDENING:
         jacobian, residuals = _linearised(observed, centres, rotations, points, widening)
         precision, target = _priors(rotations, lined, widening)
-        precision[held, :3], target[held, :3] = ANCHOR_SIGMA**-2, (start - centres)[held]
+        if anchored:
+            precision[:, :3], target[:, :3] = ANCHOR_SIGMA**-2, start - centres
         moves, point_moves = _step(observed, jacobian, residuals, precision, target)
         centres = centres + moves[:, :3]
         rotations = np.array([rotation_by(move[3:]) for move in moves]) @ rotations

@@ -1,5 +1,6 @@
 """Given poses, in any frame and unit, put over level floors. The photos' edges find the unit and check the poses."""
 
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
@@ -11,7 +12,6 @@ from panoplan.errors import FormatError
 from panoplan.formats.poses import Poses
 from panoplan.geometry.arrays import Flags, Floats
 from panoplan.geometry.pose import Pose, heading_of
-from panoplan.geometry.rotation import about_z
 from panoplan.geometry.similarity import Similarity
 from panoplan.registration.bundle import ANCHOR_SIGMA, bundle_adjust
 from panoplan.registration.checking import (
@@ -27,6 +27,7 @@ from panoplan.registration.groups import Group, Pair
 from panoplan.registration.landmarks import Landmarks
 from panoplan.registration.matched import edges_of
 from panoplan.registration.matching import Matches
+from panoplan.registration.place import place
 from panoplan.registration.pose_edges import SURE
 from panoplan.registration.reconstruction import Candidate, Component, Reconstruction
 from panoplan.registration.retrieval import Catalogue
@@ -34,19 +35,20 @@ from panoplan.registration.storeys import storeys_by_height
 from panoplan.registration.unit import in_metres
 from panoplan.registration.view import View, upright_at
 from panoplan.registration.world import level_world, place_by_walls
+from panoplan.runtime.cache import cached
 
 MAX_LEAN = np.radians(15)  # between the up of a pose and that of its photo
 NEAR_FLOOR, ON_FLOOR = 1.3, 1.6  # factors between a pose's height and the picture's: to be taken, and to be no stair
 PROBABLY = 0.8
 
 WRONG_POSE = "its pose does not fit what it shows"
-NO_POSE = "the file of poses has no row for it, and it shares too little with the photos that have one"
+NO_POSE = "the file of poses has no row for it, and {}"
 ON_A_STAIR = "it was taken on a stair, between two storeys"
 
 
-def place_given(views: Sequence[View], given: Poses, folders: Sequence[int] | None = None) -> Reconstruction:
+def place_given(views: Sequence[View], given: Poses, folders: Sequence[int]) -> Reconstruction:
     """With the x and y of the given world once that is level. `folders` tell the storeys if the heights do not."""
-    edges = _sure_edges(views, given)
+    edges = _sure_edges(views)
     rows = checked_rows(views, given, edges)
     names, posed = np.array(list(rows)), [views[name] for name in rows]
     world = level_world(posed, [row.pose for row in rows.values()])
@@ -66,7 +68,7 @@ def place_given(views: Sequence[View], given: Poses, folders: Sequence[int] | No
     if wrong.mean() > 0.5 or 2 * len(fitting) < len(residuals.pairs) - 2:
         raise FormatError(f"the poses do not fit the photos. Leave them out, or mend them: {CONVENTION}")
     levels, storeys = storeys_by_height(places[:, 2] - heights, places[:, :2], ~wrong)
-    if folders and len(levels) == 1:
+    if len(levels) == 1:
         used = np.unique(np.array(folders)[names][~wrong])
         levels, storeys = levels.repeat(len(used)), np.abs(np.array(folders)[names, None] - used).argmin(1)
     above = places[:, 2] - levels[storeys]
@@ -76,35 +78,57 @@ def place_given(views: Sequence[View], given: Poses, folders: Sequence[int] | No
     poses = dict(zip(rows, map(upright_at, *places[:, :2].T, heights, world.headings), strict=True))
     storey_of = dict(zip(rows, storeys.tolist(), strict=True))
     reasons = dict.fromkeys(names[on_stair].tolist(), ON_A_STAIR) | dict.fromkeys(names[wrong].tolist(), WRONG_POSE)
-    components, lost = [], set(range(len(views))) - rows.keys()
+    components = []
     for storey in range(len(levels)):
         members = [name for name in rows if storey_of[name] == storey]
         kept = {name: poses[name] for name in members if name not in reasons}
-        components.append(Component(_adjusted(views, kept, lost, edges, fitting), storey))
+        components.append(Component(_adjusted(views, kept, edges, fitting), storey))
         for name in (name for name in members if name in reasons):
             x, y, _ = poses[name].position.tolist()
             there = Candidate(Similarity(heading_of(poses[name].photo_to_world), (x, y)), PROBABLY)
             components.append(
                 Component((views[name],), storey, reasons[name], (there,) * (reasons[name] == ON_A_STAIR))
             )
-    components += [Component((views[name],), 0, NO_POSE) for name in sorted(lost)]
-    components.sort(key=lambda component: component.storey)
     for main in (component for component in components if not component.loose):
         check_apart(main.views)
     found = Reconstruction(tuple(components), tuple((levels - levels[0]).tolist()), given=True)
     baselines = sum(np.linalg.norm(edges[pair].relative.position) > MIN_BASELINE for pair in fitting)
     known = {view.photo: height for view, height in zip(posed, stated, strict=True) if height}
-    return in_metres(found, unit, given.unit, known, int(baselines))
+    found = in_metres(found, unit, given.unit, known, int(baselines))
+
+    lost = defaultdict(list)  # each is taken to be on the storey of the nearest in order, in its own folder if it can
+    for name in sorted(set(range(len(views))) - rows.keys()):
+        apart = np.abs(names - name) + len(views) * (np.array(folders)[names] != folders[name])
+        lost[storeys[apart.argmin()]].append(views[name])
+    joined = (
+        each
+        for n in range(len(levels))
+        for each in _joined([c for c in found.components if c.storey == n], lost[n], views)
+    )
+    return replace(found, components=tuple(joined))
 
 
-def _sure_edges(views: Sequence[View], given: Poses) -> Edges:
+def _joined(storey: Sequence[Component], lost: Sequence[View], every: Sequence[View]) -> Sequence[Component]:
+    """With the photos that have no pose placed by those that have."""
+    if not lost:
+        return storey
+    posed = {view.photo: view for view in storey[0].views}
+    photos = posed.keys() | {view.photo for view in lost}
+    views = [view for view in every if view.photo in photos]
+    main, *loose = cached(place)(
+        views, {n: posed[view.photo].pose for n, view in enumerate(views) if view.photo in posed}
+    )
+    main = replace(main, views=tuple(posed.get(view.photo, view) for view in main.views))
+    loose = [replace(each, reason=NO_POSE.format(each.reason)) for each in loose]
+    return [replace(each, storey=storey[0].storey) for each in (main, *loose, *storey[1:])]
+
+
+def _sure_edges(views: Sequence[View]) -> Edges:
     """Of each photo with the likeliest others, and with some that are less like it, and so farther off."""
     affinities = Catalogue([view.features for view in views]).affinities(np.arange(len(views)))
-    likely = np.argsort(-affinities + np.diag(np.full(len(views), np.inf)), axis=1)[:, :-1].tolist()
-    pairs = set()
-    for name, (view, others) in enumerate(zip(views, likely, strict=True)):
-        ranks = {0, 1, max(3, len(views) // 30)} if view.photo in given.rows else set(range(5))
-        pairs |= {(min(name, others[rank]), max(name, others[rank])) for rank in ranks if rank < len(others)}
+    likely = np.argsort(-affinities + np.diag(np.full(len(views), np.inf)), axis=1).tolist()
+    ranks = [rank for rank in (0, 1, max(3, len(views) // 30)) if rank < len(views) - 1]
+    pairs = {(min(name, others[rank]), max(name, others[rank])) for name, others in enumerate(likely) for rank in ranks}
     best = {pair: max(found, key=lambda edge: edge.evidence) for pair, found in edges_of(views, pairs).items() if found}
     return {pair: edge for pair, edge in best.items() if edge.evidence > SURE}
 
@@ -117,27 +141,12 @@ def _contradicted(edges: Edges, pairs: Sequence[Pair], fitting: set[Pair], count
     return against > 2 * SURE
 
 
-def _adjusted(
-    views: Sequence[View], given: Group, lost: set[int], edges: Edges, fitting: set[Pair]
-) -> tuple[View, ...]:
-    """One storey's views. Those of `lost` that match them well are taken out of it, and placed too."""
+def _adjusted(views: Sequence[View], given: Group, edges: Edges, fitting: set[Pair]) -> tuple[View, ...]:
     matched = {pair: edges[pair].matches for pair in sorted(fitting) if set(pair) <= given.keys()}
-    poses = _over_the_floor(views, given, matched)
-    while reaching := [pair for pair in edges if set(pair) & lost and set(pair) & poses.keys()]:
-        pair = max(reaching, key=lambda pair: edges[pair].evidence)
-        forwards, edge = pair[0] in poses, edges[pair]
-        anchor, name = poses[pair[not forwards]], pair[forwards]
-        relative = edge.relative if forwards else edge.relative.reversed
-        position = anchor.position + anchor.position[2] * anchor.photo_to_world @ relative.position
-        poses[name] = Pose(position, about_z(heading_of(anchor.photo_to_world @ relative.rotation)))
-        matched[pair] = edge.matches
-        lost.remove(name)
-    refined, landmarks = bundle_adjust(views, dict(sorted(poses.items())), matched, anchored=given.keys())
+    refined, landmarks = bundle_adjust(views, _over_the_floor(views, given, matched), matched, anchored=True)
     return tuple(
-        replace(
-            views[n], pose=pose, placement="given" if n in given else "matched", landmarks=landmarks.get(n, Landmarks())
-        )
-        for n, pose in (refined | _unless_needless(given, refined)).items()
+        replace(views[name], pose=pose, placement="given", landmarks=landmarks.get(name, Landmarks()))
+        for name, pose in (refined | _unless_needless(given, refined)).items()
     )
 
 
