@@ -11,11 +11,10 @@ from made_up import BOX, OPENINGS, estimate_of, layout_of
 
 from panoplan.errors import UsageError
 from panoplan.fusion import home
-from panoplan.fusion.neighbours import parted
+from panoplan.fusion.heights import on_one_tripod
 from panoplan.fusion.polygons import corners_of
-from panoplan.fusion.storey import fuse_storey
+from panoplan.geometry.layout import Opening
 from panoplan.geometry.lengths import KnownLength
-from panoplan.geometry.rotation import about_z
 from panoplan.geometry.similarity import Similarity
 from panoplan.inference.walls import fit_walls
 from panoplan.multiview.grouping import group_views
@@ -57,34 +56,34 @@ def iou(floor, other):
     return (one & two).area / (one | two).area
 
 
-def plan_of(storey, known=None, own=None):
-    """`own` holds a known length for some views, by their index."""
-    views = tuple(replace(view, photo=Path(f"{index}.jpg")) for index, view in enumerate(storey.views))
+def plan_of(views, known=None, own=None, shape="auto"):
+    """In the views' own frame. `own` holds a known length for some of them, by their index."""
+    views = tuple(replace(view, photo=Path(f"{index}.jpg")) for index, view in enumerate(views))
     by_photo = {views[index].photo: [length] for index, length in (own or {}).items()}
-    return home.plan_of(Reconstruction((Component(views),), given=True), "auto", [known] if known else [], by_photo)
+    return home.plan_of(Reconstruction((Component(views),), given=True), shape, [known] if known else [], by_photo)
 
 
-def rooms_of(storey, known=None, own=None):
-    return plan_of(storey, known, own).rooms
+def rooms_of(views, known=None, own=None, shape="auto"):
+    return plan_of(views, known, own, shape).rooms
 
 
 @pytest.fixture(scope="module")
 def box():
-    return fuse_storey(stations(layout_of(BOX, openings=OPENINGS), IN_THE_BOX))
+    return stations(layout_of(BOX, openings=OPENINGS), IN_THE_BOX)
 
 
 def test_views_that_each_see_part_of_a_room_give_all_of_it():
     seen = stations(layout_of(U_ROOM), IN_THE_U)
-    (room,) = fuse_storey(seen).rooms
+    (room,) = rooms_of(seen)
     assert iou(seen[0].floor, U_ROOM) < 0.7
     assert room.layout.floor == pytest.approx(np.array(U_ROOM), abs=0.04)
     assert room.layout.ceiling_height == pytest.approx(2.8, abs=0.01)
-    assert room.seen.all()
+    assert all(room.seen)
 
 
 def test_one_view_that_sees_a_room_in_a_mirror_is_outvoted():
     doubled = layout_of([(-2, -1.5), (3, -1.5), (3, 0), (6, 0), (6, 2.5), (-2, 2.5)])
-    (room,) = fuse_storey([*stations(layout_of(BOX), IN_THE_BOX), station(doubled, (0.5, 1.2))]).rooms
+    (room,) = rooms_of([*stations(layout_of(BOX), IN_THE_BOX), station(doubled, (0.5, 1.2))])
     assert iou(room.layout.floor, BOX) > 0.98
 
 
@@ -93,7 +92,7 @@ def test_one_view_that_sees_a_room_in_a_mirror_is_outvoted():
     [("auto", False, 0.98), ("raw", False, 0.98), ("manhattan", True, 0.9), ("box", True, 0.88)],
 )
 def test_the_shape_that_is_asked_for(shape, square, least):
-    (room,) = fuse_storey(stations(layout_of(CUT_CORNER), IN_THE_BOX[:3]), shape).rooms
+    (room,) = rooms_of(stations(layout_of(CUT_CORNER), IN_THE_BOX[:3]), shape=shape)
     edges = room.layout.edges
     assert np.allclose((edges * np.roll(edges, 1, 0)).sum(1), 0, atol=1e-6) == square
     assert iou(room.layout.floor, CUT_CORNER) > least
@@ -155,7 +154,7 @@ def test_loose_rooms_lie_beside_the_plan_with_their_places_and_a_guess_can_be_un
 
 
 def test_each_opening_is_reported_once(box):
-    found = box.rooms[0].layout.openings
+    found = rooms_of(box)[0].layout.openings
     assert [(each.kind, each.wall) for each in found] == [(each.kind, each.wall) for each in OPENINGS]
     for each, true in zip(found, OPENINGS, strict=True):
         assert (each.start, each.end, each.top) == pytest.approx((true.start, true.end, true.top), abs=0.12)
@@ -163,7 +162,7 @@ def test_each_opening_is_reported_once(box):
 
 def test_ranges_tighten_as_views_agree(box):
     known = KnownLength("wall", 5.0, 0)
-    (alone,), (together,) = rooms_of(fuse_storey(box.views[:1]), known), rooms_of(box, known)
+    (alone,), (together,) = rooms_of(box[:1], known), rooms_of(box, known)
     assert together.area_range[0] < 20 < together.area_range[1]
     assert np.ptp(together.area_range) < 0.85 * np.ptp(alone.area_range)
 
@@ -194,7 +193,7 @@ def test_a_view_from_a_doorway_does_not_make_two_rooms_one():
         ((0, 1, 3), (0, 1), (3,)),
         ((2,), (2,), (3,)),
     ]
-    first, second = fuse_storey(seen).rooms
+    first, second = rooms_of(seen)
     assert min(iou(first.layout.floor, BOX), iou(second.layout.floor, next_door)) > 0.98
 
 
@@ -202,11 +201,11 @@ def test_a_home_has_its_rooms_apart_and_each_door_once():
     survey = survey_home(1, 0, 2, rooms=5)
     truth = survey.plan(Path())
     seen = [station(truth.rooms[at.room].layout, at.eye[:2], at.heading, at.eye[2]) for at in survey.stations]
-    storey = fuse_storey(seen)
-    rooms = rooms_of(storey)
+    plan = plan_of(seen)
+    rooms = plan.rooms
     assert len(rooms) == 5
-    for at, index in zip(survey.stations, storey.room_of, strict=True):
-        assert iou(rooms[index].floor, truth.rooms[at.room].floor) > 0.9
+    for at, camera in zip(survey.stations, plan.cameras, strict=True):
+        assert iou(rooms[camera.room].floor, truth.rooms[at.room].floor) > 0.9
     assert not any(shapely.Polygon(a.floor).intersects(shapely.Polygon(b.floor)) for a, b in combinations(rooms, 2))
     ids = [opening.id for room in rooms for opening in room.layout.openings]
     assert len(set(ids)) == len(fabric_of(rooms).apertures)
@@ -214,14 +213,72 @@ def test_a_home_has_its_rooms_apart_and_each_door_once():
     assert shared[0] == shared[1] >= 4
 
 
-@given(st.integers(0, 10**6))
-def test_rooms_never_overlap_however_they_were_drawn(seed):
-    rng = np.random.default_rng(seed)
-    floors = [
-        np.array(BOX) * rng.uniform(0.3, 1, 2) @ about_z(rng.choice([0, 0, 0.4]))[:2, :2] + rng.uniform(-3, 3, 2)
-        for _ in range(4)
-    ]
-    floors.sort(key=lambda floor: -shapely.Polygon(floor).area)
-    kept = [shapely.Polygon(floor) for floor in parted(floors, [np.full(4, 0.05)] * 4) if floor is not None]
-    assert all(room.is_valid and room.exterior.is_ccw for room in kept)
-    assert all((one & other).area < 1e-5 for one, other in combinations(kept, 2))
+def too_far(view, size):
+    """As where furniture hides the floor line."""
+    boundary = view.estimate.boundary
+    boundary = replace(boundary, floor_latitude=np.arctan(np.tan(boundary.floor_latitude) / size))
+    boundary = replace(boundary, floor_sigma=4 * boundary.floor_sigma)
+    return replace(view, estimate=replace(view.estimate, boundary=boundary), fitted=fit_walls(boundary))
+
+
+@pytest.mark.parametrize(("ceiling", "size"), [(2.8, 1.08), (2.3, 1.0)])
+def test_the_other_rooms_ceiling_mends_a_rooms_size_unless_its_own_is_plainly_another(ceiling, size):
+    beside = [np.add(BOX, (5.12 * n, 0)) for n in range(4)]
+    seen = [station(layout_of(floor), (5.12 * n, 0)) for n, floor in enumerate(beside[:3])]
+    seen.append(too_far(station(replace(layout_of(beside[3]), ceiling_height=ceiling), (15.36, 0)), size))
+    plan = plan_of(seen)
+    room = plan.rooms[plan.cameras[3].room]
+    assert shapely.Polygon(seen[3].floor).area == pytest.approx(20 * size**2, rel=0.01)
+    assert (room.area, room.ceiling_height) == pytest.approx((20, ceiling), rel=0.015)
+
+
+@pytest.mark.parametrize(
+    ("heights", "expected"),
+    [([1.49, 1.5, 1.5, 1.53, 1.2], [1.5, 1.5, 1.5, 1.5, 1.2]), ([1.4, 1.5, 1.55, 1.6, 1.68], None)],
+)
+def test_heights_that_nearly_agree_are_one_tripods(heights, expected):
+    seen = [station(layout_of(BOX), (0, 0), height=height) for height in heights]
+    assert [view.height for view in on_one_tripod(seen)] == pytest.approx(expected or heights)
+
+
+def test_a_partition_inside_an_open_plan_stays_though_its_faces_were_seen_to_cross():
+    def with_partition(left, right):
+        return [(0, 0), (left, 0), (left, 2.5), (right, 2.5), (right, 0), (8, 0), (8, 5), (0, 5)]
+
+    seen = stations(layout_of(with_partition(4.02, 4.14)), [(2, 1), (3, 4)])
+    seen += stations(layout_of(with_partition(3.86, 3.98)), [(6, 1), (5, 4)])
+    (room,) = rooms_of(seen)
+    assert iou(room.floor, with_partition(3.94, 4.06)) > 0.98
+    assert shapely.LineString([(3, 1), (5, 1)]).difference(shapely.Polygon(room.floor)).length == pytest.approx(
+        0.11, abs=0.03
+    )
+
+
+def test_a_hall_that_a_photo_sees_down_is_a_room_with_the_doorway_in_both():
+    hall = [(3, 0), (8, 0), (8, 1.1), (3, 1.1)]
+    seen = stations(layout_of(BOX, openings=(Opening("opening", 1, 1.5, 2.6, 0, 2.1),)), IN_THE_BOX)
+    seen.append(station(layout_of([*BOX[:2], *hall, *BOX[2:]]), (2.4, 0.5)))
+    room, beyond = rooms_of(seen)
+    assert iou(room.floor, BOX) > 0.98
+    assert iou(beyond.floor, hall) > 0.85
+    assert [each.id for each in room.layout.openings] == [each.id for each in beyond.layout.openings] != []
+    assert (beyond.cameras, beyond.placement, beyond.warnings[0].code) == ((), "matched", "seen_from_outside")
+
+
+def test_two_views_that_end_a_room_in_two_places_give_both():
+    longer = [(-2, -1.5), (5, -1.5), (5, 2.5), (-2, 2.5)]
+    (room,) = rooms_of([station(layout_of(BOX), (0, 0)), station(layout_of(longer), (1, 1))])
+    found = sorted([room.floor, room.alternative], key=lambda floor: shapely.Polygon(floor).area)
+    assert min(iou(found[0], BOX), iou(found[1], longer)) > 0.95
+    assert [warning.code for warning in room.warnings] == ["two_ends"]
+
+
+@pytest.mark.parametrize(
+    ("errors", "north"), [([0.1, -0.1, 0.2, -0.2], 1.0), ([0, 0.1, -0.1, 2], 1.0), ([0, 1.5, 3, 4.5], None)]
+)
+def test_north_is_where_the_compass_tags_agree(box, errors, north):
+    tags = [1.0 - (np.pi / 2 + view.heading) + error for view, error in zip(box, errors, strict=True)]
+    assert plan_of([replace(view, compass=tag) for view, tag in zip(box, tags, strict=True)]).north == pytest.approx(
+        north
+    )
+    assert plan_of([replace(view, compass=0.0) for view in box]).north is None

@@ -104,10 +104,10 @@ def test_taped_lengths_hold_whatever_the_new_scale():
 
 
 def test_two_named_rooms_are_not_merged_and_a_split_room_is_not_joined():
-    saved = with_room(home(), room("living", "living", (0, 0, 2.9, 4), [], {"sofa": (2, 2)}))
+    saved = with_room(home(), room("living", "living", (0, 0, 2.88, 4), [], {"sofa": (2, 2)}))
     saved = with_room(saved, room("dining", "dining", (3, 0, 5, 4), [], {"table": (4, 1)}))
     plan = with_corrections(fused_again(), changed(changed(saved, "living", "kind"), "dining", "kind"))
-    assert (sides(plan, "living"), sides(plan, "dining"), len(plan.rooms)) == ([0, 0, 2.9, 4], [3, 0, 5, 4], 6)
+    assert (sides(plan, "living"), sides(plan, "dining"), len(plan.rooms)) == ([0, 0, 2.88, 4], [3, 0, 5, 4], 6)
 
 
 def test_a_lone_rooms_corrections_are_borrowed():

@@ -2,16 +2,20 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
+from itertools import islice
 from pathlib import Path
 
 import numpy as np
+import shapely
 
 from panoplan.fusion.aside import set_aside
-from panoplan.fusion.building import as_building
+from panoplan.fusion.building import finished, joined
+from panoplan.fusion.heights import on_one_tripod, usual_ceiling
+from panoplan.fusion.north import north_of
 from panoplan.fusion.outline import main_axis
 from panoplan.fusion.scaling import scaled_plan
 from panoplan.fusion.stacking import stacked
-from panoplan.fusion.storey import fuse_storey, rooms_of
+from panoplan.fusion.storey import fuse_rooms
 from panoplan.geometry.lengths import KnownLength
 from panoplan.geometry.similarity import Similarity
 from panoplan.inference.uncertainty import MIN_SIZE_SIGMA, estimated_scale_sigma
@@ -21,6 +25,7 @@ from panoplan.plan.plan import Group, Plan, Storey, Suggestion, Unplaced
 from panoplan.plan.ranges import uncertainty_of
 from panoplan.plan.room import Room
 from panoplan.registration.reconstruction import Candidate, Component, Reconstruction
+from panoplan.registration.view import View
 
 MAX_SUGGESTIONS = 3
 SUREST_FIRST: tuple[Placement, ...] = "given", "matched", "guessed"
@@ -35,9 +40,11 @@ def plan_of(
     """`known` lengths are of the plan, and `own` are by photo."""
     reconstruction = _on_axes(reconstruction)
     plan = _drafted(reconstruction, shape)
-    plan = as_building(plan)
+    plan = joined(plan, reconstruction.views)
+    plan = finished(plan)
+    plan = _largest_first(plan)
     plan = stacked(plan, reconstruction.given)
-    plan = set_aside(plan)
+    plan = set_aside(replace(plan, north=north_of(plan, reconstruction.views)))
     return scaled_plan(plan, list(reconstruction.views), shape, known, own)
 
 
@@ -61,9 +68,9 @@ def _to_axes(component: Component) -> Similarity:
 
 
 def _drafted(reconstruction: Reconstruction, shape: Shape) -> Plan:
-    """Every component's rooms, at the scale of its poses. The placed ones come first, and of those the largest."""
+    """Every component's rooms, at the scale of its poses."""
     components, scale = reconstruction.components, _scale_of(reconstruction)
-    rooms = [(each, room) for each in components for room in rooms_of(fuse_storey(each.views, shape))]
+    rooms = [pair for storey in range(len(reconstruction.elevations)) for pair in _rooms(components, storey, shape)]
     rooms.sort(key=lambda pair: (pair[0].loose, -pair[1].area))
     plan = Plan(
         rooms=tuple(_placed(room, component, *scale) for component, room in rooms),
@@ -80,6 +87,19 @@ def _drafted(reconstruction: Reconstruction, shape: Shape) -> Plan:
     return replace(plan, groups=tuple(groups)).with_cameras(sorted(plan.cameras, key=lambda each: order[each.photo]))
 
 
+def _rooms(components: Sequence[Component], storey: int, shape: Shape) -> Iterator[tuple[Component, Room]]:
+    """Of one storey, whose loose rooms also have a say in its tripod and its ceiling."""
+    components = [each for each in components if each.storey == storey]
+    views = on_one_tripod([view for each in components for view in each.views])
+    ceiling, left = usual_ceiling(views), iter(views)
+    for component in components:
+        yield from ((component, room) for room in fuse_rooms(list(islice(left, len(component.views))), ceiling, shape))
+
+
+def _largest_first(plan: Plan) -> Plan:
+    return replace(plan, rooms=tuple(sorted(plan.rooms, key=lambda room: (room.placement == "loose", -room.area))))
+
+
 def _scale_of(reconstruction: Reconstruction) -> tuple[float, bool]:
     """The sigma of its logarithm, and whether it is that of given poses."""
     estimated = np.median([estimated_scale_sigma(view.estimate) for view in reconstruction.views])
@@ -90,8 +110,8 @@ def _scale_of(reconstruction: Reconstruction) -> tuple[float, bool]:
 
 def _placed(room: Room, component: Component, scale_sigma: float, metric: bool) -> Room:
     """A room is as sure of its place as the surest of its photos."""
-    placements = {camera.placement for camera in room.cameras}
-    placement: Placement = next((each for each in SUREST_FIRST if each in placements), "guessed")
+    placements = {camera.placement for camera in room.cameras} or {_nearest(room, component).placement}
+    placement: Placement = next((each for each in SUREST_FIRST if each in placements), "loose")
     return replace(
         room,
         storey=component.storey,
@@ -100,11 +120,21 @@ def _placed(room: Room, component: Component, scale_sigma: float, metric: bool) 
     )
 
 
+def _nearest(room: Room, component: Component) -> View:
+    """A room that no photo was taken in goes with this one."""
+    floor = shapely.Polygon(room.floor)
+    return min(component.views, key=lambda view: floor.distance(shapely.Point(view.place)))
+
+
 def _groups(component: Component, rooms: Sequence[Room]) -> Iterator[Group]:
     if component.loose:
         yield Group(tuple(room.id for room in rooms), 0.0, _suggestions(component.candidates, rooms, component.storey))
     for guess in component.guesses:
-        guessed = [room for room in rooms if room.placement == "guessed" and room.photo in guess.photos]
+        guessed = [
+            room
+            for room in rooms
+            if room.placement == "guessed" and (room.photo or _nearest(room, component).photo) in guess.photos
+        ]
         if guessed:
             suggestions = _suggestions(guess.candidates, guessed, component.storey)
             yield Group(tuple(room.id for room in guessed), guess.probability, suggestions)

@@ -5,7 +5,7 @@ an edge that keeps to walls that were seen: a minimum cut.
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import shapely
@@ -13,16 +13,18 @@ from scipy import sparse
 from scipy.sparse.csgraph import breadth_first_order, maximum_flow
 from shapely.geometry.base import BaseGeometry
 
-from panoplan.fusion.polygons import corners_of
+from panoplan.fusion.faces import Faces
+from panoplan.fusion.polygons import corners_of, grown, shifted
 from panoplan.geometry.arrays import Flags, Floats
 from panoplan.geometry.layout import Layout
 from panoplan.geometry.sphere import wrap
 from panoplan.inference.walls.lines import off_square
 from panoplan.multiview.grouping import floor_in_view
-from panoplan.plan.fabric import polygons_in, wall_axes
+from panoplan.plan.fabric import NOMINAL_THICKNESS, polygons_in, wall_axes
 from panoplan.registration.view import View
 
 SQUARE, SAME_SLANT = np.radians(4), np.radians(10)
+PLAIN_SLANT = 3.0  # sigmas by which a wall's ends must be off square, if only one view has it so
 SAME_LINE = 0.16  # metres between two readings of one wall
 UNSEEN_WEIGHT = 0.05  # of a wall that was completed behind a corner, in where its line lies
 SLANT_REACH = 1.0  # metres past its ends that a slanted wall's line is drawn
@@ -37,6 +39,7 @@ class _Walls:
     ends: Floats  # (n, 2, 2), with the room on the left
     angles: Floats  # of the normals, which point out of the room
     seen: Flags
+    sigmas: Floats  # of their places
 
     @property
     def lengths(self) -> Floats:
@@ -58,14 +61,16 @@ def main_axis(views: Sequence[View], like: float | None = None) -> float:
     best += (
         np.median(by_edges) if len(by_edges) else np.average(by_walls, weights=lengths * (np.abs(by_walls) < SQUARE))
     )
-    return like if like is not None and abs(off_square(best - like)) < SQUARE / 2 else float(best)
+    near = SQUARE / 2 if len(by_edges) else 2 * SQUARE
+    return like if like is not None and abs(off_square(best - like)) < near else float(best)
 
 
 def fuse_outline(views: Sequence[View], axis: float, within: BaseGeometry, slants: Sequence[View]) -> Floats:
     """Counter-clockwise corners. What is not `within` is taken for no floor, whatever the views say.
 
-    A wall is square to the axis unless most of the fits of `slants` have it at a slant too.
+    A wall is square to the axis unless most of the fits of `slants` have it at a slant too, and plainly.
     """
+    views = _with_partitions(views)
     walls = _squared(_walls_of(views), axis, slants)
     bounds = shapely.box(*walls.ends.min((0, 1)) - 0.5, *walls.ends.max((0, 1)) + 0.5)
     lines = [*_lines(walls, axis, bounds.length), bounds.exterior]
@@ -77,11 +82,28 @@ def fuse_outline(views: Sequence[View], axis: float, within: BaseGeometry, slant
     return corners_of(max(parts, key=lambda part: part.area))
 
 
+def _with_partitions(views: Sequence[View]) -> list[View]:
+    """Where views see the two faces of a wall inside the room, those are drawn back until the wall fits between."""
+    faces, seen = Faces([view.floor for view in views]), np.concatenate([view.fit.seen for view in views])
+    pairs, shifts = faces.backing, np.zeros(len(seen))
+    pairs = pairs[seen[pairs.one] & seen[pairs.other] & (pairs.gap > -SAME_LINE)]
+    for face in pairs.one, pairs.other:
+        np.minimum.at(shifts, face, (pairs.gap - NOMINAL_THICKNESS) / 2)
+
+    def drawn_back(view: View, by: Floats) -> View:
+        layout = replace(view.fit.layout, floor=shifted(view.fit.layout.floor, by / view.height))
+        clear = by.any() and shapely.contains_xy(shapely.Polygon(layout.floor), 0, 0)
+        return replace(view, fitted=replace(view.fit, layout=layout)) if clear else view
+
+    return list(map(drawn_back, views, faces.by_room(shifts)))
+
+
 def _walls_of(views: Sequence[View]) -> _Walls:
     floors = [view.floor for view in views]
     out = np.vstack([wall_axes(Layout(floor, 1, 2))[1] for floor in floors])
     ends = np.vstack([np.stack([floor, np.roll(floor, -1, 0)], 1) for floor in floors])
-    return _Walls(ends, np.arctan2(out[:, 1], out[:, 0]), np.concatenate([view.fit.seen for view in views]))
+    seen, sigmas = np.hstack([(view.fit.seen, view.fit.wall_sigma * view.height) for view in views])
+    return _Walls(ends, np.arctan2(out[:, 1], out[:, 0]), seen > 0, sigmas)
 
 
 def _squared(walls: _Walls, axis: float, slants: Sequence[View]) -> _Walls:
@@ -93,10 +115,11 @@ def _squared(walls: _Walls, axis: float, slants: Sequence[View]) -> _Walls:
         turns = np.abs(wrap(others.angles - walls.angles[:, None]))
         square = np.abs(off_square(others.angles - axis)) < SQUARE
         votes = np.where(square, -1 * (turns < np.radians(30)), turns < SAME_SLANT) * near * others.seen
-        slanted = (np.abs(askew) > SQUARE) & (votes.sum(1) > 0)
+        plain = np.abs(np.sin(askew)) * walls.lengths / 2 > PLAIN_SLANT * walls.sigmas
+        slanted = (np.abs(askew) > SQUARE) & (votes.sum(1) > ~plain)
     angles = walls.angles - askew * ~slanted
     half = np.column_stack([-np.sin(angles), np.cos(angles)]) * walls.lengths[:, None] / 2
-    return _Walls(np.stack([middles - half, middles + half], 1), angles, walls.seen)
+    return _Walls(np.stack([middles - half, middles + half], 1), angles, walls.seen, walls.sigmas)
 
 
 def _lines(walls: _Walls, axis: float, reach: float) -> list[shapely.LineString]:
@@ -127,9 +150,9 @@ def _gains(cells: np.ndarray, views: Sequence[View], within: BaseGeometry) -> Fl
     floor, wall, completed = np.zeros((3, len(x)))
     for view in views:
         in_view, whole = floor_in_view(view.floor, view.place), shapely.Polygon(view.floor)
-        shapely.prepare([in_view, whole, grown := in_view.buffer(BEHIND, join_style="mitre") - whole])
+        shapely.prepare([in_view, whole, behind := grown(in_view, BEHIND) - whole])
         floor += shapely.contains_xy(in_view, x, y)
-        wall += shapely.contains_xy(grown, x, y)
+        wall += shapely.contains_xy(behind, x, y)
         completed += shapely.contains_xy(whole, x, y)
     unseen = UNSEEN_FLOOR * np.where(completed > 0, 1, -2)
     precision = np.where(floor + wall > 0, (floor - 0.9 * wall) / np.maximum(floor + wall, 1), unseen)

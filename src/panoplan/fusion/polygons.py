@@ -24,6 +24,15 @@ def corners_of(polygon: BaseGeometry) -> Floats:
     return corners
 
 
+def grown(shape: BaseGeometry, by: float) -> BaseGeometry:
+    with np.errstate(divide="ignore", invalid="ignore"):  # raised inside GEOS by mitres that it then leaves out
+        return shape.buffer(by, join_style="mitre")
+
+
+def without_slivers(shape: BaseGeometry, width: float) -> BaseGeometry:
+    return grown(grown(shape, -width / 2), width / 2)
+
+
 def shifted(floor: Floats, shifts: Floats) -> Floats:
     """With each wall moved out along its normal. A wall stays where moving it would fold the floor."""
     layout, shifts = Layout(floor, 1, 2), shifts.copy()

@@ -1,4 +1,4 @@
-"""One room's views to its floor and ceiling."""
+"""One room's views to its floor."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -8,116 +8,62 @@ import numpy as np
 import shapely
 from shapely.geometry.base import BaseGeometry
 
-from panoplan.fusion.openings import fuse_openings
 from panoplan.fusion.outline import fuse_outline, main_axis
-from panoplan.fusion.polygons import corners_of, shifted
-from panoplan.fusion.walls import SHARED_ERROR, read_walls, shifts_by_landmarks
+from panoplan.fusion.polygons import corners_of
 from panoplan.geometry.arrays import Floats
-from panoplan.geometry.boundary import Boundary
-from panoplan.geometry.layout import Layout
 from panoplan.geometry.rotation import about_z
 from panoplan.geometry.spread import spread_out
-from panoplan.inference.confidence import floor_line_sigma
-from panoplan.inference.uncertainty import SIZE_SIGMA_GAIN
 from panoplan.inference.walls import Shape, fit_walls
-from panoplan.inference.walls.evidence import Evidence, weigh
-from panoplan.multiview.consensus import consensus
-from panoplan.multiview.views import Views
+from panoplan.inference.walls.alternative import ends_elsewhere, plainer_floor
 from panoplan.plan.fabric import polygons_in
-from panoplan.registration.landmarks import Landmarks
 from panoplan.registration.view import View
 
-MAX_OUTLINES = 12  # of a room's views, spread over it, whose agreed walls are fitted
+MAX_OUTLINES = 12  # of a room's views, spread over it, whose fitted walls make its outline
+FEW = 3  # views, of which one is not yet outvoted
 RAW_TOLERANCE = 0.02  # metres
-MIN_SIGMA, MAX_SIGMA = np.radians(0.3), np.radians(3)
 
 
 @dataclass(frozen=True, eq=False)
 class Draft:
-    layout: Layout  # on the plan, with no openings yet
-    wall_sigmas: Floats
-    ceiling_sigma: float
-    witnesses: tuple[tuple[View, Evidence], ...]  # with refined poses, and each one's own lines at the agreed size
-
-    @property
-    def views(self) -> list[View]:
-        return [view for view, _ in self.witnesses]
+    floor: Floats  # on the plan
+    views: tuple[View, ...]
+    size_sigma: float  # of the logarithm of its size, beyond what the storey shares
+    alternative: Floats | None = None  # a floor that is about as likely
 
 
-def draft_room(views: Sequence[View], shape: Shape, axis: float, within: BaseGeometry, agree: bool) -> Draft:
-    """`agree` is for views whose lines are all of this room, so that rays can be cast through them."""
-    fitted: Shape = "manhattan" if shape in ("box", "manhattan") else "auto"
-    witnesses = [(view, weigh(view.estimate.boundary)) for view in views]
-    lines = [view.estimate.boundary for view in views]
-    if agree and len(views) > 1:
-        witnesses, lines = _agreed(witnesses)
-    chosen = spread_out(np.array([view.place for view, _ in witnesses]), MAX_OUTLINES)
-    outlines = [
-        replace(witnesses[i][0], fitted=fit_walls(lines[i], "raw" if shape == "raw" else fitted)) for i in chosen
-    ]
+def draft_room(views: Sequence[View], size_sigma: float, shape: Shape, axis: float, within: BaseGeometry) -> Draft:
+    outlines = [views[index] for index in spread_out(np.array([view.place for view in views]), MAX_OUTLINES)]
+    if shape != "auto":
+        fitted: Shape = "raw" if shape == "raw" else "manhattan"
+        outlines = [replace(view, fitted=fit_walls(view.estimate.boundary, fitted)) for view in outlines]
     if shape == "raw":
         seen = shapely.union_all([shapely.Polygon(view.floor).buffer(0) for view in outlines]) & within
         largest = max(polygons_in(seen) or [shapely.Polygon(outlines[0].floor)], key=lambda part: part.area)
         floor = corners_of(largest.simplify(RAW_TOLERANCE))
-        draft = _settled(floor, witnesses, views)
-        return replace(draft, layout=replace(draft.layout, floor=floor))
-
-    axis = main_axis(views, like=axis)
-    floor = fuse_outline(outlines, axis, within, slants=[witnesses[i][0] for i in chosen] if fitted == "auto" else [])
-    if shape == "box":
-        floor = _nearest_box(floor, axis)
-    return _settled(floor, witnesses, views)
-
-
-def _agreed(witnesses: Sequence[tuple[View, Evidence]]) -> tuple[list[tuple[View, Evidence]], list[Boundary]]:
-    """The views as the ray-casting leaves them, and the lines that it gives each.
-
-    It also resizes all the estimates together until their walls coincide. That is undone, because a network that
-    sees far walls too near makes them coincide at the wrong size, and landmarks find the size without that fault.
-    """
-    labels = consensus(Views.of([view for view, _ in witnesses]))
-    agreed, moved, lines = labels.views, [], []
-    sizes = np.median(agreed.ranges * [evidence.blend for _, evidence in witnesses], 1) / agreed.heights
-    usual = np.median(sizes)
-    for index, (view, evidence) in enumerate(witnesses):
-        ranges, height, own, size = (
-            agreed.ranges[index] / usual,
-            view.height,
-            view.estimate.boundary,
-            sizes[index] / usual,
-        )
-        resized = replace(evidence, tangents=evidence.tangents / np.array([[size], [1]]), rise=evidence.rise * size)
-        moved.append((view.moved(agreed.positions[index], agreed.headings[index]), resized))
-        sigmas = (labels.sigma[index, 1] * height / (height**2 + ranges**2)).clip(MIN_SIGMA, MAX_SIGMA)
-        sigmas = np.maximum(sigmas, np.minimum(own.ceiling_sigma, own.floor_sigma))
-        latitudes = np.arctan(np.tan(agreed.latitudes[index]) * usual)
-        lines.append(Boundary(latitudes[0], latitudes[1], sigmas, sigmas, own.corner))
-    return moved, lines
+    else:
+        axis = main_axis(views, like=axis)
+        floor = fuse_outline(outlines, axis, within, slants=outlines if shape == "auto" else [])
+        floor = _nearest_box(floor, axis) if shape == "box" else floor
+    floor = np.roll(floor, -int(floor.sum(1).argmin()), 0)
+    alternative = _alternative(floor, views, within) if shape == "auto" else None
+    return Draft(floor, tuple(views), size_sigma, alternative)
 
 
-def _settled(floor: Floats, witnesses: Sequence[tuple[View, Evidence]], views: Sequence[View]) -> Draft:
-    """With each wall where the views put it, and then where the landmarks of `views` do."""
-    readings, moved = read_walls(floor, witnesses), [view for view, _ in witnesses]
-    ceilings = np.array([view.height * (1 + evidence.rise) for view, evidence in witnesses])
-    sigmas = np.array([view.height * view.fit.ceiling_sigma + 1e-3 for view in moved])
-    ceiling = float(np.quantile(ceilings, 0.5, weights=sigmas**-2, method="inverted_cdf"))
-    variance = max(np.median(sigmas) ** 2, np.average((ceilings - ceiling) ** 2, weights=sigmas**-2))
-    ceiling_sigma = float(np.sqrt(variance * (SHARED_ERROR + (1 - SHARED_ERROR) / len(moved))))
-
-    layout = Layout(shifted(floor, readings.shifts), float(np.median([each.height for each in moved])), ceiling)
-    layout = replace(layout, openings=fuse_openings(layout, moved))
-    size_sigma = SIZE_SIGMA_GAIN * float(np.median([floor_line_sigma(each.estimate.boundary) for each in moved]))
-    shifts, rise = shifts_by_landmarks(layout, np.r_[readings.sigmas, ceiling_sigma], size_sigma, _landmarks_of(views))
-    settled = Layout(
-        shifted(layout.floor, shifts), layout.camera_height, max(ceiling + rise, 1.05 * layout.camera_height)
+def _alternative(floor: Floats, views: Sequence[View], within: BaseGeometry) -> Floats | None:
+    """That of a lone view, or the whole room as one of a few views saw it, if no camera stands outside it."""
+    if len(views) == 1:
+        plainer = plainer_floor(views[0].estimate.boundary, views[0].fit)
+        others = [] if plainer is None else [views[0].on_plan(plainer)]
+    else:
+        others = [view.floor for view in views if view.fit.seen.all() and len(views) <= FEW]
+    cameras = shapely.MultiPoint([view.place for view in views])
+    parts = (
+        corners_of(part)
+        for each in others
+        for part in polygons_in(shapely.Polygon(each) & within)
+        if part.contains(cameras)
     )
-    return Draft(settled, readings.sigmas, ceiling_sigma, tuple(witnesses))
-
-
-def _landmarks_of(views: Sequence[View]) -> Landmarks:
-    """On the plan. One that several of them see is there several times."""
-    marks = [view.landmarks.mapped(view.pose.photo_to_world * view.height, view.pose.position) for view in views]
-    return Landmarks(np.vstack([each.points for each in marks]), np.vstack([each.covariances for each in marks]))
+    return next((other for other in parts if ends_elsewhere(floor, other)), None)
 
 
 def _nearest_box(floor: Floats, axis: float) -> Floats:

@@ -1,96 +1,101 @@
-"""From the placed photos of one storey to its rooms, before they are scaled."""
+"""From views that lie together to their rooms, before those are scaled and fitted into a building."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 import shapely
 from shapely.geometry.base import BaseGeometry
 
-from panoplan.fusion.neighbours import parted
+from panoplan.fusion.adjustment import adjusted
+from panoplan.fusion.beyond import seen_beyond
+from panoplan.fusion.heights import UsualCeiling, ceiling_of, under_one_ceiling
 from panoplan.fusion.openings import fuse_openings
 from panoplan.fusion.outline import main_axis
+from panoplan.fusion.polygons import grown, without_slivers
 from panoplan.fusion.room import Draft, draft_room
 from panoplan.fusion.walls import read_walls
-from panoplan.geometry.arrays import Floats
-from panoplan.inference.measuring import UNEVEN_CEILING
-from panoplan.inference.uncertainty import calibrated
-from panoplan.inference.walls import Shape, WallFit
-from panoplan.multiview.grouping import MARGIN, RoomViews, group_rooms
+from panoplan.geometry.layout import Layout
+from panoplan.geometry.similarity import outline_of
+from panoplan.inference.measuring import TWO_ENDS, UNEVEN_CEILING
+from panoplan.inference.walls import Shape
+from panoplan.multiview.grouping import MARGIN, RoomViews, floor_in_view, group_rooms
 from panoplan.multiview.views import Views
 from panoplan.plan.camera import Camera
+from panoplan.plan.notice import Notice
 from panoplan.plan.room import Room
+from panoplan.plan.uncertainty import Uncertainty
 from panoplan.registration.view import View
 from panoplan.runtime.cache import cached
 
 MIN_FLOOR = 0.9  # square metres; less is the inside of a door frame, as a camera in it may see it
 
-
-@dataclass(frozen=True, eq=False)
-class Storey:
-    rooms: tuple[WallFit, ...]  # on the plan and in its unit, the largest first
-    views: tuple[View, ...]  # with their poses refined
-    room_of: tuple[int, ...]  # one a view
+FROM_OUTSIDE = Notice(
+    "The room was only seen through its door, so its size is rough: take a photo in it.", "seen_from_outside"
+)
 
 
 @cached
-@np.errstate(divide="ignore", invalid="ignore")  # raised inside GEOS by mitres that it then leaves out
-def fuse_storey(views: Sequence[View], shape: Shape = "auto") -> Storey:
+def fuse_rooms(views: Sequence[View], ceiling: UsualCeiling, shape: Shape = "auto") -> list[Room]:
+    """At the scale of the poses, with no ranges yet. They may overlap a little. Each view's camera is in one."""
     groups = group_rooms(Views.of(views), [view.fit for view in views])
     groups = groups[:1] + [group for group in groups[1:] if group.floor.area > MIN_FLOOR]
-    refined, drafts, axis = list(views), [], main_axis(views)
+    axis, size_sigma, drafts = main_axis(views), ceiling.size_sigma, []
     for group in groups:
-        chosen = group.whole or group.glimpses
-        space = _space_for(group, groups)
-        draft = draft_room([views[index] for index in chosen], shape, axis, space, agree=bool(group.whole))
-        drafts.append(draft)
-        for index, view in zip(group.whole, draft.views, strict=False):
-            refined[index] = view
+        members = [views[index] for index in group.whole or group.glimpses]
+        drafts.append(draft_room(*under_one_ceiling(members, ceiling), shape, axis, _space_for(group, groups, members)))
+    if shape != "raw":
+        drafts, size_sigma = adjusted(drafts, size_sigma)
+    refined = {v.photo: v for group, draft in zip(groups, drafts, strict=True) if group.whole for v in draft.views}
+    views = [refined.get(view.photo, view) for view in views]
 
-    floors = parted([draft.layout.floor for draft in drafts], [draft.wall_sigmas for draft in drafts])
-    fits = [_finished(floor, draft) for floor, draft in zip(floors, drafts, strict=True) if floor is not None]
-    fits.sort(key=lambda fit: -fit.layout.area)
-    cameras = shapely.points(np.array([view.place for view in refined])[:, None])
-    room_of = shapely.distance(cameras, [shapely.Polygon(fit.layout.floor) for fit in fits]).argmin(1)
-    return Storey(tuple(fits), tuple(refined), tuple(room_of.tolist()))
+    rooms = [_room(draft, size_sigma) for draft in drafts]
+    beyond = [draft_room(seeing, size_sigma, shape, axis, floor) for seeing, floor in seen_beyond(rooms, views)]
+    return _with_cameras(rooms + [_room(draft, size_sigma) for draft in beyond], views)
 
 
-def rooms_of(storey: Storey) -> Iterator[Room]:
-    """At the scale of its poses, and with no ranges yet."""
-    for index, fit in enumerate(storey.rooms):
-        inside = [view for view, room in zip(storey.views, storey.room_of, strict=True) if room == index]
-        estimates = [view.estimate for view in inside or storey.views]
-        estimates.sort(key=lambda each: float(np.median(each.boundary.floor_sigma)))
-        cameras = (
-            Camera(view.photo, view.pose.position, view.pose.photo_to_world @ view.photo_to_level, None, view.placement)
-            for view in inside
-        )
-        yield Room.exact(
-            fit.layout,
-            seen=tuple(fit.seen.tolist()),
-            cameras=tuple(cameras),
-            uncertainty=calibrated(fit, estimates[(len(estimates) - 1) // 2]),
-            flat_ceiling=fit.flat_ceiling,
-            warnings=() if fit.flat_ceiling else (UNEVEN_CEILING,),
-        )
-
-
-def _space_for(group: RoomViews, groups: Sequence[RoomViews]) -> BaseGeometry:
-    """Anywhere but in the other rooms. A room that was only glimpsed keeps to what was seen of it."""
+def _space_for(group: RoomViews, groups: Sequence[RoomViews], views: Sequence[View]) -> BaseGeometry:
+    """Not in other rooms, nor past a wall that most views insist on. A room that was only glimpsed keeps to that."""
     others = shapely.union_all([other.floor for other in groups if other is not group])
-    space = group.floor.buffer(20 if group.whole else MARGIN, join_style="mitre")
-    return space - others.buffer(-MARGIN if group.whole else 0, join_style="mitre")
+    if not group.whole:
+        return grown(group.floor, MARGIN) - others
+    claimed = shapely.union_all([floor_in_view(view.floor, view.place) for view in views])
+    outvoted = without_slivers(claimed - grown(group.floor, MARGIN / 2), 2 * MARGIN)
+    return grown(group.floor, 20) - grown(others, -MARGIN) - grown(outvoted, MARGIN / 2)
 
 
-def _finished(floor: Floats, draft: Draft) -> WallFit:
-    floor = np.roll(floor, -int(floor.sum(1).argmin()), 0)
-    readings, views = read_walls(floor, draft.witnesses), draft.views
-    layout = replace(draft.layout, floor=floor)
-    return WallFit(
-        layout=replace(layout, openings=fuse_openings(layout, views)),
-        heading=0.0,
-        seen=readings.seen,
-        wall_sigma=readings.sigmas,
-        ceiling_sigma=draft.ceiling_sigma,
-        flat_ceiling=bool(np.mean([view.fit.flat_ceiling for view in views]) >= 0.5),
+def _room(draft: Draft, size_sigma: float) -> Room:
+    views, readings = draft.views, read_walls(draft.floor, draft.views)
+    height, ceilings = float(np.median([view.height for view in views])), np.array([ceiling_of(view) for view in views])
+    layout = Layout(draft.floor, height, max(float(np.median(ceilings)), 1.05 * height))
+    flat = bool(np.mean([view.fit.flat_ceiling for view in views]) >= 0.5)
+    ceiling_sigma = np.hypot(np.median([view.height * view.fit.ceiling_sigma for view in views]), ceilings.std())
+    walls = tuple(readings.wall_sigmas().tolist())
+    warnings = {
+        UNEVEN_CEILING: not flat,
+        TWO_ENDS: draft.alternative is not None,
+        FROM_OUTSIDE: not readings.seen.any(),
+    }
+    return Room.exact(
+        replace(layout, openings=fuse_openings(layout, views)),
+        seen=tuple(readings.seen.tolist()),
+        uncertainty=Uncertainty(walls, float(ceiling_sigma), size_sigma, scale=0.0, own_size=draft.size_sigma),
+        flat_ceiling=flat,
+        alternative=None if draft.alternative is None else outline_of(draft.alternative),
+        warnings=tuple(warning for warning, holds in warnings.items() if holds),
     )
+
+
+def _with_cameras(rooms: Sequence[Room], views: Sequence[View]) -> list[Room]:
+    """Each goes to the room that it is in or nearest to."""
+    places = shapely.points(np.array([view.place for view in views])[:, None])
+    room_of = shapely.distance(places, [shapely.Polygon(room.floor) for room in rooms]).argmin(1)
+
+    def camera(view: View) -> Camera:
+        turn = view.pose.photo_to_world @ view.photo_to_level
+        return Camera(view.photo, view.pose.position, turn, placement=view.placement)
+
+    return [
+        replace(room, cameras=tuple(camera(views[each]) for each in np.flatnonzero(room_of == index).tolist()))
+        for index, room in enumerate(rooms)
+    ]

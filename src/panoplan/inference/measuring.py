@@ -8,11 +8,13 @@ import numpy as np
 
 from panoplan.geometry.lengths import KnownLength
 from panoplan.geometry.rotation import about_z
+from panoplan.geometry.similarity import Similarity, outline_of
 from panoplan.inference.confidence import expected_iou_loss
 from panoplan.inference.openings import find_openings
 from panoplan.inference.uncertainty import calibrated
 from panoplan.inference.upright import LevelView
 from panoplan.inference.walls import Shape, WallFit, fit_walls
+from panoplan.inference.walls.alternative import plainer_floor
 from panoplan.plan.notice import Notice
 from panoplan.plan.room import Room
 from panoplan.plan.scaling import rescaled
@@ -23,18 +25,25 @@ UNEVEN_CEILING = Notice(
 NOT_LEVELLED = Notice(
     "The photo has too few straight edges to be levelled exactly: check the walls on its picture.", "not_levelled"
 )
+TWO_ENDS = Notice(
+    "The room could as well end in another place, and its ranges are for the one that is drawn: check its far part.",
+    "two_ends",
+)
 
 
 def measure_view(view: LevelView, shape: Shape, known: Iterable[KnownLength] = (), photo: Path | None = None) -> Room:
     estimate = view.estimate
     fit = _from_lower_left(fit_walls(estimate.boundary, shape))
     layout = replace(fit.layout, openings=find_openings(fit.layout, estimate))
+    other = plainer_floor(estimate.boundary, fit) if shape == "auto" else None
+    to_room = Similarity(-fit.heading, scale=estimate.camera_height)
     room = Room.exact(
         layout.turned(-fit.heading).scaled(estimate.camera_height),
         seen=tuple(fit.seen.tolist()),
         uncertainty=calibrated(fit, estimate, estimate.camera_height),
         flat_ceiling=bool(fit.flat_ceiling),
-        warnings=tuple(_warnings(view, fit)),
+        alternative=None if other is None else outline_of(to_room(other)),
+        warnings=(*_warnings(view, fit), *[TWO_ENDS] * (other is not None)),
         doubt=expected_iou_loss(fit, estimate.boundary),
     )
     return rescaled(room.with_photo(photo, about_z(-fit.heading) @ view.photo_to_level), known)

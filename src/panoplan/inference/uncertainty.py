@@ -19,12 +19,17 @@ def estimated_scale_sigma(estimate: Estimate) -> float:
     return max(HEIGHT_SIGMA_GAIN * estimate.camera_height_sigma, MIN_HEIGHT_SIGMA)
 
 
+def size_sigma(fit: WallFit, estimate: Estimate) -> float:
+    """Of the logarithm of the whole floor's size against the camera's height."""
+    sigma = max(SIZE_SIGMA_GAIN * floor_line_sigma(estimate.boundary), MIN_SIZE_SIGMA)
+    return sigma * (1 if fit.flat_ceiling else UNEVEN_CEILING_GAIN)
+
+
 def calibrated(fit: WallFit, estimate: Estimate, unit: float = 1.0) -> Uncertainty:
     """`unit` is that of the fit's lengths, in metres by the estimated scale."""
-    size = max(SIZE_SIGMA_GAIN * floor_line_sigma(estimate.boundary), MIN_SIZE_SIGMA)
     return Uncertainty(
         walls=tuple((WALL_SIGMA_GAIN * unit * fit.wall_sigma).tolist()),
         ceiling=float(CEILING_SIGMA_GAIN * unit * fit.ceiling_sigma),
-        size=size * (1 if fit.flat_ceiling else UNEVEN_CEILING_GAIN),
+        size=size_sigma(fit, estimate),
         scale=estimated_scale_sigma(estimate),
     )

@@ -1,8 +1,8 @@
 """From the errors of rooms' walls to those of their figures, given any number of known lengths.
 
-Each figure's logarithm is taken as linear in a few errors. A room has its own in each wall's offset and tilt and in its
-ceiling. All rooms share one in the floor's size against the cameras' height, and one in the scale. Known lengths are
-exact observations, on which those errors are conditioned.
+Each figure's logarithm is taken as linear in a few errors. A room has its own in each wall's offset and tilt, in its
+size and in its ceiling. All rooms share one in the floor's size against the cameras' height, and one in the scale.
+Known lengths are exact observations, on which those errors are conditioned.
 """
 
 from collections.abc import Sequence
@@ -69,6 +69,8 @@ class RoomErrors:
         layout, sigmas = self.layout, np.array(self.uncertainty.walls)
         longitude = np.arctan2(*(layout.floor + layout.edges / 2 - self.viewpoint).T)
         alike = np.exp(-np.abs(wrap(longitude[:, None] - longitude)) / ALIKE_WITHIN) * np.outer(sigmas, sigmas)
+        reach = cross(layout.floor - self.viewpoint, self._along)
+        alike += self.uncertainty.own_size**2 * np.outer(reach, reach)
         apart = np.r_[np.minimum(self.tilt_sigma * layout.wall_lengths / 2, sigmas), self.uncertainty.ceiling]
         return np.hstack([rows[:, : len(sigmas)] @ alike, rows[:, len(sigmas) :] * apart**2])
 

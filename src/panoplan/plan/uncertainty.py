@@ -19,7 +19,7 @@ AREA, PERIMETER, CEILING, CAMERA, FIRST_WALL = range(5)  # the order of a room's
 
 @dataclass(frozen=True)
 class Uncertainty:
-    """Before any known length is used. The last three are the same in every room of a plan."""
+    """Before any known length is used. The rooms of a plan share the errors of `size` and `scale`."""
 
     walls: tuple[Sigma, ...]  # of each wall's place along its normal, in metres
     ceiling: Sigma  # of its height, in metres
@@ -27,6 +27,7 @@ class Uncertainty:
     scale: Sigma  # of the logarithm of the scale that `source` gives
     source: Literal["estimated", "poses"] = "estimated"
     rescaled_by: Annotated[float, Meta(ge=1e-6, le=1e6)] = 1.0  # how many times that scale the room now has
+    own_size: Sigma = 0.0  # as `size`, but what this room of a plan does not share with the others
 
     def scaled(self, factor: float) -> Self:
         walls = tuple(factor * sigma for sigma in self.walls)

@@ -42,7 +42,10 @@ def fit_walls(boundary: Boundary, shape: Shape = "auto") -> WallFit:
     """
     if shape not in SHAPES:
         raise ValueError(f"shape must be one of {', '.join(SHAPES)}, not {shape!r}")
-    evidence = weigh(boundary)
+    return fit_evidence(weigh(boundary), shape)
+
+
+def fit_evidence(evidence: Evidence, shape: Shape = "auto") -> WallFit:
     stretches = find_stretches(evidence)
     axis = stretches.main_axis()
     if shape == "raw":

@@ -1,0 +1,104 @@
+"""Size the views by what a home and its photographer keep the same: one tripod, and one ceiling.
+
+A photo's ceiling line is mostly in plain view, and gives the room's shape. Its floor line gives the size, but is mostly
+behind furniture, and there the network guesses it too far off. The ceiling's height gives the size too, and every
+room that shares it has a say in that.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from panoplan.geometry.arrays import Floats
+from panoplan.geometry.layout import Layout
+from panoplan.geometry.pose import Pose
+from panoplan.inference.uncertainty import size_sigma
+from panoplan.registration.view import View
+
+ON_TRIPOD = 0.05  # the logarithm of the factor within which a placed camera's height may be the tripod's
+STEADY = 0.02  # the median of that, past which the camera was held by hand
+SAME_CEILING, SAME_SIGMA, OTHER_SIGMA = 0.7, 0.005, 0.15  # the share of rooms, and the sigmas of their logarithms
+BIAS = 0.02  # of the logarithm of the size: what all the photos of a home get wrong alike
+ALIKE = 0.4  # the correlation between two views' errors in one room
+TAIL = 4.0  # Student's degrees of freedom
+ELSEWHERE = 4.0  # sigmas, past which a view is under another ceiling than the rest of its room
+TRIED = np.exp(np.linspace(-0.4, 0.4, 801))
+
+
+@dataclass(frozen=True)
+class UsualCeiling:
+    height: float
+    size_sigma: float  # of the logarithm of the size that it gives a room
+
+
+def on_one_tripod(views: Sequence[View]) -> list[View]:
+    """Placing leaves each height a percent or two off. Those that nearly agree are made to, unless they were given."""
+    free = [view for view in views if view.placement != "given"]
+    heights = np.log([view.height for view in free])
+    if len(free) < 3 or np.median(np.abs(heights - np.median(heights))) > STEADY:
+        return list(views)
+    tripod = float(np.exp(np.median(heights)))
+
+    def lowered(view: View) -> View:
+        landmarks = view.landmarks.mapped(np.eye(3) * view.height / tripod, np.zeros(3))
+        return replace(view, pose=Pose(np.array([*view.place, tripod]), view.pose.photo_to_world), landmarks=landmarks)
+
+    near = {view for view in free if abs(np.log(view.height / tripod)) < ON_TRIPOD}
+    return [lowered(view) if view in near else view for view in views]
+
+
+def usual_ceiling(views: Sequence[View]) -> UsualCeiling:
+    """The height that the most views bear out."""
+    heights = _tried(views)
+    misses, sigmas = _misses(views, heights)
+    support = np.exp(_log_likelihood(misses / sigmas)) / sigmas
+    best = int(support.sum(0).argmax())
+    precision = float((support[:, best] / sigmas[:, 0]).sum())
+    return UsualCeiling(float(heights[best]), float(np.hypot(BIAS, precision**-0.5)))
+
+
+def under_one_ceiling(views: Sequence[View], usual: UsualCeiling) -> tuple[list[View], float]:
+    """One room's views, resized. And the sigma of the logarithm of its size, if the usual ceiling is right."""
+    flat = [view for view in views if view.fit.flat_ceiling]
+    if 2 * len(flat) < len(views):
+        return list(views), float(np.median([size_sigma(view.fit, view.estimate) for view in views]))
+    heights = _tried(flat)
+    misses, sigmas = _misses(flat, heights)
+    own = _log_likelihood(misses / sigmas).sum(0) / (1 + ALIKE * (len(flat) - 1))
+    apart = np.log(heights / usual.height)
+    prior = SAME_CEILING * np.exp(-0.5 * (apart / SAME_SIGMA) ** 2) / SAME_SIGMA
+    prior += (1 - SAME_CEILING) * np.exp(_log_likelihood(apart / OTHER_SIGMA)) / OTHER_SIGMA
+    posterior = np.exp(own - own.max()) * prior
+    sizes = np.average(misses, 1, posterior)
+    variances = np.average((misses - sizes[:, None]) ** 2, 1, posterior)
+    under = np.abs(misses[:, own.argmax()]) < ELSEWHERE * sigmas[:, 0]
+    size_of = dict(zip(flat, np.exp(sizes * under).tolist(), strict=True))
+    return [resized(view, size_of.get(view, 1.0)) for view in views], float(np.sqrt(np.median(variances)))
+
+
+def resized(view: View, size: float) -> View:
+    """With its floor line where a room that many times as large would have it. Its ceiling line stays."""
+    boundary, fit = view.estimate.boundary, view.fit
+    boundary = replace(boundary, floor_latitude=np.arctan(np.tan(boundary.floor_latitude) / size))
+    layout = Layout(fit.layout.floor * size, 1.0, 1 + view.rise * size)
+    return replace(view, estimate=replace(view.estimate, boundary=boundary), fitted=replace(fit, layout=layout))
+
+
+def ceiling_of(view: View) -> float:
+    return view.height * (1 + view.rise)
+
+
+def _tried(views: Sequence[View]) -> Floats:
+    return float(np.median([ceiling_of(view) for view in views])) * TRIED
+
+
+def _misses(views: Sequence[View], ceilings: Floats) -> tuple[Floats, Floats]:
+    """The logarithm of the resizing that gives each view each ceiling, and its sigma: (views, ceilings), (views, 1)."""
+    rows = [(view.height, view.rise, size_sigma(view.fit, view.estimate)) for view in views]
+    heights, rises, sigmas = np.array(rows).T[..., None]
+    return np.log(np.maximum(ceilings / heights - 1, 0.01) / rises), sigmas
+
+
+def _log_likelihood(sigmas: Floats) -> Floats:
+    return -(TAIL + 1) / 2 * np.log1p(sigmas**2 / TAIL)
