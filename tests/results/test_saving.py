@@ -11,12 +11,15 @@ from made_up_plans import as_room, painted_plan
 import panoplan
 from panoplan.drawing.options import Options
 from panoplan.formats.labels import read_label
+from panoplan.formats.plan_json import encode_plan
 from panoplan.formats.reading import sha256_of
 from panoplan.formats.registry import FORMATS
+from panoplan.geometry.lengths import KnownLength
 from panoplan.geometry.similarity import Similarity
 from panoplan.plan.room import Provenance
 from panoplan.results.naming import result_for
 from panoplan.results.plans import write_plan
+from panoplan.results.result import Result
 
 
 def contents(folder):
@@ -39,7 +42,7 @@ def room(plan):
 
 
 def measure_again(room, out, formats):
-    result, room = result_for(room, out, Path("hall"), ["json", *formats])
+    result, room = result_for(room, lambda _: room, out, Path("hall"), ["json", *formats])
     result.save(room, ["json", *formats], Options()).apply()
     return str(result.name)
 
@@ -117,6 +120,27 @@ def test_a_plan_keeps_the_taped_lengths_of_the_one_that_it_replaces_however_it_i
     layout = replace(room.layout, floor=np.roll(room.floor, 2, 0), openings=())
     saved = write_plan(replace(plan, rooms=(replace(room, layout=layout),)), tmp_path)
     assert (saved.files[0].name, saved.plan.rooms[0].walls[3].length) == ("plan.json", pytest.approx(5.7))
+
+
+def test_a_room_that_was_corrected_in_the_same_folder_goes_into_the_plan(plan, tmp_path):
+    room = plan.rooms[0].seen_from(plan.cameras[1]).moved(Similarity(np.pi / 2))
+    wider = replace(room.layout, floor=np.where(room.floor == room.floor.max(), room.floor + 0.5, room.floor))
+    replace(room, layout=wider, name="Den", corrected=True).export(tmp_path / "out" / "upstairs" / "view1.json")
+    for _ in range(2):
+        saved = write_plan(plan, tmp_path / "out")
+        assert (saved.files[0].name, saved.plan.names, len(saved.plan.cameras)) == ("plan.json", ("Den",), 2)
+        assert saved.plan.area == pytest.approx(wider.area)
+
+
+def test_corrections_from_the_page_are_carried_and_a_wall_has_the_number_that_was_seen(plan, tmp_path):
+    file = write_plan(plan, tmp_path / "out").files[0]
+    layout = replace(plan.rooms[0].layout, floor=np.roll(plan.rooms[0].floor, 1, 0), openings=())
+    corrected = replace(plan, rooms=(replace(plan.rooms[0], layout=layout, name="Den", corrected=True),))
+    Result.at(file).expect(text := encode_plan(corrected, file))
+    file.write_text(text)
+    saved = write_plan(plan, file.parent, walls=[KnownLength("wall", 7.2, 1)])
+    assert (saved.files[0], saved.plan.names) == (file, ("Den",))
+    assert np.ptp(saved.plan.rooms[0].floor[:, 0]) == pytest.approx(7.2)
 
 
 def test_an_export_that_fails_loses_neither_the_plan_nor_another_export(plan, tmp_path):

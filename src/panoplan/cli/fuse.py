@@ -64,13 +64,16 @@ def fuse(
     chosen = ",".join(formats or ["svg"])
     look: dict[str, Any] = {"title": title, "logo": logo, "style": style, "date": date}
     if not each:
-        raise Exit(_fuse_one(inputs, out, chosen, settings | {"wall": wall}, look))
+        raise Exit(_fuse_one(inputs, out, chosen, wall or [], settings, look))
     if wall or len(inputs) > 1:
         raise panoplan.UsageError("--each takes one folder of homes, and walls' lengths only in each home's --scales")
     raise Exit(_fuse_each(panoplan.fuse_all(inputs[0], out, formats=chosen, **settings, **look)))
 
 
-def _fuse_one(inputs: list[Path], out: Path, formats: str, settings: dict[str, Any], look: dict[str, Any]) -> int:
+def _fuse_one(
+    inputs: list[Path], out: Path, formats: str, wall: list[str], settings: dict[str, Any], look: dict[str, Any]
+) -> int:
+    from panoplan.api.measuring import known_lengths
     from panoplan.cli.tables import print_plan
     from panoplan.drawing.options import Options
     from panoplan.formats.exporting import check_formats
@@ -78,11 +81,11 @@ def _fuse_one(inputs: list[Path], out: Path, formats: str, settings: dict[str, A
     from panoplan.runtime.atomic import check_writable
 
     chosen, units = check_formats(formats), settings["units"]
-    options = Options.of(units, **look)
+    options, walls = Options.of(units, **look), known_lengths(None, None, wall, units)
     check_writable(out)
     with progress() as update:
         plan = replace(panoplan.fuse(inputs, cache=out, progress=update, **settings), title=options.title)
-        saved = write_plan(plan, out, chosen, replace(options, title=""))  # the plan keeps its title, to be edited
+        saved = write_plan(plan, out, chosen, replace(options, title=""), walls=walls)  # the plan has the title
     plan, files = saved.plan, saved.files
     print_plan(plan, units)
     for left in plan.unplaced:

@@ -38,7 +38,7 @@ Walls = Annotated[
     list[str] | None,
     Option("--wall", metavar="INDEX=LENGTH", help="Of a wall, by its number. May be repeated."),
 ]
-Scales = Annotated[Path | None, Option(metavar="FILE.csv", help="A known length for each photo or subfolder.")]
+Scales = Annotated[Path | None, Option(metavar="FILE.csv", help="Known lengths for each photo or subfolder.")]
 Shape = Annotated[
     Literal["auto", "box", "manhattan", "raw"],
     Option(case_sensitive=False, help="Force a rectangle, right angles or the unfitted outline."),

@@ -17,6 +17,8 @@ from panoplan.geometry.arrays import Pixels
 from panoplan.geometry.lengths import KnownLength
 from panoplan.inference.measurer import Measurer
 from panoplan.photo.find import Photo
+from panoplan.plan.matching import with_earlier_lengths
+from panoplan.plan.plan import Subject
 from panoplan.plan.room import Room
 from panoplan.results.changes import Changes
 from panoplan.results.naming import result_for, results_under
@@ -112,7 +114,10 @@ class Batch:
     def _prepare_measured(
         self, photo: Photo, known: tuple[KnownLength, ...], measured: Room, pixels: Pixels
     ) -> Callable[[], Outcome]:
-        choose = partial(result_for, measured, self.out, photo.name, self.formats, self.names)
+        def taped(earlier: Subject | None) -> Room | None:
+            return with_earlier_lengths(measured, earlier) if earlier else measured
+
+        choose = partial(result_for, measured, taped, self.out, photo.name, self.formats, self.names)
         expected, room = choose()
         changes = expected.save(room, self.formats, self.options, [pixels])
 

@@ -1,7 +1,7 @@
 """Choose the name of a room's or plan's files, so that nothing is replaced but its own untouched earlier results."""
 
 import os
-from collections.abc import Container, Iterator, Sequence
+from collections.abc import Callable, Container, Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
 
@@ -9,7 +9,6 @@ from panoplan.errors import UsageError
 from panoplan.formats.datasets.rooms import content_of
 from panoplan.formats.registry import FORMATS
 from panoplan.photo.find import numbered
-from panoplan.plan.matching import with_earlier_lengths
 from panoplan.plan.plan import Plan, Subject
 from panoplan.plan.room import Room
 from panoplan.plan.scaling import Scalable
@@ -23,17 +22,25 @@ def results_under(out: Path, name: Path, reserved: Container[str] = ()) -> Itera
 
 
 def result_for(
-    new: Scalable, out: Path, name: Path, formats: Sequence[str], reserved: Container[str] = ()
+    new: Scalable,
+    carried: Callable[[Subject | None], Scalable | None],
+    out: Path,
+    name: Path,
+    formats: Sequence[str],
+    reserved: Container[str] = (),
 ) -> tuple[Result, Scalable]:
-    """Where it goes, and it with the known lengths of what it replaces there. If those do not fit it, both are kept."""
+    """Where it goes, and what `carried` makes of it given what it replaces there.
 
-    def taped(result: Result) -> Scalable | None:
+    Where that gives None, or finds known lengths that contradict each other, both are kept.
+    """
+
+    def attempt(result: Result) -> Scalable | None:
         with suppress(UsageError):
-            return with_earlier_lengths(new, result.saved) if result.saved else new
-        return None
+            return carried(result.saved)
+        return None if result.saved else new
 
     free = (result for result in results_under(out, name, reserved) if _may_replace(result, new, formats))
-    return next((result, subject) for result in free if (subject := taped(result)))
+    return next((result, subject) for result in free if (subject := attempt(result)))
 
 
 def is_free_for(result: Result, subject: Subject, formats: Sequence[str], source: str = "") -> bool:
@@ -49,7 +56,7 @@ def _may_replace(result: Result, new: Subject, formats: Sequence[str]) -> bool:
     earlier = result.saved
     if earlier and not (result.untouched and is_earlier(earlier, new)):
         return False
-    if earlier and any(room.corrected for room in Plan.of(earlier).rooms):
+    if isinstance(earlier, Room) and earlier.corrected:
         return False
     result.adopt()
     if not is_free_for(result, new, formats, result.record.source if earlier else ""):

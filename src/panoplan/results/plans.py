@@ -1,11 +1,21 @@
 """A plan into its folder, with what people have added to earlier results there."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+import re
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from panoplan.drawing.options import Options
-from panoplan.plan.plan import Plan
+from panoplan.errors import FormatError, UsageError
+from panoplan.formats.reading import read_text
+from panoplan.formats.saved import decode
+from panoplan.fusion.corrections import with_corrections
+from panoplan.geometry.lengths import KnownLength
+from panoplan.plan.matching import with_earlier_lengths
+from panoplan.plan.plan import Plan, Subject
+from panoplan.plan.room import Room
+from panoplan.plan.scaling import rescaled
 from panoplan.results.naming import result_for
 
 NAME = Path("plan")
@@ -20,18 +30,62 @@ class SavedPlan:
 
 
 def write_plan(
-    plan: Plan, out: Path, formats: Sequence[str] = ("svg",), options: Options | None = None, inputs: str = ""
+    plan: Plan,
+    out: Path,
+    formats: Sequence[str] = ("svg",),
+    options: Options | None = None,
+    inputs: str = "",
+    walls: Sequence[KnownLength] = (),
 ) -> SavedPlan:
     """As `out/plan.json`, or `plan-2` where that holds what the new one lacks. An export that fails spoils no other.
 
-    `inputs` is a digest of all that it was made from.
+    `inputs` is a digest of all that it was made from. `walls` are numbered as the plan is once it has its corrections,
+    since that is the plan that a person has seen.
     """
-    formats, notes = list(dict.fromkeys(["json", *formats])), []
-    result, taped = result_for(plan, out, NAME, formats)
-    if taped is not plan:
-        notes.append(f"It keeps the known lengths of the earlier plan. To drop them, delete {result.json_file}.")
+    formats, rooms, notes = list(dict.fromkeys(["json", *formats])), dict(_corrected_rooms(plan, out)), list[str]()
+
+    def carried(earlier: Subject | None) -> Plan | None:
+        notes.clear()
+        new = with_earlier_lengths(plan, _typed_in_commands(earlier, walls)) if isinstance(earlier, Plan) else plan
+        if new is None:
+            return None
+        if new is not plan:
+            notes.append("It keeps the known lengths of the earlier plan. To drop them, delete that plan's files.")
+        for file, room in rooms.items():
+            try:
+                new = with_corrections(new, room)
+            except UsageError as error:
+                notes.append(f"The corrections in {file} were not used: {error}.")
+        if isinstance(earlier, Plan) and (earlier.removed or any(room.corrected for room in earlier.rooms)):
+            new = with_corrections(new, earlier)
+        return replace(new, title=new.title or earlier.title) if isinstance(earlier, Plan) else new
+
+    result, new = result_for(plan, carried, out, NAME, formats)
     if result.name != NAME:
         notes.append(f"{NAME}.json and its exports were kept: they were edited, or hold other photos or lengths.")
-    result.record.inputs = inputs
-    done = result.save(taped, formats, options or Options(), strict=False).apply()
-    return SavedPlan(taped, tuple(done.files), tuple(notes), tuple(done.problems))
+    new, result.record.inputs = rescaled(new, walls) if walls else new, inputs
+    done = result.save(new, formats, options or Options(), strict=False).apply()
+    return SavedPlan(new, tuple(done.files), tuple(notes), tuple(done.problems))
+
+
+def _typed_in_commands(plan: Plan, walls: Sequence[KnownLength]) -> Plan:
+    """With only the known lengths that are no corrections, and that new `walls` do not take the place of."""
+
+    def kept(room: Room) -> Room:
+        known = (each for each in room.known_lengths if not walls or each.of == "ceiling_height")
+        own = room.keeps("lengths") or room.keeps("walls")
+        return replace(room, known_lengths=tuple(each for each in known if each.of == "camera_height" or not own))
+
+    return replace(plan, rooms=tuple(map(kept, plan.rooms)))
+
+
+def _corrected_rooms(plan: Plan, out: Path) -> Iterator[tuple[Path, Room]]:
+    """The folder's rooms of single photos of the plan that a person has corrected or named. Accepted ones come last."""
+    digests, found = {camera.photo_sha256 for camera in plan.cameras}, list[tuple[Path, Room]]()
+    for file in sorted(out.rglob("*.json")):
+        with suppress(FormatError):
+            text = read_text(file) if file.is_file() and not file.relative_to(out).parts[0].startswith(".") else ""
+            if '"panoplan.room/' in text and digests.intersection(re.findall(r"\b[0-9a-f]{64}\b", text)):
+                room = decode(text, file)
+                found += [(file, room)] if isinstance(room, Room) and (room.corrected or room.name) else []
+    return iter(sorted(found, key=lambda pair: pair[1].corrected and not pair[1].draft))

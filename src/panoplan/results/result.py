@@ -67,7 +67,7 @@ class Result:
 
     @property
     def untouched(self) -> bool:
-        """Whether its JSON is as a command wrote it."""
+        """Whether its JSON is as panoplan wrote it."""
         return self.record.of("json").owner_of(self.json_file) == "own"
 
     def owners(self, subject: Subject, format: str) -> set[Owner]:
@@ -96,6 +96,15 @@ class Result:
     def write_record(self) -> None:
         """After `adopt`, and before a person's change to its JSON hides what its exports were made from."""
         self._record_now().write(self.json_file)
+
+    def expect(self, text: str) -> None:
+        """Before the review page writes `text` as its JSON. It then stays `untouched`, unless it was edited by hand."""
+        if self.untouched:
+            written = self.record.of("json")
+            self.record.formats["json"] = written.then(
+                Options(), {self.json_file: text.encode()}, "page", [self.json_file]
+            )
+            self.write_record()
 
     def save(
         self,
