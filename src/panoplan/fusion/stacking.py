@@ -22,14 +22,14 @@ from panoplan.plan.room import Room
 SLAB = 0.3  # metres from a ceiling to the floor above
 ONE_TRIPOD = 1.08  # the factor within which storeys' cameras are taken to have stood at one height
 CELL, MAX_CELLS = 0.1, 200  # metres, and across a storey
-SAME_WALL, SAME_STAIR = 0.15, 1.0  # metres, as standard deviations
+SAME_WALL, SAME_STAIR = 0.15, (0.4, 1.2)  # metres, as standard deviations: a stair may be seen whole or in part
 OUTSIDE = 0.7  # metres behind a wall, where there is a room unless the wall is an outer one
 # A score counts metres of outer wall that stand on outer wall. A wall's weight is its say in that.
 INNER_WEIGHT, WINDOW_WEIGHT = 0.45, 1.3
 OVERLAP_GAIN = 0.35  # a square metre
-STAIR_GAIN = 12.0
+STAIR_GAIN = 9.0  # for each of those two
 COVERED_WINDOW = 2.0, 0.5  # a metre of window that looks out under the storey above, and over the one below
-ELSEWHERE, CLEAR_LEAD = 1.5, 3.0  # metres to another way of laying it, and the score by which that must lose
+ELSEWHERE, CLEAR_LEAD = 1.5, 5.5  # metres to another way of laying it, and the score by which that must lose
 
 _FACINGS = np.array([(1, 0), (0, 1), (-1, 0), (0, -1)])
 
@@ -114,7 +114,7 @@ def lay_over(lower: Sequence[Room], upper: Sequence[Room]) -> tuple[Similarity, 
     reach = max(np.ptp(np.vstack([room.floor for room in rooms]), axis=0).max() for rooms in (lower, upper))
     cell = max(CELL, reach / MAX_CELLS)
     below, above = _storey_of(lower, cell, "up"), _storey_of(upper, cell, "down")
-    size = cv2.getOptimalDFTSize(int(2 * (reach + 3 * SAME_STAIR) / cell) + 8)
+    size = cv2.getOptimalDFTSize(int(2 * (reach + 3 * max(SAME_STAIR)) / cell) + 8)
     turned = [_Storey(*(points.turned(quarter * np.pi / 2) for points in above)) for quarter in range(4)]
     scores = np.array([_scores(below, each, cell, size) for each in turned])
     quarter, *best = np.unravel_index(scores.argmax(), scores.shape)
@@ -147,7 +147,7 @@ def _scores(below: _Storey, above: _Storey, cell: float, size: int) -> Floats:
     )
     total -= COVERED_WINDOW[0] * meeting(below.windows, above.floor, sigma)
     total -= COVERED_WINDOW[1] * meeting(below.floor, above.windows, sigma)
-    total += STAIR_GAIN * 2 * np.pi * SAME_STAIR**2 * meeting(below.stairs, above.stairs, SAME_STAIR)
+    total += sum(STAIR_GAIN * 2 * np.pi * each**2 * meeting(below.stairs, above.stairs, each) for each in SAME_STAIR)
     return np.fft.irfft2(total, (size, size))
 
 
