@@ -53,12 +53,10 @@ def fuse(
 
     With `storeys`, each subfolder is one, as it is by default if their names plainly say so. It may also list the
     photos of each by its name, from the lowest. With a file of `poses`, their heights tell.
-    A photo that is refused, or whose room is drawn apart, is in
-    `unplaced` with the reason, unless it was taken outdoors.
+    A photo that is refused, or whose room is drawn apart, is in `unplaced` with the reason, unless it is of outdoors.
 
-    Every known length counts: the cameras' median height, the largest room's ceiling, and
-    walls, numbered on through the rooms. Text with no unit is in `units`. With none, the scale is that of metric poses,
-    or else is estimated.
+    Every known length counts: the cameras' median height, the largest room's ceiling, and walls, numbered on through
+    the rooms. Text with no unit is in `units`. With none, the scale is that of metric poses, or else is estimated.
 
     Work that a later call can reuse is kept in a hidden folder inside `cache`, or else in memory.
     """

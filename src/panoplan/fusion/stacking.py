@@ -21,7 +21,7 @@ from panoplan.plan.room import Room
 
 SLAB = 0.3  # metres from a ceiling to the floor above
 ONE_TRIPOD = 1.08  # the factor within which storeys' cameras are taken to have stood at one height
-CELL, MAX_CELLS = 0.1, 200  # metres, and across a storey
+CELL, MAX_CELLS = 0.125, 200  # metres, and across a storey
 SAME_WALL, SAME_STAIR = 0.15, (0.4, 1.2)  # metres, as standard deviations: a stair may be seen whole or in part
 OUTSIDE = 0.7  # metres behind a wall, where there is a room unless the wall is an outer one
 # A score counts metres of outer wall that stand on outer wall. A wall's weight is its say in that.
@@ -116,7 +116,8 @@ def lay_over(lower: Sequence[Room], upper: Sequence[Room]) -> tuple[Similarity, 
     below, above = _storey_of(lower, cell, "up"), _storey_of(upper, cell, "down")
     size = cv2.getOptimalDFTSize(int(2 * (reach + 3 * max(SAME_STAIR)) / cell) + 8)
     turned = [_Storey(*(points.turned(quarter * np.pi / 2) for points in above)) for quarter in range(4)]
-    scores = np.array([_scores(below, each, cell, size) for each in turned])
+    gains = _gains(_spectra(below, cell, size), cell)
+    scores = np.fft.irfft2([(gains * _spectra(each, cell, size).conj()).sum(0) for each in turned], (size, size))
     quarter, *best = np.unravel_index(scores.argmax(), scores.shape)
     centred = np.rint((below.floor.at.mean(0) - turned[quarter].floor.at.mean(0)) / cell)
     shift = cell * ((best - centred + size // 2) % size - size // 2 + centred)
@@ -126,29 +127,32 @@ def lay_over(lower: Sequence[Room], upper: Sequence[Room]) -> tuple[Similarity, 
     return Similarity(float(quarter * np.pi / 2), (x, y)), float(scores.max() - rival)
 
 
-def _scores(below: _Storey, above: _Storey, cell: float, size: int) -> Floats:
-    """Of each shift in cells, round a torus."""
+def _spectra(storey: _Storey, cell: float, size: int) -> np.ndarray:
+    """Of its floor, windows and stairs, and of the walls that face each way, drawn round a torus of so many cells."""
+    pictures = []
+    for points in (storey.floor, storey.windows, storey.stairs, *map(storey.walls.facing, _FACINGS)):
+        x, y = np.rint(points.at / cell).astype(int).T % size
+        pictures.append(np.bincount(x * size + y, points.weights, size**2).reshape(size, size))
+    return np.fft.rfft2(np.array(pictures, np.float32))
+
+
+def _gains(below: np.ndarray, cell: float) -> np.ndarray:
+    """From the lower storey's spectra, those of what each part of the upper one scores in each place."""
+    size, (floor, windows, stairs), sigma = below.shape[1], below[:3], max(SAME_WALL, cell)
     squares = np.fft.fftfreq(size, cell)[:, None] ** 2 + np.fft.rfftfreq(size, cell) ** 2
 
-    def spectrum(points: _Points) -> np.ndarray:
-        x, y = np.rint(points.at / cell).astype(int).T % size
-        return np.fft.rfft2(np.bincount(x * size + y, points.weights, size**2).reshape(size, size))
+    def normal(sigma: float) -> Floats:
+        return np.exp(-2 * np.pi**2 * sigma**2 * squares) / cell**2
 
-    def meeting(ours: _Points, theirs: _Points, sigma: float) -> np.ndarray:
-        """The sum, over every two points, of their weights times a normal density of their distance."""
-        return spectrum(ours) * spectrum(theirs).conj() * np.exp(-2 * np.pi**2 * sigma**2 * squares) / cell**2
-
-    sigma = max(SAME_WALL, cell)
-    total = OVERLAP_GAIN * meeting(below.floor, above.floor, sigma)
-    total += (
-        sum(meeting(below.walls.facing(way), above.walls.facing(way), sigma) for way in _FACINGS)
-        * np.sqrt(2 * np.pi)
-        * sigma
+    return np.array(
+        [
+            (OVERLAP_GAIN * floor - COVERED_WINDOW[0] * windows) * normal(sigma),
+            -COVERED_WINDOW[1] * floor * normal(sigma),
+            STAIR_GAIN * stairs * sum(2 * np.pi * each**2 * normal(each) for each in SAME_STAIR),
+            *(np.sqrt(2 * np.pi) * sigma * normal(sigma) * below[3:]),
+        ],
+        np.complex64,
     )
-    total -= COVERED_WINDOW[0] * meeting(below.windows, above.floor, sigma)
-    total -= COVERED_WINDOW[1] * meeting(below.floor, above.windows, sigma)
-    total += sum(STAIR_GAIN * 2 * np.pi * each**2 * meeting(below.stairs, above.stairs, each) for each in SAME_STAIR)
-    return np.fft.irfft2(total, (size, size))
 
 
 def _fine_shift(below: _Points, above: _Points, shift: Floats, cell: float) -> Floats:
