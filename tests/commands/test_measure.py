@@ -90,7 +90,7 @@ def test_a_wall_keeps_its_number_when_its_length_is_given(run):
         (["in/a.jpg", "--wall", "0=4", "--wall", "0=5"], "cannot both be right"),
         (["--camera-height", "150"], "160cm"),
         (["--wall", "0=3"], "one photo only"),
-        (["--format", "png"], "no format 'png'"),
+        (["--format", "bmp"], "no format 'bmp'"),
         (["--shape", "round"], "round"),
         (["--scales", "missing.csv"], "missing.csv"),
         (["-o", "in/a.jpg"], "is a file"),

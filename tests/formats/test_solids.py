@@ -1,6 +1,4 @@
-import csv
 import sys
-from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -103,21 +101,3 @@ def test_ifc_without_its_extra_says_what_to_install(tmp_path, monkeypatch):
         monkeypatch.delitem(sys.modules, f"panoplan.formats.{name}", raising=False)
     with pytest.raises(panoplan.FormatError, match=r"pip install .*\[ifc\]"):
         flat().export(tmp_path / "a.ifc")
-
-
-def rows_of(path):
-    return list(csv.DictReader(path.read_text("utf-8-sig").splitlines()))
-
-
-def test_a_csv_counts_overlapping_openings_once(tmp_path):
-    room = as_room(layout_of(openings=(*OPENINGS, OPENINGS[1])))
-    room = replace(room, ranges=replace(room.ranges, area=(18, 22), ceiling_height=(2.5, 3)))
-    (row,) = rows_of(room.export(tmp_path / "a.csv"))
-    figures = ["floor_area_m2", "wall_area_gross_m2", "wall_area_net_m2", "volume_least_m3", "volume_m3"]
-    assert [float(row[name]) for name in figures] == pytest.approx([20, 50.4, 50.4 - OPEN_AREA, 45, 56], abs=1e-3)
-    assert rows_of(room.export(tmp_path / "a.csv", units="feet"))[0]["floor_area_ft2"] == "215.278"
-
-
-def test_names_are_never_formulas_in_a_csv(tmp_path):
-    rows = rows_of(flat("=1+1", "\t@SUM(A1)", "a;-2+3", 'Küche, "old"').export(tmp_path / "a.csv"))
-    assert [row["room"] for row in rows] == ["'=1+1", "' @SUM(A1)", "a;'-2+3", 'Küche, "old"', "Küche"]

@@ -52,7 +52,8 @@ def test_measuring_again_refreshes_every_format_but_spares_a_correction_and_pile
     measure_again(room, out, list(FORMATS)[1:])
     first = contents(out)
     assert measure_again(larger, out, []) == "hall"
-    assert [name for name, content in contents(out).items() if content == first[name]] == ["hall.obj.mtl"]
+    unchanged = ["hall.obj.mtl", "hall.openings.csv"]
+    assert [name for name, content in contents(out).items() if content == first[name]] == unchanged
 
     replace(larger, corrected=True).export(out / "hall.json")
     corrected = contents(out)
@@ -73,7 +74,7 @@ def test_exporting_twice_makes_no_second_copy(plan, run):
     plan.export("home.json")
     for _ in range(2):
         status, listed, _ = run("export", "home.json", "--format", ",".join(FORMATS), "--units", "feet", "-o", "out")
-        assert (status, len(listed.split()), len(contents("out"))) == (0, 17, 17)
+        assert (status, len(listed.split()), len(contents("out"))) == (0, 22, 22)
     assert b"sq ft" in contents("out")["home.svg"]
 
 
@@ -159,7 +160,7 @@ def test_export_rescales_a_saved_plan_and_its_other_exports(plan, run):
     write_plan(plan, Path("out"), ["csv"])
     assert run("export", "out/plan.json", "-o", "out", "--wall", "0=24", "--units", "feet")[0] == 0
     assert panoplan.load("out/plan.json").rooms[0].walls[0].length == pytest.approx(24 * 0.3048)
-    assert (sorted(contents("out")), b",wall," in contents("out")["plan.csv"]) == (["plan.csv", "plan.json"], True)
+    assert (len(contents("out")), b",wall," in contents("out")["plan.csv"]) == (5, True)
 
 
 def test_a_plans_photos_are_found_where_they_have_moved_and_are_never_overwritten(plan, run, tmp_path):

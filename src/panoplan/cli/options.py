@@ -14,8 +14,8 @@ Formats = Annotated[
     Option(
         "--format",
         metavar="F[,F...]",
-        help="Any of json; svg, pdf, dxf (the plan); jpg (the photo); glb, obj, ifc (3D); csv; html; horizonnet, "
-        "label_cor.",
+        help="Any of json; svg, pdf, png, dxf (the plan); xlsx, csv (the schedule); html (the tour); jpg (the photo); "
+        "glb, obj, ifc (3D); horizonnet, label_cor.",
     ),
 ]
 Units = Annotated[

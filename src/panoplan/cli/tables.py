@@ -1,20 +1,32 @@
 """Rooms as short tables, on standard output."""
 
-from collections.abc import Sequence
+import re
+import textwrap
+from collections.abc import Container, Sequence
+from unicodedata import east_asian_width
 
-from panoplan.cli.messages import counted, show
-from panoplan.drawing.words import figure, figure_with_span, room_names, scale_note, span
+from panoplan.cli.messages import show
+from panoplan.drawing.typeface import shortened
+from panoplan.drawing.words import figure, scale_note, span, storey_names
 from panoplan.geometry.lengths import Units
 from panoplan.plan.plan import Plan
 from panoplan.plan.room import Room
+from panoplan.plan.totals import label_of_total, totals_of
 
 MAX_WALLS_LISTED = 24
+WALLS_WIDTH = 48  # characters
 
 
-def print_table(rows: Sequence[Sequence[str]]) -> None:
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+def print_table(rows: Sequence[Sequence[str]], right: Container[int] = ()) -> None:
+    """`right` holds the columns that are aligned that way."""
+    widths = [max(map(_columns, column)) for column in zip(*rows, strict=True)]
     for row in rows:
-        show("  ".join(cell.ljust(width) for cell, width in zip(row, widths, strict=True)))
+        padded = ((cell, " " * (width - _columns(cell))) for cell, width in zip(row, widths, strict=True))
+        show("  ".join(spare + cell if index in right else cell + spare for index, (cell, spare) in enumerate(padded)))
+
+
+def _columns(text: str) -> int:
+    return sum(1 + (east_asian_width(character) in "WF") for character in text)
 
 
 def print_room(room: Room, units: Units = "metres") -> None:
@@ -40,19 +52,35 @@ def print_room(room: Room, units: Units = "metres") -> None:
 
 
 def print_plan(plan: Plan, units: Units = "metres") -> None:
-    """Walls are numbered on through the rooms, as --wall takes them."""
-    first = 0
-    for index, (name, room) in enumerate(zip(room_names(plan), plan.rooms, strict=True)):
-        area = figure_with_span(plan, room.area, room.area_range, "m²", units)
-        photos = counted(sum(camera.room == index for camera in plan.cameras), "photo")
-        show(f"{name}: {area}, ceiling {figure(plan, room.ceiling_height, 'm', units)}, {photos}")
-        for number, wall in enumerate(room.walls if len(room.floor) <= MAX_WALLS_LISTED else (), first):
-            remarks = ", ".join(["unseen"] * (not wall.seen) + [opening.kind for opening in wall.openings])
-            show(f"  Wall {number:<4}{figure_with_span(plan, wall.length, wall.length_range, 'm', units):<32}{remarks}")
-        first += len(room.floor)
+    """A line or two for each room, with its walls as --wall takes them, and then the totals."""
+    storeys, (each, whole) = storey_names(plan), totals_of(plan, units)
+    rows = [("Room", "Area", "90% range", "Ceiling", "Walls")]
+    for storey, heading in enumerate(storeys):
+        rows += [(heading, "", "", "", "")] * (len(storeys) > 1)
+        for index in (index for index, room in enumerate(plan.rooms) if room.storey == storey):
+            room, name = plan.rooms[index], "  " * (len(storeys) > 1) + shortened(plan.names[index], 14)
+            walls, *more = textwrap.wrap(_walls(room, plan.first_walls[index], units), WALLS_WIDTH)
+            area, ceiling = figure(plan, room.area, "m²", units), figure(plan, room.ceiling_height, "m", units)
+            place = f" ({room.placement})" * (room.placement in ("guessed", "loose"))
+            rows.append((name + place, area, span(room.area_range, "m²", units), ceiling, walls))
+            rows += [("", "", "", "", line) for line in more]
+    print_table(rows, right=(1, 3))
     if len(plan.rooms) > 1:
-        show(f"In all: {figure(plan, plan.area, 'm²', units)}")
+        columns = [*each, whole] if len(each) > 1 else each
+        rows_of_totals = [["", *storeys, "In all"]] * (len(each) > 1) + [
+            [label_of_total(total), *(figure(plan, getattr(column, total), "m²", units) for column in columns)]
+            for total in whole.stated
+        ]
+        show()
+        print_table(rows_of_totals, right=range(1, len(columns) + 1))
     show(scale_note(plan))
+
+
+def _walls(room: Room, first: int, units: Units) -> str:
+    if len(room.floor) > MAX_WALLS_LISTED:
+        return f"{first} to {first + len(room.floor) - 1}"
+    lengths = (figure(room, length, "m", units) for length in room.layout.wall_lengths)
+    return " ".join(f"{number}={re.sub('[~ m]', '', length)}" for number, length in enumerate(lengths, first))
 
 
 class BatchTable:

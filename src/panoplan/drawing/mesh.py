@@ -9,7 +9,7 @@ from PIL import Image
 
 from panoplan.drawing.atlas import Chart, unfold
 from panoplan.drawing.texture import choose_cameras, paint
-from panoplan.drawing.words import printable, room_names
+from panoplan.drawing.words import printable
 from panoplan.geometry.arrays import Floats, Ints, Pixels
 from panoplan.plan.plan import Plan, Subject
 
@@ -34,7 +34,7 @@ class Mesh:
 def textured_meshes(subject: Subject, photos: Sequence[Pixels], texels: int = 3_000_000) -> list[Mesh]:
     """`photos` has one for each camera, of which few are read. `texels` is the most for one room."""
     plan, meshes = Plan.of(subject), []
-    for index, (name, room) in enumerate(zip(room_names(subject), plan.rooms, strict=True)):
+    for index, (name, room) in enumerate(zip(plan.names, plan.rooms, strict=True)):
         own = [number for number, camera in enumerate(plan.cameras) if camera.room == index]
         own = own[:: len(own) // MAX_CANDIDATES + 1]
         if len(own) > 1:

@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 from PIL import Image, ImageColor, ImageDraw, ImageFont
 
-from panoplan.drawing.symbols import OPENING_COLOURS
+from panoplan.drawing.colours import OPENING_COLOURS
 from panoplan.drawing.words import figure, scale_note
 from panoplan.geometry.arrays import Floats, Pixels
 from panoplan.geometry.lengths import Units

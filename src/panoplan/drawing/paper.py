@@ -1,74 +1,107 @@
-"""A drawing on sheets of paper, at a standard scale."""
+"""A plan on pages of paper, one for each storey, at a standard scale."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from itertools import count, groupby
+from itertools import count
 
 import numpy as np
 
-from panoplan.drawing.marks import FAINT, INK, Mark, Pen, Stroke, Text, bounds_of
-from panoplan.drawing.plan import draw_plan, extent_of
+from panoplan.drawing import frame
+from panoplan.drawing.blocks import Block, space, stacked
+from panoplan.drawing.marks import Sheet, moved
+from panoplan.drawing.sheet import Draft
+from panoplan.drawing.storey import StoreyDrawing
+from panoplan.drawing.words import title_of
 from panoplan.geometry.arrays import Floats
 from panoplan.geometry.lengths import Units
-from panoplan.plan.plan import Subject
 
 PAPERS = {"metres": ("A4", (0.210, 0.297)), "feet": ("Letter", (0.2159, 0.2794))}
-SCALES = {"metres": (10, 20, 25, 50, 75, 100, 125, 150, 200, 250, 500), "feet": (12, 24, 32, 48, 64, 96, 128, 192, 384)}
-LETTER = 0.0029  # metres of paper, as are the next two
-MARGIN, GAP = 0.015, 0.006
-MAX_FOR_NOTES = 0.3  # of the first sheet's height
+SCALES = {
+    "metres": (10, 20, 25, 50, 75, 100, 125, 150, 200, 250, 500),
+    "feet": (12, 24, 32, 48, 64, 96, 128, 192, 384),
+}
+LETTER = 0.0028  # metres of paper
+MARGIN, GAP = 5, 1.6  # letters: around the page, and above and below the drawing
+MAX_FOR_LISTS = 0.14  # of a page's height: longer notes or keys go on further pages
 
 
 @dataclass(frozen=True, eq=False)
-class Placed:
-    marks: list[Mark]
-    shift: Floats  # added to their points, to count from the lower left corner of the sheet
-
-
-@dataclass(frozen=True, eq=False)
-class Sheets:
-    """All lengths are metres of the building. Dividing by `scale` gives metres of paper."""
-
-    title: str
+class Pages:
     scale: int
+    drawings: list[StoreyDrawing]
+    sheets: list[Sheet]  # those of the drawings first
+
+
+@dataclass(frozen=True, eq=False)
+class _Page:
+    """All lengths are in letters."""
+
+    heading: Block
+    foot: Block
     size: Floats
-    letter: float
-    pages: list[list[Placed]]
+    drawing: StoreyDrawing | None = None
+
+    @property
+    def room(self) -> Floats:
+        """That is left for the drawing."""
+        return self.size - 2 * MARGIN - (0, self.heading.height + self.foot.height + 2 * GAP)
 
 
-def lay_out(subject: Subject, units: Units) -> Sheets:
-    """At the largest scale that fits one sheet, either way up. Notes that do not fit go on further sheets."""
-    name, upright = PAPERS[units]
-    extent = extent_of(subject)
-    for scale in _scales(units):
-        margin, gap, letter = MARGIN * scale, GAP * scale, LETTER * scale
-        spare = 2 * margin + np.array([0, 16 * letter])  # the least that the heading and notes take
-        sizes = [size for size in np.array([upright, upright[::-1]]) * scale if (extent < size - spare).all()]
-        if not sizes:
+def lay_out(draft: Draft) -> Pages:
+    """At the largest scale at which every storey fits its page, either way up."""
+    upright = np.array(PAPERS[draft.options.units][1]) / LETTER
+    sizes, extent = (upright, upright[::-1]), np.max([*draft.extents.values()], 0)
+    alone, survey = len(draft.plan.rooms) == 1, draft.options.style == "survey"
+    for scale in _scales(draft.options.units):
+        letter = LETTER * scale
+        spare = 2 * MARGIN + np.array([0, 14]) + 7 * survey  # the least that the frame and the dimensions take
+        if not (possible := [size for size in sizes if (extent / letter < size - spare).all()]):
             continue
-        drawing = draw_plan(subject, units, letter, numbered=False)
-        heading, (low, high) = np.array(bounds_of(drawing.heading, letter)), bounds_of(drawing.plan, letter)
-        for size in sizes:
-            notes, *rest = _paged(drawing.notes, letter, MAX_FOR_NOTES * size[1], size[1] - 2 * (margin + gap))
-            foot = np.array(bounds_of(notes, letter))
-            bottom = margin + 2 * gap + np.ptp(foot[:, 1])
-            top = size[1] - margin - np.ptp(heading[:, 1]) - gap
-            if (high - low > (size[0] - 2 * margin, top - bottom)).any():
-                continue
-            pages = [
-                [
-                    Placed(drawing.plan, np.array([size[0], top + bottom]) / 2 - (low + high) / 2),
-                    _hung(drawing.heading, letter, margin, size[1] - margin),
-                    _hung(notes, letter, margin, bottom - gap),
-                ],
-                *([_hung(more, letter, margin, size[1] - margin)] for more in rest),
-            ]
-            for number, page in enumerate(pages, 1):
-                scale_line = f"Scale {_worded(scale, units)} on {name} paper, when printed at actual size"
-                page.append(_footer(scale_line, f"Sheet {number} of {len(pages)}", size[0], margin, letter))
-            return Sheets(drawing.title, scale, size, letter, pages)
+        drawings = draft.storeys(letter * (0.82 if survey and not alone else 1))
+        for size in sorted(possible, key=lambda size: float((extent / (size - spare)).max())):
+            pages = list(_pages(draft, drawings, letter, size))
+            if all((np.ptp(page.drawing.bounds, 0) <= page.room * letter).all() for page in pages if page.drawing):
+                sheets = [_sheet(draft, page, scale, f"Sheet {n} of {len(pages)}") for n, page in enumerate(pages, 1)]
+                return Pages(scale, drawings, sheets)
     raise AssertionError("the scales have no end")
+
+
+def _pages(draft: Draft, drawings: Sequence[StoreyDrawing], letter: float, size: Floats) -> Iterator[_Page]:
+    width, most = size[0] - 2 * MARGIN, MAX_FOR_LISTS * size[1]
+    notes, further = draft.notes(width), list[Block]()
+    if len(drawings) > 1 or sum(block.height for block in notes) > most:
+        notes, further = [], notes
+    for drawing in drawings:
+        tags = frame.tag_key([drawing], width)
+        if sum(block.height for block in tags) > most:
+            tags, further = [], [*further, space(1), *tags]
+        foot = stacked([*tags, draft.foot([drawing], letter, width), *notes])
+        yield _Page(draft.heading(drawing.storey, width), foot, size, drawing)
+    heading = stacked([frame.heading(draft.plan, draft.options, "Notes and dimensions", width), space(GAP)])
+    while further:
+        depths = heading.height + np.cumsum([block.height for block in further])
+        fitting = max(int(np.searchsorted(depths, size[1] - 2 * MARGIN)), 1)
+        yield _Page(stacked([heading, *further[:fitting]]), space(0), size)
+        further = further[fitting:]
+
+
+def _sheet(draft: Draft, page: _Page, scale: int, number: str) -> Sheet:
+    """The paper is laid around the drawing, which stays in the plan's frame."""
+    letter, units, drawing = LETTER * scale, draft.options.units, page.drawing
+    middle = np.array([page.size[0] / 2, MARGIN + page.foot.height + GAP + page.room[1] / 2])
+    corner = (drawing.bounds.mean(0) if drawing else 0) - middle * letter
+    scale_line = f"Scale {_worded(scale, units)} on {PAPERS[units][0]} paper, at actual size" if drawing else ""
+    foot = stacked([page.foot, frame.last_line(draft.options, page.size[0] - 2 * MARGIN, scale_line, number)])
+    marks = moved(page.heading.marks, (MARGIN, page.size[1] - MARGIN))
+    marks += moved(foot.marks, (MARGIN, MARGIN + page.foot.height))
+    return Sheet(
+        title_of(draft.plan),
+        drawing.letter if drawing else letter,
+        np.array([corner, corner + page.size * letter]),
+        drawing.marks if drawing else [],
+        moved(marks, corner, letter),
+    )
 
 
 def _scales(units: Units) -> Iterator[int]:
@@ -78,29 +111,3 @@ def _scales(units: Units) -> Iterator[int]:
 
 def _worded(scale: int, units: Units) -> str:
     return f"1:{scale}" + f' ({Fraction(12, scale)}" = 1\' 0")' * (units == "feet" and scale in SCALES[units])
-
-
-def _paged(notes: list[Mark], letter: float, first: float, later: float) -> list[list[Mark]]:
-    """Parted between rows, so that the first part is no taller than `first` and the others than `later`."""
-    top = bounds_of(notes, letter)[1][1]
-
-    def page_of(mark: Mark) -> int:
-        depth = top - mark.at[1] if isinstance(mark, Text) else 0
-        return 0 if depth < first else 1 + int((depth - first) / later)
-
-    return [list(marks) for _, marks in groupby(sorted(notes, key=page_of), page_of)]
-
-
-def _hung(marks: list[Mark], letter: float, left: float, top: float) -> Placed:
-    low, high = bounds_of(marks, letter)
-    return Placed(marks, np.array([left - low[0], top - high[1]]))
-
-
-def _footer(scale_line: str, sheet: str, width: float, margin: float, letter: float) -> Placed:
-    length = width - 2 * margin
-    marks: list[Mark] = [
-        Stroke(np.array([[0, 1.1 * letter], [length, 1.1 * letter]]), Pen("note", FAINT, 0.04)),
-        Text(scale_line, np.zeros(2), INK, 0.9, centred=False, bold=True),
-        Text(sheet, np.array([length - 2.4 * letter, 0]), FAINT, 0.8),
-    ]
-    return Placed(marks, np.array([margin, margin - 0.3 * letter]))

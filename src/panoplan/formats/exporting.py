@@ -17,7 +17,7 @@ from panoplan.plan.plan import Plan, Subject
 from panoplan.runtime.atomic import write_atomic
 
 _BY_SUFFIX = {".jpeg": "jpg", ".txt": "label_cor", ".htm": "html"}
-_LOCKS = {format: Lock() for format in FORMATS}
+_LOCK = Lock()  # one for all, since formats share libraries
 
 
 def check_formats(names: str | Iterable[str]) -> list[str]:
@@ -49,7 +49,7 @@ def contents_of(export: Export, format: str) -> dict[Path, bytes]:
     if not (parts := parts_of(export, format)):
         raise FormatError(f"no camera stands inside its room, so the plan has no {format} files")
     for part in parts:
-        with nullcontext() if how.threadsafe else _LOCKS[format]:
+        with nullcontext() if how.threadsafe else _LOCK:
             encoded = how.encode(part)
         pieces = encoded if isinstance(encoded, tuple) else (encoded,)
         for path, piece in zip((part.path, *how.companions(part)), pieces, strict=True):

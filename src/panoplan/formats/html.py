@@ -13,7 +13,8 @@ from typing import Any
 
 from PIL import Image
 
-from panoplan.drawing.plan import draw_plan
+from panoplan.drawing.options import Options
+from panoplan.drawing.sheet import Draft, draw_sheet
 from panoplan.drawing.words import figure, printable, scale_note, title_of
 from panoplan.formats.svg import encode_svg
 from panoplan.geometry.arrays import Floats, Pixels
@@ -48,9 +49,9 @@ def encode_html(subject: Subject, photos: Sequence[Pixels], units: Units = "metr
     scripts = f"data: {_digest(modules)} {_digest(_START)}"
     return Template(_source("tour.html")).substitute(
         policy=f"default-src 'none'; script-src {scripts}; style-src {_digest(style)}; img-src data:; base-uri 'none'",
-        title=html.escape(printable(title_of(subject))),
+        title=html.escape(printable(title_of(Plan.of(subject)))),
         summary=html.escape(f"{figure(subject, subject.area, 'm²', units)}. {scale_note(subject)}"),
-        plan=encode_svg(draw_plan(subject, units)),
+        plan=encode_svg(draw_sheet(Draft.of(Plan.of(subject), Options(units), "survey"))),
         scene=json.dumps(scene, separators=(",", ":")).replace("<", "\\u003c"),
         style=style,
         modules=modules,

@@ -7,7 +7,7 @@ import numpy as np
 import shapely
 from shapely.geometry.base import BaseGeometry
 
-from panoplan.drawing.words import printable, room_names, scale_note, title_of
+from panoplan.drawing.words import printable, scale_note, title_of
 from panoplan.formats.ifc_model import Entity, Model
 from panoplan.plan.fabric import Aperture, Slab, fabric_of, polygons_in
 from panoplan.plan.plan import Plan, Subject
@@ -40,9 +40,9 @@ class _Wall:
 
 
 def encode_ifc(subject: Subject) -> str:
-    plan, names = Plan.of(subject), room_names(subject)
+    plan, names = Plan.of(subject), list(Plan.of(subject).names)
     seed = ascii([(name, room.floor.round(6).tolist()) for name, room in zip(names, plan.rooms, strict=True)])
-    model, fabric = Model(title_of(subject), scale_note(plan), seed), fabric_of(plan.rooms)
+    model, fabric = Model(title_of(plan), scale_note(plan), seed), fabric_of(plan.rooms)
     spaces = [_space(model, plan, name, room) for name, room in zip(names, plan.rooms, strict=True)]
     model.rooted("IfcRelAggregates", RelatingObject=model.storey, RelatedObjects=spaces)
     walls = list(_walls(model, plan, names, fabric.slabs))

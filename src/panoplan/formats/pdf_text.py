@@ -1,4 +1,4 @@
-"""Text in any script for a PDF, whose own fonts hold Western European letters only."""
+"""Text in any script for a PDF. The bundled font holds Latin, Greek and Cyrillic only."""
 
 import os
 import re
@@ -12,6 +12,8 @@ from pathlib import Path
 from reportlab.pdfbase import pdfmetrics
 from reportlab.pdfbase.cidfonts import UnicodeCIDFont
 from reportlab.pdfbase.ttfonts import TTFError, TTFont
+
+from panoplan.drawing.typeface import FONT_FILES as OWN_FILES
 
 FONT_FOLDERS = (
     "/usr/share/fonts",
@@ -29,19 +31,33 @@ READER_FONTS = {"HeiseiKakuGo-W5": "shift_jis", "STSong-Light": "gbk", "HYGothic
 _RIGHT_TO_LEFT = "\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc"
 
 
-def runs_of(text: str, bold: bool) -> list[tuple[str, str]]:
-    """Fonts and their stretches of the text, from left to right. A letter that no font has is spelt as `[U+0F40]`."""
-    plain = "Helvetica-Bold" if bold else "Helvetica"
-    letters = _left_to_right(_joined(unicodedata.normalize("NFC", text)))
-    runs = groupby(letters, lambda letter: plain if letter.encode("cp1252", "ignore") else _font_for(letter))
-    return [(font, "".join(run)) if font else (plain, "".join(f"[U+{ord(c):04X}]" for c in run)) for font, run in runs]
+def runs_of(text: str, bold: bool, for_here: bool = False) -> list[tuple[str, str]]:
+    """Fonts and their stretches of the text, from left to right.
+
+    A letter that no font has is spelt as `[U+0F40]`, which can be copied out, or is a box in a picture made here.
+    """
+    own, text = own_font(bold), unicodedata.normalize("NFC", text)
+    letters = text if text.isascii() else _left_to_right(_joined(text))
+    runs = groupby(letters, lambda c: own.fontName if ord(c) in own.face.charToGlyph else _font_for(c, for_here))
+    return [
+        (font, "".join(run)) if font else (own.fontName, "".join("□" if for_here else f"[U+{ord(c):04X}]" for c in run))
+        for font, run in runs
+    ]
 
 
 @cache
-def _font_for(letter: str) -> str | None:
+def own_font(bold: bool) -> TTFont:
+    pdfmetrics.registerFont(font := TTFont(f"panoplan-{OWN_FILES[bold].stem}", str(OWN_FILES[bold])))
+    return font
+
+
+@cache
+def _font_for(letter: str, for_here: bool) -> str | None:
     for path in _font_files():
         if (font := _loaded(path)) and ord(letter) <= 0xFFFF and font.face.charToGlyph.get(ord(letter)):
             return font.fontName
+    if for_here and not any("CJK" in path.name for path in _installed()):  # which PDFium would fall back on
+        return None
     for name, encoding in READER_FONTS.items():
         if unicodedata.east_asian_width(letter) in "WF" and letter.encode(encoding, "ignore"):
             pdfmetrics.registerFont(UnicodeCIDFont(name))
@@ -50,9 +66,13 @@ def _font_for(letter: str) -> str | None:
 
 
 @cache
+def _installed() -> list[Path]:
+    return sorted(path for folder in FONT_FOLDERS for path in Path(folder).rglob("*.[to]t[fc]"))
+
+
+@cache
 def _font_files() -> list[Path]:
-    installed = sorted(path for folder in FONT_FOLDERS for path in Path(folder).rglob("*.tt[fc]"))
-    return [path for pattern in FONT_FILES for path in installed if path.match(pattern)]
+    return [path for pattern in FONT_FILES for path in _installed() if path.match(pattern)]
 
 
 @cache

@@ -1,38 +1,37 @@
-"""A spreadsheet with a row of quantities for each room."""
+"""The schedule as CSV, a file for each table."""
 
 import csv
 import io
 import re
+from pathlib import Path
 
-from panoplan.drawing.words import printable, room_names
-from panoplan.geometry.layout import OPENING_KINDS
-from panoplan.geometry.lengths import METRES, Units
-from panoplan.plan.plan import Plan, Subject
-from panoplan.plan.quantities import quantities_of
+from panoplan.drawing.words import printable
+from panoplan.formats.schedule import OPENING_COLUMNS, Measure, Row, opening_rows, room_rows, total_rows, wall_rows
+from panoplan.geometry.lengths import BARE_UNIT, Units
+from panoplan.plan.plan import Plan
 
 
-def encode_csv(subject: Subject, units: Units = "metres") -> str:
-    plan, unit, rows = Plan.of(subject), "m" if units == "metres" else "ft", []
-    for index, (name, room) in enumerate(zip(room_names(subject), plan.rooms, strict=True)):
-        row: dict[str, str | float] = {"room": name}
-        for heading, quantity in quantities_of(room).items():
-            shown = unit + str(quantity.power) * (quantity.power > 1)
-            for part, value in zip(("", "_least", "_most"), (quantity.value, *quantity.range), strict=True):
-                row[f"{heading}{part}_{shown}"] = round(float(value) / METRES[unit] ** quantity.power, 3)
-        row |= {f"{kind}s": sum(opening.kind == kind for opening in room.layout.openings) for kind in OPENING_KINDS}
-        row |= {
-            "unseen_walls": room.seen.count(False),
-            "flat_ceiling": "yes" if room.flat_ceiling else "no",
-            "scale_from": plan.scale_from,
-            "corrected": "yes" if room.corrected else "no",
-            "photos": ", ".join(camera.photo.name for camera in plan.cameras if camera.room == index),
-            "warnings": " ".join(plan.warnings + room.warnings),
-        }
-        rows.append({heading: _as_text(cell) if isinstance(cell, str) else cell for heading, cell in row.items()})
+def other_tables(path: Path) -> tuple[Path, ...]:
+    return tuple(path.with_name(f"{path.stem}.{table}.csv") for table in ("walls", "openings", "totals"))
+
+
+def encode_csv(plan: Plan, units: Units = "metres") -> tuple[str, ...]:
+    """The rooms, and then the other tables."""
+    tables = room_rows(plan, units), wall_rows(plan), opening_rows(plan), total_rows(plan, units)
+    return tuple(_encode(list(rows), units) for rows in tables)
+
+
+def _encode(rows: list[Row], units: Units) -> str:
     text = io.StringIO()
-    writer = csv.DictWriter(text, list(rows[0]))
-    writer.writeheader()
-    writer.writerows(rows)
+    writer = csv.writer(text)
+    writer.writerow(
+        f"{name}_{BARE_UNIT[units]}{cell.power if cell.power > 1 else ''}" if isinstance(cell, Measure) else name
+        for name, cell in (rows[0] if rows else OPENING_COLUMNS).items()
+    )
+    for row in rows:
+        writer.writerow(
+            cell.shown(units) if isinstance(cell, Measure) else _as_text(str(cell)) for cell in row.values()
+        )
     return "\ufeff" * (not text.getvalue().isascii()) + text.getvalue()  # without the mark, Excel misreads UTF-8
 
 

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from panoplan.drawing.options import Options
 from panoplan.drawing.overlay import draw_overlay
-from panoplan.drawing.plan import draw_plan
+from panoplan.drawing.sheet import Draft, draw_sheet
 from panoplan.errors import FormatError, PhotoError
 from panoplan.formats.glb import encode_glb
 from panoplan.formats.horizonnet import encode_horizonnet
@@ -16,7 +16,7 @@ from panoplan.formats.label_cor import encode_label_cor
 from panoplan.formats.obj import companions_of, encode_obj
 from panoplan.formats.photos import Photos
 from panoplan.formats.plan_json import encode_plan
-from panoplan.formats.quantities_csv import encode_csv
+from panoplan.formats.quantities_csv import encode_csv, other_tables
 from panoplan.formats.room_json import encode_room
 from panoplan.formats.svg import encode_svg
 from panoplan.geometry.arrays import Pixels
@@ -89,17 +89,48 @@ def _jpg(export: Export) -> bytes:
     return content.getvalue()
 
 
+def _svg(export: Export) -> str:
+    return encode_svg(draw_sheet(Draft.of(export.plan, export.options)))
+
+
+def _png(export: Export) -> tuple[bytes, ...]:
+    from panoplan.formats.png import encode_png
+
+    draft = Draft.of(export.plan, export.options, "listing")
+    storeys = draft.storeys()
+    apart = [[storey] for storey in storeys] if storeys[1:] else []
+    return tuple(encode_png(draw_sheet(draft, some)) for some in (storeys, *apart))
+
+
+def _storey_pngs(export: Export) -> tuple[Path, ...]:
+    storeys = sorted({room.storey for room in export.plan.rooms})
+    return tuple(export.path.with_name(f"{export.path.stem}.storey-{n + 1}.png") for n in storeys if storeys[1:])
+
+
 def _pdf(export: Export) -> bytes:
     from panoplan.drawing.paper import lay_out
-    from panoplan.formats.pdf import encode_pdf
+    from panoplan.formats.pdf import POINTS_A_METRE, encode_pdf
 
-    return encode_pdf(lay_out(export.plan, export.units))
+    pages = lay_out(Draft.of(export.plan, export.options))
+    return encode_pdf(pages.sheets, POINTS_A_METRE / pages.scale)
 
 
-def _dxf(export: Export) -> str:
+def _dxf(export: Export) -> tuple[str | bytes, ...]:
     from panoplan.formats.dxf import encode_dxf
 
-    return encode_dxf(draw_plan(export.plan, export.units, numbered=False))
+    draft = Draft.of(export.plan, export.options, "survey", numbered=False)
+    text = encode_dxf(draft, "".join(path.name for path in _logo(export)))
+    return text, *filter(None, [export.options.logo])
+
+
+def _logo(export: Export) -> tuple[Path, ...]:
+    return (export.path.with_name(f"{export.path.name}.logo.png"),) if export.options.logo else ()
+
+
+def _xlsx(export: Export) -> bytes:
+    from panoplan.formats.xlsx import encode_xlsx
+
+    return encode_xlsx(export.plan, export.options)
 
 
 def _html(export: Export) -> str:
@@ -134,11 +165,17 @@ class Format:
 
 FORMATS = {
     "json": Format(".json", "Data, to open again", _json),
-    "svg": Format(".svg", "Floor plan, for the web", lambda export: encode_svg(draw_plan(export.plan, export.units))),
+    "svg": Format(".svg", "Floor plan, for the web", _svg),
+    "png": Format(".png", "Floor plan, as a picture", _png, companions=_storey_pngs, threadsafe=False),
     "jpg": Format(".walls.jpg", "Photos with their walls", _jpg, of_one_photo=True),
     "pdf": Format(".pdf", "Floor plan, to print", _pdf, threadsafe=False, volatile=rb"\(D:[^)]*\)|\[<\w+><\w+>\]"),
     "dxf": Format(
-        ".dxf", "Floor plan, for CAD", _dxf, threadsafe=False, volatile=rb"\$(TD\w+|\w+GUID)\n.*\n.*| @ \d{4}-.*"
+        ".dxf",
+        "Floor plan, for CAD",
+        _dxf,
+        companions=_logo,
+        threadsafe=False,
+        volatile=rb"\$(TD\w+|\w+GUID)\n.*\n.*| @ \d{4}-.*",
     ),
     "glb": Format(".glb", "3D model", lambda export: encode_glb(export.meshes())),
     "obj": Format(
@@ -155,7 +192,13 @@ FORMATS = {
         extra=("ifc", "ifcopenshell"),
         volatile=rb"FILE_NAME\(.*",
     ),
-    "csv": Format(".csv", "Schedule of rooms, as text", lambda export: encode_csv(export.subject, export.units)),
+    "csv": Format(
+        ".csv",
+        "Schedule, as text",
+        lambda export: encode_csv(export.plan, export.units),
+        companions=lambda export: other_tables(export.path),
+    ),
+    "xlsx": Format(".xlsx", "Schedule, as a workbook", _xlsx),
     "html": Format(".html", "Tour, in one file", _html),
     "horizonnet": Format(
         ".json", "HorizonNet's results", lambda e: encode_horizonnet(e.corners), folder="horizonnet", of_one_photo=True

@@ -1,21 +1,24 @@
 """What lies between and around rooms: walls with a thickness, and the holes through them."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import count
+from typing import Literal
 
 import numpy as np
 import shapely
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 from shapely.geometry.base import BaseGeometry
 
 from panoplan.geometry.arrays import Floats
-from panoplan.geometry.layout import Layout, OpeningKind, cross
+from panoplan.geometry.layout import OPENING_KINDS, Layout, Opening, OpeningKind, cross
 from panoplan.plan.room import Room
 
 NOMINAL_THICKNESS = 0.12  # metres, of a wall whose other face is unknown
 MAX_THICKNESS = 0.5  # two faces that are further apart belong to two walls
 MIN_THICKNESS = 0.05  # where rooms touch, the wall takes this much from their floors
+MAX_SHAFT = 1.0  # square metres of a void between rooms that is taken for a duct or chimney
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,6 +41,10 @@ class Aperture:
     bottom: float
     top: float
     walls: tuple[tuple[int, int], ...]  # room and wall, for each face that lists it
+    mechanism: Literal["hinged", "sliding", "folding"] | None = None
+    leads_to: Literal["room", "closet", "outside"] | None = None
+    hinge: Literal["start", "end"] | None = None  # of its `ends`
+    swing: Literal["in", "out"] | None = None  # into the first room, or out of it
 
     @property
     def width(self) -> float:
@@ -56,7 +63,13 @@ class Aperture:
 @dataclass(frozen=True, eq=False)
 class Fabric:
     slabs: list[Slab]
-    apertures: list[Aperture]
+    apertures: list[Aperture]  # from the lowest storey
+
+    @property
+    def marks(self) -> list[str]:
+        """What each aperture is called on drawings and in schedules: D1, D2, W1, O1."""
+        numbers = {kind: count(1) for kind in OPENING_KINDS}
+        return [f"{aperture.kind[0].upper()}{next(numbers[aperture.kind])}" for aperture in self.apertures]
 
 
 def wall_axes(layout: Layout) -> tuple[Floats, Floats]:
@@ -67,13 +80,26 @@ def wall_axes(layout: Layout) -> tuple[Floats, Floats]:
 
 def holes_in(layout: Layout, wall: int) -> list[tuple[OpeningKind, tuple[float, float, float, float]]]:
     """Start, bottom, end and top of each of a wall's openings, as far as it lies on the wall."""
-    holes = []
-    for opening in (opening for opening in layout.openings if opening.wall == wall):
-        start, end = np.clip([opening.start, opening.end], 0, layout.wall_lengths[wall]).tolist()
-        bottom, top = np.clip([opening.bottom, opening.top], 0, layout.ceiling_height).tolist()
+    return [(o.kind, (o.start, o.bottom, o.end, o.top)) for o in _on_their_walls(layout) if o.wall == wall]
+
+
+def _on_their_walls(layout: Layout) -> Iterator[Opening]:
+    lengths = layout.wall_lengths.tolist()
+    for opening in sorted(layout.openings, key=lambda opening: opening.wall):
+        start, end = max(opening.start, 0), min(opening.end, lengths[opening.wall])
+        bottom, top = max(opening.bottom, 0), min(opening.top, layout.ceiling_height)
         if min(end - start, top - bottom) > 1e-3:
-            holes.append((opening.kind, (start, bottom, end, top)))
-    return holes
+            yield replace(opening, start=start, end=end, bottom=bottom, top=top)
+
+
+def inside_of(floors: Sequence[ArrayLike]) -> BaseGeometry:
+    """All that lies within the inner faces of the outer walls: floors, and the partitions and shafts between them."""
+    rooms = shapely.union_all(shapely.make_valid([shapely.Polygon(np.asarray(floor)) for floor in floors]))
+    closed = rooms.buffer(MAX_THICKNESS / 2, join_style="mitre").buffer(-MAX_THICKNESS / 2, join_style="mitre")
+    parts = polygons_in(rooms | (closed & rooms.convex_hull))
+    return shapely.union_all(
+        [shapely.Polygon(p.exterior, [h for h in p.interiors if shapely.Polygon(h).area > MAX_SHAFT]) for p in parts]
+    )
 
 
 def polygons_in(geometry: BaseGeometry) -> list[shapely.Polygon]:
@@ -83,11 +109,13 @@ def polygons_in(geometry: BaseGeometry) -> list[shapely.Polygon]:
 
 
 def fabric_of(rooms: Sequence[Room]) -> Fabric:
+    """Only rooms of one storey share walls."""
     floors = shapely.make_valid(np.array([shapely.Polygon(room.floor) for room in rooms]))
     tree, slabs = shapely.STRtree(floors), list[Slab]()
-    apertures: list[Aperture] = []
+    apertures = defaultdict[int, list[Aperture]](list)
     for index, room in enumerate(rooms):
-        near = [i for i in tree.query(floors[index], "dwithin", MAX_THICKNESS).tolist() if i != index]
+        close = tree.query(floors[index], "dwithin", MAX_THICKNESS).tolist()
+        near = [i for i in close if i != index and rooms[i].storey == room.storey]
         layouts, (along, out) = [rooms[i].layout for i in near], wall_axes(room.layout)
         faces = np.stack([room.floor, np.roll(room.floor, -1, 0)], 1)
         gaps = [_gap(face, normal, layouts) or 0 for face, normal in zip(faces, out, strict=True)]
@@ -98,13 +126,14 @@ def fabric_of(rooms: Sequence[Room]) -> Fabric:
             inner = _mitred(room.floor, out, np.full(len(out), -MIN_THICKNESS / 2))
             footprints = shapely.union(shapely.difference(footprints, others), shapely.intersection(inner, touching))
         slabs += [Slab(index, wall, footprint) for wall, footprint in enumerate(footprints)]
-        for wall in sorted({opening.wall for opening in room.layout.openings}):
-            for kind, (start, bottom, end, top) in holes_in(room.layout, wall):
-                ends = room.floor[wall] + np.outer([start, end], along[wall])
-                gap = _gap(ends, out[wall], layouts)
-                depth = max(gaps[wall], NOMINAL_THICKNESS) if gap is None else max(gap, 0)
-                _add(apertures, Aperture(kind, ends, out[wall], depth, bottom, top, ((index, wall),)))
-    return Fabric(slabs, apertures)
+        for hole in _on_their_walls(room.layout):
+            wall, details = hole.wall, (hole.mechanism, hole.leads_to, hole.hinge, hole.swing)
+            ends = room.floor[wall] + np.outer([hole.start, hole.end], along[wall])
+            gap = _gap(ends, out[wall], layouts)
+            depth = max(gaps[wall], NOMINAL_THICKNESS) if gap is None else max(gap, 0)
+            new = Aperture(hole.kind, ends, out[wall], depth, hole.bottom, hole.top, ((index, wall),), *details)
+            _add(apertures[room.storey], new)
+    return Fabric(slabs, [aperture for storey in sorted(apertures) for aperture in apertures[storey]])
 
 
 def partitions(rooms: Sequence[Room]) -> list[list[tuple[int, int, int]]]:
@@ -165,7 +194,14 @@ def _add(apertures: list[Aperture], new: Aperture) -> None:
         apart = new.ends.mean(0) - old.ends.mean(0)
         facing = abs(apart @ old.out) < MAX_THICKNESS and abs(cross(old.out, apart)) < max(old.width, new.width) / 2
         if facing and min(old.top, new.top) > max(old.bottom, new.bottom):
-            kind = new.kind if old.kind == "opening" else old.kind
-            apertures[index] = replace(old, kind=kind, walls=old.walls + new.walls)
+            apertures[index] = replace(
+                old,
+                kind=new.kind if old.kind == "opening" else old.kind,
+                walls=old.walls + new.walls,
+                mechanism=old.mechanism or new.mechanism,
+                leads_to=old.leads_to or new.leads_to,
+                hinge=old.hinge or (new.hinge and ("end" if new.hinge == "start" else "start")),
+                swing=old.swing or (new.swing and ("out" if new.swing == "in" else "in")),
+            )
             return
     apertures.append(new)

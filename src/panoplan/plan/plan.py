@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import count
+from itertools import accumulate, count
 from pathlib import Path
 from statistics import median
 from typing import Annotated, Literal, Self, TypeAlias
@@ -134,6 +134,11 @@ class Plan:
                 names[index] = next(name for name in choices if name.casefold() not in taken)
                 taken.add(names[index].casefold())
         return tuple(names)
+
+    @cached_property
+    def first_walls(self) -> tuple[int, ...]:
+        """The number of each room's first wall. Walls are numbered on through the rooms, as --wall takes them."""
+        return tuple(accumulate((len(room.floor) for room in self.rooms[:-1]), initial=0))
 
     def with_cameras(self, cameras: Iterable[Camera]) -> Self:
         """In place of its own, in this order, each in the room whose index it has."""

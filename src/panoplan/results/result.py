@@ -5,6 +5,7 @@ import re
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from datetime import date
 from functools import cached_property
 from pathlib import Path
 from typing import Self, get_args
@@ -13,6 +14,7 @@ import msgspec
 
 from panoplan import __version__
 from panoplan.drawing.options import Options
+from panoplan.drawing.words import date_text
 from panoplan.errors import FormatError, PanoplanError
 from panoplan.formats.exporting import contents_of, folder_of, paths_of, spare_photos
 from panoplan.formats.reading import read_text, sha256_of
@@ -86,9 +88,10 @@ class Result:
             if not (subject and paths and all(map(Path.is_file, paths))):
                 continue
             found, mask = {path: path.read_bytes() for path in paths}, re.compile(FORMATS[format].volatile or b"^$").sub
+            day = date_text(None, date.fromtimestamp(paths[0].stat().st_mtime))
             for options in map(Options, get_args(Units)):
                 with suppress(PanoplanError):
-                    made = contents_of(self._export(subject, format, options), format)
+                    made = contents_of(self._export(subject, format, replace(options, date=day)), format)
                     if all(mask(b"", found[path]) == mask(b"", made[path]) for path in paths):
                         self.record.formats[format] = Written().then(options, found, "unknown")
                         break
