@@ -1,7 +1,6 @@
 """What a sheet shows, whatever its format."""
 
 from dataclasses import replace
-from itertools import combinations
 
 import numpy as np
 import pytest
@@ -42,9 +41,8 @@ def strokes_on(sheet, layer):
 def assert_is_tidy(sheet):
     texts = [mark for mark in sheet.marks if isinstance(mark, Text)]
     shapes = [text.shape for text in texts]
-    assert not [
-        (a.text, b.text) for (a, x), (b, y) in combinations(zip(texts, shapes, strict=True), 2) if x.intersects(y)
-    ]
+    touching = shapely.STRtree(shapes).query(shapes, "intersects").T
+    assert not [(texts[first].text, texts[second].text) for first, second in touching if first < second]
     walls = shapely.union_all([stroke.shape for stroke in strokes_on(sheet, "wall")])
     assert not [text.text for text, shape in zip(texts, shapes, strict=True) if shape.intersects(walls)]
     assert shapely.box(*sheet.bounds.ravel()).contains(shapely.box(*bounds_of(sheet.marks).ravel()))

@@ -18,6 +18,7 @@ from panoplan.drawing.options import Options
 from panoplan.drawing.words import date_text
 from panoplan.formats import pdf_text
 from panoplan.geometry.layout import signed_area
+from panoplan.photo.find import find_photos
 from panoplan.results.result import Result
 
 TEAL = 0, 128, 128
@@ -83,6 +84,7 @@ def test_names_in_any_script_stay_in_a_pdf(tmp_path):
 def test_a_png_shows_all_storeys_and_comes_with_one_of_each(tmp_path, logo):
     house().export(tmp_path / "out" / "a.png", logo=logo)
     assert sorted(path.name for path in (tmp_path / "out").iterdir()) == ["a.png", "a.storey-1.png", "a.storey-2.png"]
+    assert find_photos([tmp_path]).passed_over == {"made by panoplan": 3}
     bathroom, bedroom = (0xE4, 0xEF, 0xF4), (0xF6, 0xEC, 0xE6)
     for name, shown in ("a.png", [True, True, True]), ("a.storey-2.png", [True, False, True]):
         picture = Image.open(tmp_path / "out" / name)

@@ -15,12 +15,13 @@ from panoplan.geometry.arrays import Floats
 from panoplan.geometry.lengths import Units
 from panoplan.geometry.similarity import Outline
 from panoplan.plan.ceiling import LOW_HEADROOM
-from panoplan.plan.fabric import NOMINAL_THICKNESS, inside_of
+from panoplan.plan.fabric import NOMINAL_THICKNESS, faces_of, inside_of
 from panoplan.plan.room import Room
 from panoplan.plan.totals import headroom_text
 
 OUTER_THICKNESS = 0.2  # metres, as a home's outer walls are drawn
 THINNEST, RAILING_THICKNESS = 0.08, 0.06
+HATCHING_STEP = 0.18
 
 WALL = Pen("wall", None, fill=INK)
 UNSEEN_WALL = Pen("unseen", None, fill="#a9aeb6", meaning="Wall out of view, inferred")
@@ -66,9 +67,7 @@ def walls_of(rooms: Sequence[Room], unsurveyed: Sequence[Outline], alone: bool) 
 
 
 def draw_floors(rooms: Sequence[Room], unsurveyed: Sequence[Outline], units: Units) -> Iterator[Stroke]:
-    for outline in unsurveyed:
-        yield from areas(floor_of(outline), UNSURVEYED)
-        yield from hatched(floor_of(outline), 0.18, HATCHING)
+    yield from (stroke for outline in unsurveyed for stroke in areas(floor_of(outline), UNSURVEYED))
     yield from (Stroke(room.floor, Pen("floor", None, fill=FILLS[room.kind]), closed=True) for room in rooms)
     for room in (room for room in rooms if room.facets):
         low, meaning = room.ceiling.lower_than(LOW_HEADROOM[units]), f"Headroom under {headroom_text(units)}"
@@ -94,17 +93,12 @@ def draw_doubts(room: Room, letter: float) -> Iterator[Stroke]:
         yield from lines(shapely.LinearRing(room.alternative) - floor.boundary.buffer(0.1), ALTERNATIVE)
 
 
-def faces_of(room: Room) -> Floats:
-    """Each wall's two ends, (walls, 2, 2)."""
-    return np.stack([room.floor, np.roll(room.floor, -1, 0)], 1)
-
-
-def hatched(shape: BaseGeometry, spacing: float, pen: Pen) -> Iterator[Stroke]:
+def draw_hatching(shape: BaseGeometry) -> Iterator[Stroke]:
     left, bottom, right, top = shape.bounds if shape.area else (0, 0, 0, 0)
     rise = top - bottom
-    starts = np.linspace(left - rise, right, int(min((right - left + rise) / spacing, 200)))
+    starts = np.linspace(left - rise, right, int(min((right - left + rise) / HATCHING_STEP, 200)))
     for stripe in shapely.intersection([shapely.LineString([(x, bottom), (x + rise, top)]) for x in starts], shape):
-        yield from lines(stripe, pen)
+        yield from lines(stripe, HATCHING)
 
 
 def _grown(shape: BaseGeometry, by: float) -> BaseGeometry:

@@ -7,13 +7,14 @@ import numpy as np
 import shapely
 from shapely.geometry.base import BaseGeometry
 
-from panoplan.drawing.building import Walls, faces_of, floor_of
+from panoplan.drawing.building import Walls, floor_of
 from panoplan.drawing.colours import FAINT, INK
 from panoplan.drawing.marks import Dimension, Text
 from panoplan.drawing.openings import Gap
 from panoplan.drawing.words import figure, span
 from panoplan.geometry.arrays import Floats
 from panoplan.geometry.lengths import Units
+from panoplan.plan.fabric import faces_of
 from panoplan.plan.plan import Plan
 from panoplan.plan.room import Room
 
@@ -30,7 +31,8 @@ class Dimensioner:
         self._rooms = {index: room for index, room in enumerate(plan.rooms) if room.storey == storey}
         self._size = letter * (0.85 if self._alone else 0.78)
         self._solid = walls.solid | walls.railings
-        self._building = shapely.union_all([self._solid, *(floor_of(room.floor) for room in self._rooms.values())])
+        floors = [floor_of(room.floor) for room in self._rooms.values()]
+        self._building = shapely.union_all([self._solid, *floors, *map(floor_of, plan.storeys[storey].unsurveyed)])
         shapely.prepare([self._solid, self._building])
         self._texts = list(taken)
         self.symbols: list[BaseGeometry] = []  # which figures keep clear of, but lines may cross

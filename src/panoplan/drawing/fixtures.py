@@ -12,7 +12,7 @@ from panoplan.drawing.colours import FAINT, WHITE
 from panoplan.drawing.marks import Pen, Stroke, Text, areas, box, line, lines, oval
 from panoplan.geometry.similarity import Similarity
 from panoplan.plan.contents import Fixture, FixtureKind
-from panoplan.plan.fabric import wall_axes
+from panoplan.plan.fabric import faces_of, wall_axes
 from panoplan.plan.room import Room
 
 BODY, DETAIL = Pen("fixture", FAINT, 0.05, WHITE), Pen("fixture", "#7f8791", 0.04)
@@ -61,7 +61,7 @@ def _direction_of(fixture: Fixture, room: Room) -> float:
     if fixture.kind == "stairs":
         x, y = max(np.diff(fixture.outline, axis=0), key=np.linalg.norm)
     else:
-        walls = shapely.linestrings(np.stack([room.floor, np.roll(room.floor, -1, 0)], 1))
+        walls = shapely.linestrings(faces_of(room))
         x, y = -wall_axes(room.layout)[1][shapely.distance(walls, floor_of(fixture.outline).centroid).argmin()]
     return float(np.arctan2(y, x))
 

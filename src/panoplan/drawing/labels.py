@@ -64,7 +64,7 @@ class Labeller:
         """As near the floor's middle as can be, or that point. Nothing, where it does not fit."""
         near = _middle_of(floor) if near is None else near
         for hiding in False, True:
-            free, best, least = self._free(floor, hiding), None, np.inf
+            free, best, least = self.free_of(floor, hiding), None, np.inf
             for rank, texts in enumerate(label.arrangements(self._letter)):
                 if least <= rank:
                     break
@@ -84,14 +84,15 @@ class Labeller:
         near = _middle_of(floor)
         for radius, hiding in product(np.array([0.62, 0.45, 0.3]) * self._letter, (False, True)):
             if (
-                spot := _spot_for(np.outer([-1.1, 1.1], [radius, radius]), self._free(floor, hiding), near)
+                spot := _spot_for(np.outer([-1.1, 1.1], [radius, radius]), self.free_of(floor, hiding), near)
             ) is not None:
                 break
         ring, word = draw_tag(text, near if spot is None else spot, radius)
         self.kept.append(ring.shape)
         return [ring, word]
 
-    def _free(self, floor: BaseGeometry, hiding: bool) -> BaseGeometry:
+    def free_of(self, floor: BaseGeometry, hiding: bool) -> BaseGeometry:
+        """The part of it that is not kept, and that is not avoided either unless `hiding`."""
         shapes = np.array(self.kept + ([] if hiding else self.avoided), object)
         return floor - shapely.union_all(shapes[shapely.intersects(floor, shapes)])
 

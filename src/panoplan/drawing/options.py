@@ -1,6 +1,5 @@
 """How exports are to look."""
 
-import io
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal, Self, TypeAlias, get_args
@@ -10,6 +9,7 @@ from PIL import Image, ImageOps
 from panoplan.drawing.words import check_units
 from panoplan.errors import UsageError
 from panoplan.geometry.lengths import Units
+from panoplan.photo.own import own_png
 from panoplan.photo.pillow import pillow_settings
 from panoplan.runtime.atomic import PathLike
 
@@ -64,5 +64,4 @@ def _read_logo(path: Path) -> bytes:
     logo = logo.crop(logo.getbbox())
     logo.thumbnail(LOGO_SIZE, Image.Resampling.LANCZOS)
     logo.info.clear()
-    logo.save(content := io.BytesIO(), "PNG")
-    return content.getvalue()
+    return own_png(logo)

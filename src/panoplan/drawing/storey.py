@@ -104,8 +104,8 @@ def _labels(
             around = floor & shapely.Point(use.at).buffer(2.0)
             marks += labeller.place(Label(use.kind.capitalize(), bold=False), around, fill, np.array(use.at))
     for outline in plan.storeys[storey].unsurveyed:
-        labeller.avoided.append(space := building.floor_of(outline))  # so that its label is backed against the hatching
-        marks += labeller.place(_UNSURVEYED, space, building.UNSURVEYED_FILL)
+        marks += labeller.place(_UNSURVEYED, space := building.floor_of(outline), building.UNSURVEYED_FILL)
+        marks += building.draw_hatching(labeller.free_of(space, hiding=True))
     return marks, tagged
 
 
@@ -141,8 +141,8 @@ def _around_loose(plan: Plan, rooms: list[Room], options: Options, letter: float
     placed = shapely.union_all([building.floor_of(room.floor) for room in rooms if room not in loose])
     boxes = [shapely.box(*room.floor.min(0), *room.floor.max(0)) for room in loose]
     whole = shapely.union_all(boxes).envelope
-    pen = replace(LOOSE, meaning="Place not known")
     if whole.dwithin(placed, LOOSE_MARGIN):
+        pen = replace(LOOSE, meaning="Not placed")
         yield from (s for each in boxes for s in areas(each.buffer(LOOSE_MARGIN / 2, join_style="mitre"), pen))
         return
     clear = LOOSE_MARGIN + 2 * letter * (options.style == "survey")  # of their dimensions

@@ -23,6 +23,7 @@ from panoplan.drawing.words import printable
 from panoplan.geometry.layout import cross
 
 STYLE = "PANOPLAN"
+SHOWN_WITH_TRANSPARENCY = 1 | 2 | 8  # an image's flags
 LAYERS = {  # each with its index in CAD's palette, where 7 is black or white to suit the background
     **dict.fromkeys(["wall", "unseen", "name", "scale", "north", "key", "note"], 7),
     **dict.fromkeys(["dimension", "range", "mark", "fixture", "stairs", "railing", "unsurveyed", "headroom"], 8),
@@ -91,7 +92,8 @@ def _add(space: Layout, marks: Iterable[Mark], logo_file: str, zoom: float = 1) 
             _add_text(space, mark)
         elif isinstance(mark, Picture):
             image = space.doc.add_image_def(logo_file, Image.open(io.BytesIO(mark.png)).size, f"{space.name} logo")
-            space.add_image(image, tuple(mark.points[0]), tuple(np.ptp(mark.points, 0)), dxfattribs={"layer": "NOTE"})
+            look = {"layer": "NOTE", "flags": SHOWN_WITH_TRANSPARENCY}
+            space.add_image(image, tuple(mark.points[0]), tuple(np.ptp(mark.points, 0)), dxfattribs=look)
         else:
             _add_dimension(space, mark)
 

@@ -1,11 +1,10 @@
 """A sheet as PNG. It is its PDF as PDFium shows it, so the two have the same lines and letters."""
 
-import io
-
 import pypdfium2
 
 from panoplan.drawing.marks import Sheet
 from panoplan.formats.pdf import encode_pdf
+from panoplan.photo.own import own_png
 
 PIXELS_A_LETTER = 32
 MAX_SIDE = 4800  # pixels
@@ -15,5 +14,4 @@ def encode_png(sheet: Sheet) -> bytes:
     zoom = min(PIXELS_A_LETTER / sheet.letter, MAX_SIDE / sheet.size.max())
     with pypdfium2.PdfDocument(encode_pdf([sheet], zoom, for_here=True)) as document:
         picture = document[0].render(rev_byteorder=True).to_pil().convert("RGB")
-    picture.save(content := io.BytesIO(), "PNG", compress_level=3, dpi=(300, 300))
-    return content.getvalue()
+    return own_png(picture, compress_level=3, dpi=(300, 300))

@@ -10,6 +10,7 @@ from pathlib import Path
 
 from panoplan.photo import suffixes
 from panoplan.photo.faces import cube_files
+from panoplan.photo.own import is_own_png
 
 SYSTEM = "hidden or system"
 OWN_PICTURE = "made by panoplan"
@@ -119,7 +120,7 @@ def _cause_to_pass_over(path: Path, is_folder: bool) -> str | None:
     if is_folder:
         leads_back_up = path.parent.resolve().is_relative_to(path.resolve())
         return REPEATED if leads_back_up else None
-    if name.endswith(_OWN_ENDINGS):
+    if name.endswith(_OWN_ENDINGS) or (name.endswith(".png") and is_own_png(path)):
         return OWN_PICTURE
     return None if path.suffix.lower() in suffixes.PHOTOS else NOT_A_PHOTO
 

@@ -78,6 +78,11 @@ def wall_axes(layout: Layout) -> tuple[Floats, Floats]:
     return along, along[:, ::-1] * (1, -1)
 
 
+def faces_of(room: Room) -> Floats:
+    """Each wall's two ends, (walls, 2, 2)."""
+    return np.stack([room.floor, np.roll(room.floor, -1, 0)], 1)
+
+
 def holes_in(layout: Layout, wall: int) -> list[tuple[OpeningKind, tuple[float, float, float, float]]]:
     """Start, bottom, end and top of each of a wall's openings, as far as it lies on the wall."""
     return [(o.kind, (o.start, o.bottom, o.end, o.top)) for o in _on_their_walls(layout) if o.wall == wall]
@@ -111,14 +116,13 @@ def polygons_in(geometry: BaseGeometry) -> list[shapely.Polygon]:
 def fabric_of(rooms: Sequence[Room]) -> Fabric:
     """Only rooms of one storey share walls."""
     floors = shapely.make_valid(np.array([shapely.Polygon(room.floor) for room in rooms]))
-    tree, slabs = shapely.STRtree(floors), list[Slab]()
+    tree, faces, slabs = shapely.STRtree(floors), list(map(faces_of, rooms)), list[Slab]()
     apertures = defaultdict[int, list[Aperture]](list)
     for index, room in enumerate(rooms):
         close = tree.query(floors[index], "dwithin", MAX_THICKNESS).tolist()
         near = [i for i in close if i != index and rooms[i].storey == room.storey]
-        layouts, (along, out) = [rooms[i].layout for i in near], wall_axes(room.layout)
-        faces = np.stack([room.floor, np.roll(room.floor, -1, 0)], 1)
-        gaps = [_gap(face, normal, layouts) or 0 for face, normal in zip(faces, out, strict=True)]
+        behind, (along, out) = np.vstack([np.empty((0, 2, 2)), *(faces[i] for i in near)]), wall_axes(room.layout)
+        gaps = [_gap(face, normal, behind) or 0 for face, normal in zip(faces[index], out, strict=True)]
         footprints = _mitred(room.floor, out, np.maximum(gaps, NOMINAL_THICKNESS))
         if near:
             others = shapely.union_all(floors[near])
@@ -129,10 +133,10 @@ def fabric_of(rooms: Sequence[Room]) -> Fabric:
         for hole in _on_their_walls(room.layout):
             wall, details = hole.wall, (hole.mechanism, hole.leads_to, hole.hinge, hole.swing)
             ends = room.floor[wall] + np.outer([hole.start, hole.end], along[wall])
-            gap = _gap(ends, out[wall], layouts)
+            gap = _gap(ends, out[wall], behind)
             depth = max(gaps[wall], NOMINAL_THICKNESS) if gap is None else max(gap, 0)
             new = Aperture(hole.kind, ends, out[wall], depth, hole.bottom, hole.top, ((index, wall),), *details)
-            _add(apertures[room.storey], new)
+            _add(apertures[room.storey], new, near)
     return Fabric(slabs, [aperture for storey in sorted(apertures) for aperture in apertures[storey]])
 
 
@@ -161,16 +165,14 @@ def partitions(rooms: Sequence[Room]) -> list[list[tuple[int, int, int]]]:
     return [members for members in found.values() if len(members) > 1]
 
 
-def _gap(face: Floats, out: Floats, others: Sequence[Layout]) -> float | None:
-    """How far behind a stretch of wall (2, 2) the furthest face is that backs on to it."""
+def _gap(face: Floats, out: Floats, others: Floats) -> float | None:
+    """How far behind a stretch of wall (2, 2) the furthest of the other faces (n, 2, 2) is that backs on to it."""
     along, length = out[::-1] * (-1, 1), np.linalg.norm(face[1] - face[0])
-    gaps: list[float] = []
-    for other in others:
-        ends = np.stack([np.roll(other.floor, -1, 0), other.floor], 1) - face[0]
-        overlap, gap = np.diff(np.clip(ends @ along, 0, length))[:, 0], (ends @ out).mean(1)
-        backs = (wall_axes(other)[1] @ out < -0.98) & (overlap > min(0.2, length / 2))
-        gaps += gap[backs & (gap > -NOMINAL_THICKNESS) & (gap < MAX_THICKNESS)].tolist()
-    return max(gaps, default=None)
+    ends = others[:, ::-1] - face[0]
+    places, gap = ends @ along, (ends @ out).mean(1)
+    facing = places[:, 1] - places[:, 0] > 0.98 * np.linalg.norm(ends[:, 1] - ends[:, 0], axis=1)
+    backs = facing & (np.diff(np.clip(places, 0, length))[:, 0] > min(0.2, length / 2))
+    return max(gap[backs & (gap > -NOMINAL_THICKNESS) & (gap < MAX_THICKNESS)].tolist(), default=None)
 
 
 def _mitred(floor: Floats, out: Floats, depths: Floats) -> NDArray[np.object_]:
@@ -186,10 +188,10 @@ def _mitred(floor: Floats, out: Floats, depths: Floats) -> NDArray[np.object_]:
     )
 
 
-def _add(apertures: list[Aperture], new: Aperture) -> None:
-    """As the other side of one that is there, or else by itself."""
+def _add(apertures: list[Aperture], new: Aperture, near: Sequence[int]) -> None:
+    """As the other side of one in a room that is `near`, or else by itself."""
     for index, old in enumerate(apertures):
-        if len(old.walls) > 1 or old.walls[0][0] == new.walls[0][0] or old.out @ new.out > -0.9:
+        if old.walls[0][0] not in near or len(old.walls) > 1 or old.out @ new.out > -0.9:
             continue
         apart = new.ends.mean(0) - old.ends.mean(0)
         facing = abs(apart @ old.out) < MAX_THICKNESS and abs(cross(old.out, apart)) < max(old.width, new.width) / 2
