@@ -2,14 +2,14 @@
 
 import math
 
-from panoplan.geometry.arrays import Floats
+from panoplan.geometry.arrays import Floats, Pixels
+from panoplan.render.meshes import IMAGE_SIDE
 from panoplan.render.scene import Pattern
-from panoplan.render.tracer.vectors import Vector, chance, clamp, compiled, mix, read, scale, times
+from panoplan.render.tracer.vectors import Vector, chance, clamp, compiled, compiled_apart, mix, read, scale, times
 
-PATTERN, COLOUR, SECOND, CELL, MOTTLE, GLOSS, GLOW = 0, 1, 4, 7, 9, 10, 11  # columns of the table of materials
-PAINT, PLANKS, TILES, BRICKS, STRIPES, PANELS, BLOTCHES, MOTIF, GRAIN, FOLDS, BOOKS, PICTURE, VIEW, MIRROR = (
-    int(pattern) for pattern in Pattern
-)
+PATTERN, COLOUR, SECOND, CELL, MOTTLE, GLOSS, GLOW, WHICH_IMAGE = 0, 1, 4, 7, 9, 10, 11, 12  # a material's columns
+PAINT, PLANKS, TILES, BRICKS, STRIPES, BLOTCHES, MOTIF, GRAIN, FOLDS, VIEW = map(int, list(Pattern)[:10])
+PANELS, BOOKS, PICTURE, IMAGE, OWN, MIRROR, GLASS = map(int, list(Pattern)[10:])
 
 
 @compiled
@@ -51,7 +51,8 @@ def _laid(pattern: int, a: Vector, b: Vector, u: float, v: float, width: float, 
     tone = chance(_floor(u), row) - 0.5
     joint = _line(min(_to_edge(u) * width, _to_edge(v) * height), 0.006 if pattern == BRICKS else 0.003, blur)
     if pattern == PLANKS:
-        return scale(a, (1 + 0.45 * tone + 0.3 * (noise(3 * u, 7 * v) - 0.5)) * (1 - 0.6 * joint))
+        grain = noise(2 * u + 9 * tone, 3 * v) - 0.5 + (noise(5 * u, 13 * v) - 0.5) * min(1.0, 0.12 * height / blur)
+        return scale(a, (1 + (0.15 + 0.6 * b[0]) * tone + (0.2 + 0.6 * b[1]) * grain) * (1 - 0.45 * joint))
     return mix(scale(a, 1 + (0.5 if pattern == BRICKS else 0.15) * tone + 0.2 * (noise(3 * u, 3 * v) - 0.5)), b, joint)
 
 
@@ -70,8 +71,38 @@ def _pictured(pattern: int, a: Vector, b: Vector, u: float, v: float, z: float) 
 
 
 @compiled
-def surface_colour(materials: Floats, m: int, u: float, v: float, z: float, blur: float) -> Vector:
-    """The colour of material `m` at (u, v) metres along a face, `z` above the floor."""
+def _panelled(b: Vector, u: float, v: float, width: float, height: float, blur: float) -> float:
+    """The shade of doors and drawers: joints between the cells, and in each a moulding that is lit from above."""
+    across, up = _to_edge(u) * width, _to_edge(v) * height
+    edge, facing_up = min(across, up), up < across and v - _floor(v) < 0.5
+    moulding = _line(abs(edge - 0.08 - b[2]), 0.011, blur) * (-0.25 if facing_up else 1.0 if up < across else 0.6)
+    inner = _line(abs(edge - 0.115 - b[2]), 0.004, blur)
+    return 1 - (0.75 - b[1]) * _line(edge, 0.003, blur) - b[0] * (moulding + 0.5 * inner)
+
+
+@compiled
+def _texel(images: Pixels, image: int, start: int, side: int, column: int, row: int) -> Vector:
+    texel = images[image, start + (row & (side - 1)) * side + (column & (side - 1))]
+    return texel[0] / 255, texel[1] / 255, texel[2] / 255
+
+
+@compiled_apart
+def image_colour(images: Pixels, image: int, u: float, v: float, blur: float) -> Vector:
+    """It repeats, and `blur` is in repeats too."""
+    start, side = 0, IMAGE_SIDE
+    while side > 1 and blur * side > 1.5:
+        start, side = start + side * side, side // 2
+    x, y = (u - math.floor(u)) * side - 0.5, (math.ceil(v) - v) * side - 0.5
+    i, j = _floor(x), _floor(y)
+    above = mix(_texel(images, image, start, side, i, j), _texel(images, image, start, side, i + 1, j), x - i)
+    below = mix(_texel(images, image, start, side, i, j + 1), _texel(images, image, start, side, i + 1, j + 1), x - i)
+    colour = mix(above, below, y - j)
+    return times(colour, colour)
+
+
+@compiled_apart
+def surface_colour(materials: Floats, images: Pixels, m: int, u: float, v: float, z: float, blur: float) -> Vector:
+    """The colour of material `m` at (u, v) metres along a face, `z` above the ground."""
     pattern, a, b = int(materials[m, PATTERN]), read(materials, m, COLOUR), read(materials, m, SECOND)
     width, height = materials[m, CELL], materials[m, CELL + 1]
     mottle = noise(2.1 * u + m, 2.1 * v) - 0.5 + (noise(37 * u, 37 * v) - 0.5) * min(1.0, 0.02 / blur)
@@ -82,8 +113,9 @@ def surface_colour(materials: Floats, m: int, u: float, v: float, z: float, blur
     elif pattern == STRIPES:
         a = mix(a, b, 0.5 + sharp * (clamp((_to_edge(u if width < height else v) - 0.25) * 12 + 0.5) - 0.5))
     elif pattern == PANELS:
-        edge = min(_to_edge(u) * width, _to_edge(v) * height)
-        a = scale(a, 1 - 0.7 * _line(edge, 0.004, blur) - b[0] * _line(abs(edge - 0.08), 0.009, blur))
+        a = scale(a, _panelled(b, u, v, width, height, blur))
+    elif pattern == IMAGE:
+        a = times(a, image_colour(images, int(materials[m, WHICH_IMAGE]), u, v, blur / min(width, height)))
     elif pattern == BLOTCHES:
         a = mix(a, b, 0.4 + sharp * (clamp(9 * (_clouds(u + m, v) - 0.55) + 0.5) - 0.4))
     elif pattern == MOTIF:

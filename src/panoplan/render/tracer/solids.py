@@ -4,10 +4,11 @@ import math
 
 from panoplan.geometry.arrays import Floats
 from panoplan.render.scene import Form
-from panoplan.render.tracer.vectors import Vector, compiled, dot, inverse, read, step, times, unit
+from panoplan.render.tracer.vectors import Vector, compiled, dot, inverse, read, scale, step, times, unit
 
-CENTRE, HALF, COS, SIN, FORM, DETAIL, MATERIAL, GLOWS = 0, 3, 6, 7, 8, 9, 10, 11  # columns of the table of solids
-BOX, CUSHION, BALL, DRUM, ARCH, WEDGE = (int(form) for form in Form)
+CENTRE, HALF, COS, SIN, SLOPE, FORM, DETAIL, MATERIAL, CATEGORY, CLEARNESS = 0, 3, *range(6, 14)  # a solid's columns
+OPAQUE, GLOWING, GLASSY = range(3)  # its clearness
+BOX, CUSHION, BALL, DRUM, ARCH, BOWL, MESH = (int(form) for form in Form)
 MISS = 1e9
 
 
@@ -15,13 +16,14 @@ MISS = 1e9
 def to_solid(solids: Floats, i: int, a: Vector) -> Vector:
     """A direction, in the solid's own axes."""
     cos, sin = solids[i, COS], solids[i, SIN]
-    return cos * a[0] + sin * a[1], cos * a[1] - sin * a[0], a[2]
+    x = cos * a[0] + sin * a[1]
+    return x, cos * a[1] - sin * a[0], a[2] - solids[i, SLOPE] * x
 
 
 @compiled
-def from_solid(solids: Floats, i: int, a: Vector) -> Vector:
-    cos, sin = solids[i, COS], solids[i, SIN]
-    return cos * a[0] - sin * a[1], cos * a[1] + sin * a[0], a[2]
+def normal_from_solid(solids: Floats, i: int, a: Vector) -> Vector:
+    cos, sin, x = solids[i, COS], solids[i, SIN], a[0] - solids[i, SLOPE] * a[2]
+    return unit((cos * x - sin * a[1], cos * a[1] + sin * x, a[2]))
 
 
 @compiled
@@ -57,7 +59,7 @@ def _past_core(point: Vector, half: Vector, radius: float) -> Vector:
 
 
 @compiled
-def _to_curved(form: int, detail: float, origin: Vector, ray: Vector, half: Vector, enter: float) -> float:
+def to_curved(form: int, detail: float, origin: Vector, ray: Vector, half: Vector, enter: float) -> float:
     """The distance to a curved solid, along a ray that enters its box at `enter`."""
     if form == CUSHION:
         for _ in range(10):
@@ -68,9 +70,9 @@ def _to_curved(form: int, detail: float, origin: Vector, ray: Vector, half: Vect
             enter += gap
         return MISS
     p, d = times(step(origin, ray, enter), inverse(half)), times(ray, inverse(half))
-    if form == WEDGE:
-        below, closing = p[1] - p[2], d[2] - d[1]
-        return enter if below <= 0 else enter + below / closing if closing > 0 else MISS
+    if form == BOWL:
+        p, d = scale((p[0], p[1], (p[2] - 1) / 2), 1 / detail), scale((d[0], d[1], d[2] / 2), 1 / detail)
+        return enter if dot(p, p) >= 1 else enter + _roots(dot(d, d), dot(p, d), dot(p, p) - 1)[1]
     if form == BALL:
         return enter + _roots(dot(d, d), dot(p, d), dot(p, p) - 1)[0]
     if form == DRUM:
@@ -86,19 +88,6 @@ def _to_curved(form: int, detail: float, origin: Vector, ray: Vector, half: Vect
 
 
 @compiled
-def distance_to(solids: Floats, i: int, origin: Vector, ray: Vector, limit: float) -> float:
-    """MISS unless the ray meets solid `i` from outside, nearer than `limit`."""
-    origin, ray, half = point_in_solid(solids, i, origin), to_solid(solids, i, ray), read(solids, i, HALF)
-    enter, leave = through_box(origin, inverse(ray), half)
-    form = int(solids[i, FORM])
-    if enter > leave or enter > limit or leave < 0:
-        return MISS
-    if form != BOX:
-        enter = _to_curved(form, solids[i, DETAIL], origin, ray, half, max(enter, 0.0))
-    return enter if 0 < enter <= min(leave, limit) else MISS
-
-
-@compiled
 def normal_at(solids: Floats, i: int, point: Vector) -> Vector:
     """The outward normal at a point of the surface, both in the solid's own axes."""
     half, form = read(solids, i, HALF), int(solids[i, FORM])
@@ -111,8 +100,8 @@ def normal_at(solids: Floats, i: int, point: Vector) -> Vector:
         return unit((point[0] / half[0] ** 2, point[1] / half[1] ** 2, 0.0))
     if form == ARCH and y > 1e-4:
         return unit((-point[0] / half[0] ** 2, 0.0, -(point[2] + half[2]) / (2 * half[2]) ** 2))
-    if form == WEDGE and point[1] / half[1] - point[2] / half[2] > -1e-4:
-        return unit((0.0, 1 / half[1], -1 / half[2]))
+    if form == BOWL and min(x, y, z) > 1e-4:
+        return unit((-point[0] / half[0] ** 2, -point[1] / half[1] ** 2, (half[2] - point[2]) / (2 * half[2]) ** 2))
     if z <= x and z <= y:
         return 0.0, 0.0, math.copysign(1.0, point[2])
     if x <= y:

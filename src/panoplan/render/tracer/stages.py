@@ -5,15 +5,12 @@ Each pass handles every `stride`-th item from `start`, so one CPU thread can run
 """
 
 import math
-from collections.abc import Callable
-from typing import Any, NamedTuple
 
-import numpy as np
-
-from panoplan.geometry.arrays import Floats, Ints
-from panoplan.render.tracer.hierarchy import first_hit
-from panoplan.render.tracer.patterns import COLOUR, GLOSS, GLOW, MIRROR, PATTERN, surface_colour
-from panoplan.render.tracer.solids import HALF, MATERIAL, from_solid, normal_at, point_in_solid
+from panoplan.render.tracer.job import AMBIENT, EYE, Job, camera_ray, zone_at
+from panoplan.render.tracer.patterns import COLOUR, GLASS, GLOW, MIRROR, SECOND
+from panoplan.render.tracer.rays import Hit, hit_of
+from panoplan.render.tracer.shading import bounced_light, colour_of, direct_light, gloss_of, material_of, pattern_of
+from panoplan.render.tracer.solids import GLASSY, GLOWING
 from panoplan.render.tracer.vectors import (
     Vector,
     chance,
@@ -30,102 +27,56 @@ from panoplan.render.tracer.vectors import (
     write,
 )
 
-PROBE_SPACING = 3  # pixels
 BOUNCES = 3  # rays a probe
-FAR = 200.0
-POSITION, POWER, RADIUS, FACING = 0, 3, 6, 7  # columns of the table of lights
-NORMAL, DIFFUSE, SHEEN, SMOOTH = 3, 6, 9, 6  # columns of a probe, after POSITION; SMOOTH further on are smoothed copies
-PROBE_COLUMNS = 18
-EYE, AMBIENT = 3, 4  # rows of `camera`, below the rotation from the photo into the scene
-
-
-class Job(NamedTuple):
-    nodes: Floats
-    solids: Floats
-    materials: Floats
-    lights: Floats
-    camera: Floats
-    probes: Floats  # (rows * columns of probes, PROBE_COLUMNS)
-    faces: Ints  # (pixels,): which face each pixel's centre shows
-    radiance: Floats  # (pixels, 3)
-    width: int
-    probe_width: int
-
-
-def new_job(tables: tuple[Floats, ...], width: int, empty: Callable[..., Any]) -> Job:
-    nodes, solids, materials, lights, camera = tables
-    probe_width, pixels = width // PROBE_SPACING // 2 * 2, width * (width // 2)
-    probes = empty((probe_width * (probe_width // 2), PROBE_COLUMNS), np.float64)
-    faces, radiance = empty(pixels, np.int32), empty((pixels, 3), np.float32)
-    return Job(nodes, solids, materials, lights, camera, probes, faces, radiance, width, probe_width)
+MAX_PANES = 5  # of glass and mirrors, that a ray from the camera goes through
+POSITION, NORMAL, DIFFUSE, SHEEN, SMOOTH = 0, 3, 6, 9, 6  # a probe's columns; SMOOTH further on are smoothed copies
 
 
 @compiled
-def _camera_ray(job: Job, x: float, y: float, width: int) -> Vector:
-    longitude, latitude = math.tau * ((x + 0.5) / width - 0.5), math.pi * (0.5 - (y + 0.5) / (width // 2))
-    level = math.cos(latitude)
-    ray = level * math.sin(longitude), level * math.cos(longitude), math.sin(latitude)
-    return dot(read(job.camera, 0, 0), ray), dot(read(job.camera, 1, 0), ray), dot(read(job.camera, 2, 0), ray)
+def _look(job: Job, ray: Vector, clearest: int) -> tuple[Hit, Vector, float, Vector, Vector]:
+    """Follow a ray from the camera through glass and off mirrors.
 
-
-@compiled
-def _hit(job: Job, origin: Vector, ray: Vector) -> tuple[float, int, Vector, Vector]:
-    """Distance, solid, point and normal. Scenes are closed, so a ray that escapes is given to the first solid."""
-    distance, solid = first_hit(job.nodes, job.solids, origin, ray, FAR, False)
-    solid, point = max(solid, 0), step(origin, ray, distance)
-    normal = from_solid(job.solids, solid, normal_at(job.solids, solid, point_in_solid(job.solids, solid, point)))
-    return distance, solid, point, normal
-
-
-@compiled
-def _lamplight(job: Job, point: Vector, normal: Vector, seed: int) -> Vector:
-    """Light that comes straight from the lamps. A negative `seed` leaves out shadows, and with them the sun."""
-    total = (0.0, 0.0, 0.0)
-    for i in range(len(job.lights)):
-        to_light = step(read(job.lights, i, POSITION), point, -1.0)
-        square, ray, facing = dot(to_light, to_light), unit(to_light), read(job.lights, i, FACING)
-        share = max(dot(ray, normal), 0.0) / (square + 0.6)
-        if dot(facing, facing) > 0:
-            share *= max(-dot(ray, facing), 0.0)
-        if share * job.lights[i, POWER + 1] < 0.01 or (seed < 0 and square > 400):
-            continue
-        if seed >= 0:
-            to_light = step(to_light, on_sphere(chance(seed, 2 * i), chance(seed, 2 * i + 1)), job.lights[i, RADIUS])
-            if first_hit(job.nodes, job.solids, point, unit(to_light), math.sqrt(square), True)[1] >= 0:
-                continue
-        total = step(total, read(job.lights, i, POWER), share)
-    return total
-
-
-@compiled
-def _rough_light(job: Job, solid: int, point: Vector, normal: Vector) -> Vector:
-    """The light on a surface that is seen only by way of another."""
-    glow = job.materials[int(job.solids[solid, MATERIAL]), GLOW]
-    return step(step(read(job.camera, AMBIENT, 0), _lamplight(job, point, normal, -1), 0.5), (1.0, 1.0, 1.0), glow)
-
-
-@compiled
-def _bounce(job: Job, origin: Vector, ray: Vector, brightest: float) -> Vector:
-    distance, solid, point, normal = _hit(job, origin, ray)
-    colour = read(job.materials, int(job.solids[solid, MATERIAL]), COLOUR)
-    light = times(colour, _rough_light(job, solid, point, normal))
-    light = step(light, read(job.camera, AMBIENT, 0), 0.5)  # stands for all later bounces
-    return scale(light, min(0.3 + 1.2 * distance, 1.0, brightest / (light[1] + 1e-6)))
+    Returns what it ends on, its last direction, how far it went, the share of light that returns, and what glass adds.
+    """
+    origin, distance, share, glint = read(job.camera, EYE, 0), 0.0, (1.0, 1.0, 1.0), (0.0, 0.0, 0.0)
+    for _ in range(MAX_PANES):
+        hit = hit_of(job, origin, ray, clearest)
+        pattern, material, distance = pattern_of(job, hit), material_of(job, hit), distance + hit.distance
+        if pattern not in (MIRROR, GLASS):
+            break
+        origin, reflected = step(hit.point, hit.normal, 0.002), reflect(ray, hit.normal)
+        if pattern == MIRROR:
+            ray = reflected
+        elif clearest == GLASSY:
+            fresnel = 0.07 + 0.7 * (1 - abs(dot(ray, hit.normal))) ** 4
+            added = scale(bounced_light(job, origin, reflected, 9.0), fresnel)
+            if hit.triangle < 0:
+                ambient = read(job.zones, zone_at(job, origin), AMBIENT)
+                added = step(added, times(read(job.materials, material, SECOND), ambient), 2.0)
+            glint, share = step(glint, times(added, share), 1.0), scale(share, 1 - fresnel)
+            origin = step(hit.point, ray, 0.0005)
+        if hit.triangle < 0:
+            share = times(share, read(job.materials, material, COLOUR))
+    return hit, ray, distance, share, glint
 
 
 @compiled
 def gather_light(start: int, stride: int, job: Job) -> None:
     for probe in range(start, len(job.probes), stride):
-        ray = _camera_ray(job, probe % job.probe_width, probe // job.probe_width, job.probe_width)
-        _, solid, point, normal = _hit(job, read(job.camera, EYE, 0), ray)
-        point = step(point, normal, 0.004)
-        diffuse, sheen = _lamplight(job, point, normal, probe), (0.0, 0.0, 0.0)
-        for i in range(BOUNCES):
-            scatter = on_sphere((i + chance(probe, 50)) / BOUNCES, i * 0.382 + chance(probe, 51))
-            diffuse = step(diffuse, _bounce(job, point, unit(step(normal, scatter, 0.99)), 1.2), 1 / BOUNCES)
-        gloss = job.materials[int(job.solids[solid, MATERIAL]), GLOSS]
-        if gloss > 0:
-            sheen = scale(_bounce(job, point, reflect(ray, normal), 5.0), gloss * (0.3 + (1 + dot(ray, normal)) ** 3))
+        ray = camera_ray(job, probe % job.probe_width, probe // job.probe_width, job.probe_width)
+        hit, ray, _, _, _ = _look(job, ray, GLOWING)
+        point, normal, gloss = step(hit.point, hit.normal, 0.005), hit.normal, gloss_of(job, hit)
+        zone = zone_at(job, step(point, normal, 0.04))
+        diffuse, sheen = direct_light(job, point, normal, zone, probe), (0.0, 0.0, 0.0)
+        brightest = 0.7 + 2.5 * job.zones[zone, AMBIENT + 1]
+        for i in range(BOUNCES + int(gloss > 0)):
+            scatter = on_sphere((i % BOUNCES + chance(probe, 50)) / BOUNCES, i * 0.382 + chance(probe, 51))
+            way = unit(step(normal, scatter, 0.99)) if i < BOUNCES else reflect(ray, normal)
+            light = bounced_light(job, point, way, brightest if i < BOUNCES else 4 * brightest)
+            if i < BOUNCES:
+                diffuse = step(diffuse, light, 1 / BOUNCES)
+            else:
+                sheen = scale(light, gloss * (0.3 + (1 - abs(dot(ray, normal))) ** 3))
         write(job.probes, probe, POSITION, point)
         write(job.probes, probe, NORMAL, normal)
         write(job.probes, probe, DIFFUSE, diffuse)
@@ -162,37 +113,22 @@ def smooth_light(start: int, stride: int, job: Job) -> None:
 
 
 @compiled
-def _colour(job: Job, solid: int, point: Vector, blur: float) -> tuple[Vector, int]:
-    """The colour at a point of a solid, and which of its three pairs of faces holds the point."""
-    local, half = point_in_solid(job.solids, solid, point), read(job.solids, solid, HALF)
-    normal = normal_at(job.solids, solid, local)
-    x, y, z = step(local, half, 1.0)
-    axis, u, v = (2, x, y) if abs(normal[2]) > 0.7 else (0, y, z) if abs(normal[0]) > 0.7 else (1, x, z)
-    return surface_colour(job.materials, int(job.solids[solid, MATERIAL]), u, v, point[2], blur), axis
-
-
-@compiled
-def _sample(job: Job, x: float, y: float) -> tuple[Vector, int]:
-    """The radiance at a position in the picture, and a number for the face seen there."""
-    ray = _camera_ray(job, x, y, job.width)
-    distance, solid, point, normal = _hit(job, read(job.camera, EYE, 0), ray)
-    blur = distance * math.tau / job.width / math.sqrt(abs(dot(ray, normal)) + 0.02)
-    material = int(job.solids[solid, MATERIAL])
-    if job.materials[material, PATTERN] == MIRROR:
-        _, solid, point, normal = _hit(job, step(point, normal, 0.002), reflect(ray, normal))
-        light, sheen = step(_rough_light(job, solid, point, normal), read(job.camera, AMBIENT, 0), 0.5), (0.0, 0.0, 0.0)
-    else:
-        shrink = job.probe_width / job.width
-        light, sheen = _blend_probes(job, (x + 0.5) * shrink - 0.5, (y + 0.5) * shrink - 0.5, 1, point, normal, SMOOTH)
-        light = step(light, (1.0, 1.0, 1.0), job.materials[material, GLOW])
-    colour, axis = _colour(job, solid, point, blur)
-    return step(times(colour, light), sheen, 1.0), 3 * solid + axis
+def _sample(job: Job, x: float, y: float) -> tuple[Vector, int, float]:
+    """The radiance at a position in the picture, a number for the face seen there, and its distance."""
+    hit, ray, distance, share, glint = _look(job, camera_ray(job, x, y, job.width), GLASSY)
+    blur = distance * math.tau / job.width / math.sqrt(abs(dot(ray, hit.normal)) + 0.02)
+    x, y = (x + 0.5) * job.probe_width / job.width - 0.5, (y + 0.5) * job.probe_width / job.width - 0.5
+    light, sheen = _blend_probes(job, x, y, 1, hit.point, hit.normal, SMOOTH)
+    light = step(light, (1.0, 1.0, 1.0), job.materials[material_of(job, hit), GLOW])
+    colour, face = colour_of(job, hit, blur)
+    return step(glint, times(share, step(times(colour, light), sheen, 1.0)), 1.0), face, distance
 
 
 @compiled
 def shade_pixels(start: int, stride: int, job: Job) -> None:
     for pixel in range(start, len(job.faces), stride):
-        radiance, job.faces[pixel] = _sample(job, float(pixel % job.width), float(pixel // job.width))
+        x, y = float(pixel % job.width), float(pixel // job.width)
+        radiance, job.faces[pixel], job.distances[pixel] = _sample(job, x, y)
         write(job.radiance, pixel, 0, radiance)
 
 
@@ -202,10 +138,10 @@ def soften_edges(start: int, stride: int, job: Job) -> None:
     for pixel in range(start + width, len(faces) - width, stride):
         if faces[pixel - 1] == faces[pixel + 1] == faces[pixel - width] == faces[pixel + width] == faces[pixel]:
             continue
-        total = read(job.radiance, pixel, 0)
-        for dx, dy in ((0.38, 0.12), (-0.12, 0.38), (-0.26, -0.38)):
-            total = step(total, _sample(job, pixel % width + dx, pixel // width + dy)[0], 1.0)
-        write(job.radiance, pixel, 0, scale(total, 0.25))
+        total, x, y = read(job.radiance, pixel, 0), 0.36, 0.17 if (pixel + pixel // width) % 2 else -0.17
+        for side in range(-1, 2, 2):
+            total = step(total, _sample(job, pixel % width + side * x, pixel // width + side * 2 * y)[0], 1.0)
+        write(job.radiance, pixel, 0, scale(total, 1 / 3))
 
 
 STAGES = gather_light, smooth_light, shade_pixels, soften_edges

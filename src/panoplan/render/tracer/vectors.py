@@ -4,6 +4,7 @@ import math
 from collections.abc import Callable
 from typing import TypeAlias, TypeVar
 
+import numpy as np
 from numba import njit
 
 from panoplan.geometry.arrays import Floats
@@ -12,15 +13,20 @@ Vector: TypeAlias = tuple[float, float, float]
 Function = TypeVar("Function", bound=Callable[..., object])
 
 
-def compiled(function: Function) -> Function:
+def compiled(function: Function, inline: bool = True) -> Function:
     """Compile for the CPU. numba-cuda compiles such a function again when a kernel calls it."""
     # Nothing here allocates, and counting references to the arrays passed around would double the time.
-    return njit(cache=True, fastmath=True, nogil=True, error_model="numpy", forceinline=True, _nrt=False)(function)
+    return njit(cache=True, fastmath=True, nogil=True, error_model="numpy", forceinline=inline, _nrt=False)(function)
+
+
+def compiled_apart(function: Function) -> Function:
+    """For a long function with several callers, which would take long to compile into each."""
+    return compiled(function, inline=False)
 
 
 @compiled
 def read(table: Floats, row: int, column: int) -> Vector:
-    return table[row, column] * 1.0, table[row, column + 1] * 1.0, table[row, column + 2] * 1.0
+    return np.float64(table[row, column]), np.float64(table[row, column + 1]), np.float64(table[row, column + 2])
 
 
 @compiled
@@ -32,6 +38,11 @@ def write(table: Floats, row: int, column: int, a: Vector) -> None:
 def step(a: Vector, b: Vector, t: float) -> Vector:
     """a + t b"""
     return a[0] + t * b[0], a[1] + t * b[1], a[2] + t * b[2]
+
+
+@compiled
+def cross(a: Vector, b: Vector) -> Vector:
+    return a[1] * b[2] - a[2] * b[1], a[2] * b[0] - a[0] * b[2], a[0] * b[1] - a[1] * b[0]
 
 
 @compiled
