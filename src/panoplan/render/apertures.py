@@ -1,25 +1,39 @@
-"""Doors, passages and wide openings."""
+"""The doors, passages and wide openings of a room that is staged alone."""
 
-import math
+from dataclasses import replace
 
-from panoplan.render.holes import add_frame, cut_anywhere, cut_hole
-from panoplan.render.materials import METAL, MIRROR
-from panoplan.render.neighbours import add_neighbour
-from panoplan.render.scene import Form, Place, around
-from panoplan.render.site import Site, Wall
-from panoplan.render.windows import add_sliding_doors, add_windows
+from panoplan.render.doors import (
+    Door,
+    DoorStyle,
+    add_casing,
+    add_leaves,
+    draw_door_height,
+    draw_door_style,
+    line_opening,
+    swung,
+)
+from panoplan.render.holes import cut_anywhere, cut_hole
+from panoplan.render.materials import DARK, METAL
+from panoplan.render.neighbours import add_balcony, add_neighbour
+from panoplan.render.scene import around
+from panoplan.render.site import Hole, Site
+from panoplan.render.windows import add_curtains, add_daylight, add_windows
 
 
 def add_apertures(site: Site) -> None:
-    rng, large = site.rng, site.floor.area > 25
+    rng, large, style = site.rng, site.floor.area > 25, draw_door_style(site)
     if site.floor.area > 9 and site.maybe(0.16):
         _add_passage(site)
     for _ in range(rng.choice([0, 0, 0, 1]) + (large and site.maybe(0.4))):
-        _add_opening(site)
+        top = min(rng.uniform(2.0, 2.7), site.ceiling_height - rng.uniform(0.15, 0.35))
+        if hole := cut_anywhere(site, "opening", rng.triangular(0.85, 4.0, 1.4), (0, top), add_neighbour):
+            line_opening(site, hole, style)
     if site.floor.area > 10 and site.maybe(0.12):
-        add_sliding_doors(site)
+        top = min(rng.uniform(2.05, 2.6), site.ceiling_height - 0.08)
+        if hole := cut_anywhere(site, "door", rng.uniform(1.6, 3.8), (0, top), add_balcony):
+            add_patio_door(site, hole, style)
     for _ in range(rng.choice([1, 1, 2, 2, 3])):
-        add_door(site)
+        add_door(site, style=style)
     add_windows(site, rng.choice([0, 1, 1, 1, 2, 2]) + large * rng.randrange(3))
 
 
@@ -34,48 +48,45 @@ def _add_passage(site: Site) -> None:
         cut_hole(site, wall, "opening", middle, width, (0, top))
 
 
-def _add_opening(site: Site) -> None:
-    rng = site.rng
-    width = rng.triangular(0.85, 4.0, 1.4)
-    top = min(rng.uniform(2.0, 2.7), site.ceiling_height - rng.uniform(0.15, 0.35))
-    if cut := cut_anywhere(site, "opening", width, (0, top), add_neighbour):
-        line_opening(site, *cut, width, top)
-
-
-def line_opening(site: Site, wall: Wall, at: Place, width: float, top: float) -> None:
-    """With an arch, a frame or plain plaster."""
-    through = (-site.thickness - 0.003, 0)
-    if site.maybe(0.3):
-        at.add(around(width / 2), through, (top - min(width / 2, 0.5), top), wall.material, Form.ARCH)
-    if width > 1.2 and site.maybe(0.35):
-        add_frame(at, width, (0, top), (-site.thickness - 0.02, 0.02), 0.08, site.trim)
+def add_door(site: Site, open_share: float = 0.55, style: DoorStyle | None = None) -> None:
+    rng, leaves, style = site.rng, 2 if site.maybe(0.18) else 1, style or draw_door_style(site)
+    width, up = leaves * rng.uniform(0.68, 0.92), (0, draw_door_height(site))
+    door = Door(style, side=rng.choice([-1, 1]), inward=site.maybe(0.4))
+    if leaves == 1 and site.maybe(open_share) and (hole := cut_anywhere(site, "door", width, up, add_neighbour)):
+        door = swung(door, hole, site) if door.inward else replace(door, opened=rng.uniform(0.5, 1.6))
+    elif not (hole := cut_anywhere(site, "door", width, up)):
+        return
     else:
-        add_frame(at, width, (0, top), (through[0], 0.001), 0.012, wall.material)
+        hole.at.add(around(width / 2), (-hole.depth - 0.03, -hole.depth - 0.02), up, DARK)
+        door = draw_closet_door(site, style, width) if leaves == 2 else door
+    hole.describe(leads_to="closet" if leaves == 2 else "room", **door.details())
+    add_casing(hole, style)
+    add_leaves(hole, door)
 
 
-def draw_door_height(site: Site) -> float:
-    extra = (site.ceiling_height > 3) * site.rng.uniform(0, 0.3)
-    return min(site.rng.gauss(2.04, 0.035) + extra, site.ceiling_height - 0.1)
+def draw_closet_door(site: Site, style: DoorStyle, width: float) -> Door:
+    """Shut, and seen from the room."""
+    rng, side = site.rng, site.rng.choice([-1, 1])
+    folding = Door(style, "folding", 4 if width > 1 else 2, rng.choice(["solid", "solid", "louvred"]), side)
+    if width < 1:
+        return folding if site.maybe(0.25) else Door(style, side=side)
+    sliding = Door(style, "sliding", 3 if width > 2.2 else 2, rng.choice(["solid", "solid", "mirrored"]), side)
+    return rng.choice([folding, sliding] + [Door(style, leaves=2)] * (width < 1.7))
 
 
-def add_door(site: Site, open_share: float = 0.55) -> None:
-    rng, leaves = site.rng, 2 if site.maybe(0.18) else 1
-    width, top = leaves * rng.uniform(0.68, 0.92), draw_door_height(site)
-    cut = cut_anywhere(site, "door", width, (0, top), add_neighbour) if leaves == 1 and site.maybe(open_share) else None
-    swing = rng.choice([-1, -1, 1]) * rng.uniform(0.5, 1.65) if cut else 0.0
-    if cut := cut or cut_anywhere(site, "door", width, (0, top)):
-        hang_door(site, cut[1], width, top, swing, leaves)
-
-
-def hang_door(site: Site, at: Place, width: float, top: float, swing: float, leaves: int = 1) -> None:
-    """A positive `swing`, in radians, opens it into the room."""
-    rng, palette = site.rng, site.palette
-    finish = site.trim if site.maybe(0.65) else palette.joinery()
-    add_frame(at, width, (0, top), (-site.thickness - 0.02, 0.02), rng.uniform(0.04, 0.11), site.trim)
-    leaf = palette.panelled(finish, width / leaves / rng.choice([1, 2]), top / rng.choice([1, 2, 3]))
-    if site.maybe(0.35):
-        leaf = finish if leaves == 1 else rng.choice([MIRROR, leaf._replace(cell=(width / 2, 0.06))])
-    side = rng.choice([-1, 1])
-    hinge = at.moved(side * width / 2, -site.thickness if swing < 0 else -0.03, (side > 0) * math.pi - side * swing)
-    hinge.add((0, width), around(0.02), (0, top), leaf)
-    hinge.add(around(0.05, width / leaves - 0.1), around(0.06), around(0.018, 1.0), METAL)
+def add_patio_door(site: Site, hole: Hole, style: DoorStyle, open_share: float = 0.15) -> Door:
+    """Glazed, and sliding or French."""
+    rng, finish = site.rng, site.rng.choice([site.trim, site.palette.paint(site.palette.white()), DARK, METAL])
+    style, side = style._replace(finish=finish), rng.choice([-1, 1])
+    door = Door(style, "sliding", max(2, round(hole.width / 1.1)), "glazed", side)
+    if hole.width < 1.1 or (hole.width < 1.9 and site.maybe(0.55)):
+        door = Door(style, "hinged", 1 + (hole.width > 1.1), "glazed", side)
+    if site.maybe(open_share):
+        door = swung(door, hole, site) if door.mechanism == "hinged" else replace(door, opened=rng.uniform(0.6, 0.95))
+    hole.describe(leads_to="outside", **door.details())
+    add_casing(hole, style._replace(frame=finish, casing=0.05))
+    add_leaves(hole, door)
+    add_daylight(site, hole)
+    if site.mess and site.maybe(0.55):
+        add_curtains(site, hole, site.palette.drape(), rng.choice([0.4, 0.4, 9]))
+    return door

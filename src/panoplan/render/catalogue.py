@@ -78,7 +78,9 @@ def _prepare(choices: dict[Path, dict[str, dict[str, str]]]) -> Catalogue:
             with zipfile.ZipFile(path) as library:
                 entries, files = _entries(library), set(library.namelist())
                 for role, names in choice["models"].items():
-                    models[role] += [_model(tables, library, entries[name]) for name in names.split() if name in entries]
+                    models[role] += [
+                        _model(tables, library, entries[name]) for name in names.split() if name in entries
+                    ]
                 for role, names in choice["images"].items():
                     named = (f"{path.stem.lower()}/{name}" for name in names.split())
                     images[role] += [tables.add_image(library, name) for name in named if name in files]
@@ -98,4 +100,6 @@ def _model(tables: MeshTables, library: zipfile.ZipFile, entry: dict[str, str]) 
     width, depth, height = (float(entry[side]) / 100 for side in ("width", "depth", "height"))
     turn: Floats = np.array(entry.get("modelRotation", "1 0 0 0 1 0 0 0 1").split(), float).reshape(3, 3)
     root = tables.add_mesh(library, entry["model"].lstrip("/"), FROM_OBJ @ turn, np.array([width, depth, height]))
-    return Model(root, width, depth, height, max(float(entry.get("dropOnTopElevation", 100 * height)) / 100 / height, 0))
+    return Model(
+        root, width, depth, height, max(float(entry.get("dropOnTopElevation", 100 * height)) / 100 / height, 0)
+    )

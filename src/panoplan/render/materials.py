@@ -4,12 +4,18 @@ import colorsys
 from dataclasses import dataclass
 from random import Random
 
-from panoplan.render.scene import Colour, Material, Pattern
+from panoplan.render.catalogue import NO_FURNITURE, Catalogue
+from panoplan.render.scene import Colour, Material, Pattern, Span
 
 DARK = Material(Pattern.PAINT, (0.012, 0.012, 0.014), gloss=0.1)
 METAL = Material(Pattern.GRAIN, (0.33, 0.33, 0.35), cell=(0.2, 3), gloss=0.5)
 PORCELAIN = Material(Pattern.PAINT, (0.82, 0.82, 0.8), gloss=0.15)
-MIRROR = Material(Pattern.MIRROR, (0.5, 0.5, 0.5))
+CHROME = Material(Pattern.GRAIN, (0.2, 0.2, 0.21), cell=(0.02, 0.05), gloss=1.0)
+BRASS = Material(Pattern.PAINT, (0.35, 0.22, 0.06), gloss=0.4)
+MIRROR = Material(Pattern.MIRROR, (0.84, 0.86, 0.85))
+GLASS = Material(Pattern.GLASS, (0.95, 0.97, 0.97))
+FROSTED = Material(Pattern.GLASS, (0.3, 0.33, 0.33), (0.75, 0.8, 0.8))
+SCREEN = Material(Pattern.GLASS, (0.0, 0.0, 0.0), (0.012, 0.012, 0.015))
 
 
 def from_hsv(hue: float, saturation: float, value: float) -> Colour:
@@ -24,6 +30,15 @@ def dimmed(colour: Colour, factor: float) -> Colour:
 @dataclass(frozen=True)
 class Palette:
     rng: Random
+    catalogue: Catalogue = NO_FURNITURE
+
+    def photographed(self, role: str, share: float, cell: Span, otherwise: Material) -> Material:
+        """One of the catalogue's images this often, if it has any."""
+        if role not in self.catalogue.images or self.rng.random() > share:
+            return otherwise
+        tone = self.rng.uniform(0.55, 1.05)
+        image = self.rng.choice(self.catalogue.images[role])
+        return Material(Pattern.IMAGE, (tone, tone, tone), cell=cell, gloss=otherwise.gloss, image=image)
 
     def white(self) -> Colour:
         return from_hsv(self.rng.uniform(0.07, 0.17), self.rng.uniform(0, 0.09), self.rng.uniform(0.84, 0.95))
@@ -50,15 +65,61 @@ class Palette:
         return Material(Pattern.PAINT, colour, mottle=self.rng.uniform(0.01, 0.08))
 
     def wood(self) -> Material:
-        return Material(Pattern.GRAIN, self.timber(), cell=(0.04, 0.9), gloss=self.rng.choice([0, 0.1, 0.2]))
+        grain = Material(Pattern.GRAIN, self.timber(), cell=(0.04, 0.9), gloss=self.rng.choice([0, 0.1, 0.2]))
+        return self.photographed("wood", 0.4, (0.5, 1.3), grain)
 
     def joinery(self) -> Material:
         roll = self.rng.random()
         return self.wood() if roll < 0.5 else self.paint(self.white() if roll < 0.88 else self.any())
 
+    def fronts(self, base: Material) -> Material:
+        """Doors and drawers in a finish like `base`, which have yet to be given their `cell`."""
+        colour, groove = (
+            self.timber() if base.pattern == Pattern.IMAGE else base.colour,
+            self.rng.choice([0, 0.25, 0.4]),
+        )
+        mottle = 0.03 if base.pattern == Pattern.PAINT else 0.3
+        return Material(Pattern.PANELS, colour, (groove, 0, -0.02), mottle=mottle, gloss=base.gloss)
+
     def panelled(self, base: Material, width: float, height: float) -> Material:
-        groove = self.rng.choice([0, 0.25, 0.5])
-        return base._replace(pattern=Pattern.PANELS, second=(groove, 0, 0), cell=(width, height), mottle=0.12)
+        return self.fronts(base)._replace(cell=(width, height))
+
+    def worktop(self) -> Material:
+        colour = self.rng.choice([self.white, self.white, self.pale, self.grey])()
+        plain = self.rng.choice([Material(Pattern.PAINT, colour, mottle=0.3, gloss=0.2), self.marble(), self.wood()])
+        return self.photographed("stone", 0.4, (0.45, 0.45), plain)
+
+    def appliance(self) -> Material:
+        return self.rng.choice([METAL, METAL, METAL, PORCELAIN, PORCELAIN, DARK])
+
+    def carpet(self) -> Material:
+        u = self.rng.uniform
+        colour = from_hsv(u(0.05, 0.13), u(0.03, 0.35), u(0.4, 0.78))
+        return Material(
+            Pattern.BLOTCHES, colour, dimmed(colour, u(0.8, 0.97)), (u(0.05, 0.5), u(0.05, 0.5)), u(0.1, 0.4)
+        )
+
+    def bedding(self) -> Material:
+        return self.rng.choice([self.cloth(), self.upholstery(), self.paint(self.white())])
+
+    def floor_print(self) -> Material:
+        colour = self.rng.choice([self.pale, self.grey, self.strong])()
+        return self.printed(colour, self.rng.choice([self.any(), self.white(), dimmed(colour, 0.5)]))
+
+    def upholstery(self) -> Material:
+        colour = self.rng.choice([self.grey, self.grey, self.pale, self.white, self.timber, self.strong])()
+        return Material(Pattern.PAINT, colour, mottle=self.rng.uniform(0.1, 0.3), gloss=self.rng.choice([0, 0, 0.1]))
+
+    def concrete(self, value: float) -> Material:
+        u = self.rng.uniform
+        colour = from_hsv(u(0.1, 0.6), u(0.03, 0.25), value)
+        return Material(Pattern.BLOTCHES, colour, dimmed(colour, u(0.65, 0.85)), (u(0.6, 1.6), u(0.6, 1.6)), 0.4)
+
+    def facade(self) -> Material:
+        boards = Material(
+            Pattern.TILES, colour := self.rng.choice([self.white, self.pale, self.grey])(), cell=(4, 0.16)
+        )
+        return self.rng.choice([boards, self.bricks(), self.paint(colour), self.paint(self.white())])
 
     def printed(self, colour: Colour, second: Colour) -> Material:
         pattern, size = self.rng.choice([Pattern.STRIPES, Pattern.BLOTCHES, Pattern.MOTIF]), self.rng.uniform(0.06, 0.4)
@@ -67,7 +128,7 @@ class Palette:
 
     def cloth(self) -> Material:
         if self.rng.random() < 0.35:
-            return self.printed(self.any(), self.any())
+            return self.photographed("print", 0.25, (0.4, 0.4), self.printed(self.any(), self.any()))
         return Material(Pattern.PAINT, self.any(), mottle=self.rng.uniform(0.1, 0.4))
 
     def drape(self) -> Material:
@@ -83,7 +144,10 @@ class Palette:
 
     def planks(self) -> Material:
         cell = self.rng.uniform(0.6, 2.5), self.rng.uniform(0.07, 0.22)
-        return Material(Pattern.PLANKS, self.timber(), cell=cell, mottle=0.15, gloss=self.rng.uniform(0.02, 0.4))
+        u, colour = self.rng.uniform, self.timber()
+        if self.rng.random() < 0.35:  # limed or grey
+            colour = from_hsv(u(0.06, 0.11), u(0.05, 0.35), u(0.35, 0.8))
+        return Material(Pattern.PLANKS, colour, (u(0, 0.7), u(0, 1), 0), cell, 0.15, u(0.02, 0.4))
 
     def bricks(self) -> Material:
         colour, size = self.rng.choice([self.timber, self.white, self.grey])(), self.rng.uniform(1, 2.2)
@@ -104,7 +168,9 @@ class Palette:
 
     def picture(self) -> Material:
         size = self.rng.uniform(0.1, 0.5)
-        return Material(Pattern.PICTURE, self.any(), self.any(), (size, size * self.rng.uniform(0.4, 1.5)))
+        cell = size, size * self.rng.uniform(0.4, 1.5)
+        painted = Material(Pattern.PICTURE, self.any(), self.any(), cell)
+        return self.photographed("picture", 0.35, (3 * cell[0], 3 * cell[1]), painted)
 
     def wall(self) -> Material:
         roll, colour = self.rng.random(), self.pale()
@@ -180,5 +246,30 @@ class RichPalette(Palette):
         return 1.0, self.rng.uniform(0.62, 0.8), self.rng.uniform(0.25, 0.5)
 
 
-def draw_palette(rng: Random) -> Palette:
-    return rng.choices([Palette, RichPalette, TimberPalette], [0.81, 0.15, 0.04])[0](rng)
+class NeutralPalette(Palette):
+    """A home that is ready to be sold: pale paint, white woodwork and plain floors."""
+
+    def wall(self) -> Material:
+        u, roll = self.rng.uniform, self.rng.random()
+        greige = from_hsv(u(0.07, 0.15) if u(0, 1) < 0.75 else u(0.3, 0.65), u(0.02, 0.2), u(0.72, 0.9))
+        colour = self.white() if roll < 0.45 else greige if roll < 0.93 else self.strong()
+        return Material(Pattern.PAINT, colour, mottle=u(0.01, 0.04), gloss=self.rng.choice([0, 0, 0, 0.04]))
+
+    def joinery(self) -> Material:
+        return self.paint(self.white())._replace(gloss=0.05) if self.rng.random() < 0.5 else super().joinery()
+
+    def floor(self) -> Material:
+        return self.rng.choices([self.planks, self.carpet, self.tiles, self.marble], [6, 2, 1.7, 0.3])[0]()
+
+    def ceiling(self) -> Material:
+        return Material(Pattern.PAINT, self.white(), mottle=self.rng.choice([0.02, 0.02, 0.05, 0.2]))
+
+    def lamplight(self) -> Colour:
+        warmth = self.rng.triangular(0, 1, 0.2)
+        return 1.0, 1 - 0.22 * warmth, 1 - 0.48 * warmth
+
+
+def draw_palette(rng: Random, catalogue: Catalogue, neutral: float) -> Palette:
+    """`neutral` is how often it is a NeutralPalette."""
+    others = rng.choices([Palette, RichPalette, TimberPalette], [0.79, 0.14, 0.07])[0]
+    return (NeutralPalette if rng.random() < neutral else others)(rng, catalogue)

@@ -1,15 +1,19 @@
 """What is seen through the doors and windows of a room that is staged alone."""
 
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 import shapely
 
-from panoplan.render import furniture
-from panoplan.render.furnish import BEDROOM, COOKING, LOUNGE, add_group
+from panoplan.plan.contents import RoomKind
+from panoplan.render.furnishing import furniture
+from panoplan.render.furnishing.furnish import furnish
 from panoplan.render.materials import dimmed, from_hsv
-from panoplan.render.scene import Light, Material, Pattern, Place, Span, around
+from panoplan.render.scene import Category, Light, Material, Pattern, Place, Span, around
 from panoplan.render.site import Site, walls_around
+
+BEYOND: tuple[RoomKind, ...] = "living", "living", "kitchen", "dining", "bedroom"
 
 
 def draw_view(site: Site) -> Material:
@@ -24,10 +28,11 @@ def _enclose(site: Site, at: Place, x: Span, y: Span, height: float, sides: Mate
     if shapely.intersects(ground, [site.floor, *site.outside]).any():
         return False
     site.outside.append(ground)
+    at = at.of(Category.WALL)
     for side in ((x[0] - 0.05, x[0]), (x[1], x[1] + 0.05)):
         at.add(side, y, (0, height), sides)
     at.add(x, (y[0] - 0.05, y[0]), (0, height), sides)
-    at.add(x, y, (height - 0.001, height + 0.05), lid)
+    at.of(Category.CEILING).add(x, y, (height - 0.001, height + 0.05), lid)
     return True
 
 
@@ -42,22 +47,24 @@ def add_neighbour(site: Site, at: Place, width: float, passage_height: float | N
     back = at.moved(u(x[0] + 0.45, x[1] - 0.45), y[0])
     at.add(x, (y[0], y[0] + 0.015), (0, 0.1), site.trim)
     if site.maybe(0.3 if width > 1.2 else 0.5):
-        at.add(x, (y[0], -site.thickness / 2), (0, 0.002), palette.floor())
+        at.of(Category.FLOOR).add(x, (y[0], -site.thickness / 2), (0, 0.002), palette.floor())
     if not passage_height and site.maybe(0.35):
-        back.add(around(0.45), (0, 0.02), (0.9, 2.05), draw_view(site))
+        back.of(Category.WINDOW).add(around(0.45), (0, 0.02), (0.9, 2.05), draw_view(site))
     elif passage_height or site.maybe(0.5):
-        back.add(around(0.41), (0, 0.03), (0, 2.03), palette.panelled(palette.joinery(), 0.41, 0.68))
+        leaf = palette.panelled(palette.joinery(), 0.41, 0.68)
+        back.of(Category.DOOR_LEAF).add(around(0.41), (0, 0.03), (0, 2.03), leaf)
     elif x[1] - x[0] > 1.5 and width <= 1.5:
         site.rng.choice([furniture.cabinet, furniture.shelves, furniture.table])(site, back, 0.9, 0.45, u(0.7, 1.9))
     if passage_height:
         side = site.rng.choice([around(0.02, x[0]), around(0.02, x[1])])
-        at.add(side, around(0.4, y[0] / 2), (0, 2.03), palette.panelled(site.trim, 0.4, 1))
+        at.of(Category.DOOR_LEAF).add(side, around(0.4, y[0] / 2), (0, 2.03), palette.panelled(site.trim, 0.4, 1))
     elif width > 1.5:
         corners = np.array(at.outline(x, y))
-        walls = [wall for wall in walls_around(site.scene, corners, paint) if wall.index != 2]
-        beyond = replace(site, floor=shapely.Polygon(corners), walls=walls, footprints=[], keep_clear=[])
-        add_group(beyond, site.rng.choice([LOUNGE, LOUNGE, COOKING, BEDROOM]))
-    site.scene.lights.append(Light(at.point(0, y[0] / 2, height - 0.5), dimmed(palette.lamplight(), u(0.1, 2.5))))
+        walls = [wall for wall in walls_around(site.origin, corners, paint) if wall.index != 2]
+        kind = site.rng.choice(BEYOND)
+        own: dict[str, Any] = {"footprints": [], "keep_clear": [], "fixtures": [], "lights": [], "kind": kind}
+        furnish(replace(site, floor=shapely.Polygon(corners), walls=walls, **own))
+    site.lights.append(Light(at.point(0, y[0] / 2, height - 0.5), dimmed(palette.lamplight(), u(0.1, 2.5))))
     return True
 
 
@@ -66,6 +73,7 @@ def add_balcony(site: Site, at: Place, width: float) -> bool:
     x, edge = around(width / 2 + u(0.3, 1)), -u(1.1, 2.4)
     if not _enclose(site, at, x, (edge - 0.3, -site.thickness), site.ceiling_height, view, view):
         return False
+    at = at.of(Category.OUTDOORS)
     at.add(x, (edge, -site.thickness / 2), (0, 0.003), site.palette.tiles()._replace(glow=u(0.3, 1.5)))
     rail, spacing = site.palette.paint(site.palette.any())._replace(glow=0.5), site.rng.choice([0.13, 0.2, 0.9])
     at.add(x, around(0.025, edge), (1.0, 1.06), rail)

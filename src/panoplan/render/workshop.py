@@ -11,10 +11,10 @@ import numpy as np
 from panoplan.geometry.arrays import Pixels
 from panoplan.render.apertures import add_door
 from panoplan.render.ceilings import add_across
-from panoplan.render.furnish import Piece, place
+from panoplan.render.furnishing.pieces import Piece, place
 from panoplan.render.holes import cut_anywhere
 from panoplan.render.materials import DARK, METAL, Palette, dimmed, from_hsv
-from panoplan.render.scene import Colour, Form, Light, Material, Pattern, Place, around
+from panoplan.render.scene import Category, Colour, Form, Light, Material, Pattern, Place, around
 from panoplan.render.shell import Band, add_slab, add_walls
 from panoplan.render.site import Site
 from panoplan.render.windows import glaze
@@ -27,11 +27,6 @@ class WorkshopPalette(Palette):
         u = self.rng.uniform
         hue = self.rng.choice([0.02, 0.08, 0.36, 0.5, 0.6, 0.6])
         return Material(Pattern.PAINT, from_hsv(hue, u(0.15, 0.7), u(0.3, 0.65)), mottle=0.4, gloss=0.05)
-
-    def concrete(self, value: float) -> Material:
-        u = self.rng.uniform
-        colour = from_hsv(u(0.1, 0.6), u(0.03, 0.25), value)
-        return Material(Pattern.BLOTCHES, colour, dimmed(colour, u(0.65, 0.85)), (u(0.6, 1.6), u(0.6, 1.6)), 0.4)
 
     def marking(self) -> Material:
         colour = self.rng.choice([(0.7, 0.5, 0.03), (0.7, 0.5, 0.03), (0.6, 0.6, 0.58), (0.5, 0.08, 0.03)])
@@ -104,11 +99,11 @@ def fit_out_workshop(site: Site) -> None:
         add_door(site, open_share=0)
     for _ in range(rng.randrange(3)):
         width, up = u(1, 2.2), (height - 1.0, height - 0.5)
-        if cut := cut_anywhere(site, "window", width, up):
-            glaze(site, cut[1], width, up)
+        if hole := cut_anywhere(site, "window", width, up):
+            glaze(site, hole)
     floor, ceiling, dado = palette.floor(), palette.concrete(u(0.3, 0.5)), u(0.4, 1.1)
-    add_slab(site, (-0.1, 0), floor)
-    add_slab(site, (height, height + 0.1), ceiling)
+    add_slab(site, Category.FLOOR, (-0.1, 0), floor)
+    add_slab(site, Category.CEILING, (height, height + 0.1), ceiling)
     lower = floor._replace(colour=dimmed(floor.colour, u(0.8, 1.2)))
     bands = [Band(0.002, (0, dado), lower)]
     if site.maybe(0.5):
@@ -151,7 +146,7 @@ def _add_strip_lights(site: Site) -> None:
     for _ in range(min(2 + int(site.floor.area / 20), 6)):
         at = site.spot_on_floor()
         at.add(around(0.6), around(0.04), (height - 0.06, height), Material(Pattern.PAINT, site.lamplight, glow=4))
-        site.scene.lights.append(Light(at.point(0, 0, height - 0.45), dimmed(site.lamplight, u(1, 4)), 0.2))
+        site.lights.append(Light(at.point(0, 0, height - 0.45), dimmed(site.lamplight, u(1, 4)), 0.2))
 
 
 def degrade(pixels: Pixels, rng: Random) -> Pixels:

@@ -66,7 +66,8 @@ def _pictured(pattern: int, a: Vector, b: Vector, u: float, v: float, z: float) 
     shape = _clouds(u, v)
     if pattern == VIEW:
         return mix(scale(b, 0.3 + 1.4 * noise(6 * u, 6 * v)), a, clamp(8 * (shape - 0.5) + 2.5 * (z - 1.4)))
-    tint = (0.3 + noise(u + 9, 2 * v), 0.3 + noise(2 * u, v + 5), 0.3 + noise(u + 3, v + 8))
+    tone = 0.15 + 1.3 * noise(3 * u + 9, 4 * v)
+    tint = (tone, tone * (0.8 + 0.4 * noise(2 * u, v + 5)), tone * (0.6 + 0.8 * noise(u + 3, v + 8)))
     return times(mix(a, b, clamp(7 * (shape - 0.5) + 0.5)), tint)
 
 

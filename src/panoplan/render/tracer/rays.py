@@ -101,7 +101,11 @@ def first_hit(
         if node == END or (clearest == OPAQUE and found >= 0):
             return limit, found, triangle
         i, node = int(nodes[node, FIRST]), int(nodes[node, NEXT + octant])
-        start, way, half = solid.point_in_solid(solids, i, origin), solid.to_solid(solids, i, ray), read(solids, i, HALF)
+        start, way, half = (
+            solid.point_in_solid(solids, i, origin),
+            solid.to_solid(solids, i, ray),
+            read(solids, i, HALF),
+        )
         (enter, leave), form = through_box(start, inverse(way), half), int(solids[i, FORM])
         if max(enter, 0.0) > min(leave, limit) or solids[i, CLEARNESS] > clearest:
             continue

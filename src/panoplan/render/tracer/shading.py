@@ -20,7 +20,7 @@ from panoplan.render.tracer.patterns import (
 )
 from panoplan.render.tracer.rays import Hit, hit_of, is_shaded
 from panoplan.render.tracer.solids import GLOWING, HALF, MATERIAL, point_in_solid, to_solid
-from panoplan.render.tracer.vectors import Vector, chance, compiled, dot, on_sphere, read, scale, step, times, unit
+from panoplan.render.tracer.vectors import Vector, compiled, dot, on_sphere, read, scale, spread, step, times, unit
 
 ALWAYS_TRIED = 0.08, 0.3  # a room's own light, and a borrowed one, that would add less than this is tried by chance
 
@@ -88,9 +88,9 @@ def direct_light(job: Job, point: Vector, normal: Vector, zone: int, seed: int) 
     for i in range(int(job.zones[zone, table.FIRST_LIGHT]), int(job.zones[zone, table.END_OF_LIGHTS])):
         share, always = _share(job, i, point, normal), ALWAYS_TRIED[int(i >= job.zones[zone, table.FIRST_BORROWED])]
         odds = min(share * job.lights[i, POWER + 1] / always, 1.0)
-        if odds <= chance(seed, 3 * i + 62):
+        if odds <= (seed * 0.618034 + 0.37 * i) % 1:
             continue
-        blurred = on_sphere(chance(seed, 3 * i + 60), chance(seed, 3 * i + 61))
+        blurred = on_sphere(*spread(seed, 0.29 * i))
         to_light = step(step(read(job.lights, i, POSITION), point, -1.0), blurred, job.lights[i, RADIUS])
         if not is_shaded(job, point, unit(to_light), math.sqrt(dot(to_light, to_light))):
             total = step(total, read(job.lights, i, POWER), share / odds)
@@ -110,5 +110,5 @@ def bounced_light(job: Job, origin: Vector, ray: Vector, brightest: float) -> Ve
     colour = read(job.materials, material, COLOUR) if part < 0 else read(job.parts, part, PART_COLOUR)
     if part < 0 and job.materials[material, PATTERN] == IMAGE:
         colour = times(colour, image_colour(job.images, int(job.materials[material, WHICH_IMAGE]), 0.0, 0.0, 9.0))
-    light = step(times(colour, light), ambient, 0.5)  # the second term stands for all later bounces
-    return scale(light, min(0.3 + 1.2 * hit.distance, 1.0, brightest / (light[1] + 1e-6)))
+    light = step(times(colour, light), ambient, 0.35)  # the second term stands for all later bounces
+    return scale(light, min(0.2 + 1.1 * hit.distance, 1.0, brightest / (light[1] + 1e-6)))

@@ -13,7 +13,6 @@ from panoplan.render.tracer.shading import bounced_light, colour_of, direct_ligh
 from panoplan.render.tracer.solids import GLASSY, GLOWING
 from panoplan.render.tracer.vectors import (
     Vector,
-    chance,
     clamp,
     compiled,
     dot,
@@ -21,6 +20,7 @@ from panoplan.render.tracer.vectors import (
     read,
     reflect,
     scale,
+    spread,
     step,
     times,
     unit,
@@ -28,6 +28,7 @@ from panoplan.render.tracer.vectors import (
 )
 
 BOUNCES = 3  # rays a probe
+ROW_STRIDE = 224  # of the probes' seeds: the one that leaves the faintest stripes after smoothing
 MAX_PANES = 5  # of glass and mirrors, that a ray from the camera goes through
 POSITION, NORMAL, DIFFUSE, SHEEN, SMOOTH = 0, 3, 6, 9, 6  # a probe's columns; SMOOTH further on are smoothed copies
 
@@ -67,10 +68,11 @@ def gather_light(start: int, stride: int, job: Job) -> None:
         hit, ray, _, _, _ = _look(job, ray, GLOWING)
         point, normal, gloss = step(hit.point, hit.normal, 0.005), hit.normal, gloss_of(job, hit)
         zone = zone_at(job, step(point, normal, 0.04))
-        diffuse, sheen = direct_light(job, point, normal, zone, probe), (0.0, 0.0, 0.0)
+        seed = probe % job.probe_width + ROW_STRIDE * (probe // job.probe_width)
+        diffuse, sheen, (u, v) = direct_light(job, point, normal, zone, seed), (0.0, 0.0, 0.0), spread(seed, 0.0)
         brightest = 0.7 + 2.5 * job.zones[zone, AMBIENT + 1]
         for i in range(BOUNCES + int(gloss > 0)):
-            scatter = on_sphere((i % BOUNCES + chance(probe, 50)) / BOUNCES, i * 0.382 + chance(probe, 51))
+            scatter = on_sphere((i % BOUNCES + u) / BOUNCES, i * 0.382 + v)
             way = unit(step(normal, scatter, 0.99)) if i < BOUNCES else reflect(ray, normal)
             light = bounced_light(job, point, way, brightest if i < BOUNCES else 4 * brightest)
             if i < BOUNCES:

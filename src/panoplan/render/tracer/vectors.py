@@ -95,6 +95,13 @@ def chance(i: int, j: int) -> float:
 
 
 @compiled
+def spread(index: int, shift: float) -> tuple[float, float]:
+    """A point of the unit square. Any run of indices covers it evenly (the R2 sequence)."""
+    u, v = index * 0.7548776662 + shift, index * 0.5698402910 + 3.7 * shift
+    return u - int(u), v - int(v)
+
+
+@compiled
 def on_sphere(u: float, v: float) -> Vector:
     """Spreads the unit square evenly over the unit sphere."""
     z = 1 - 2 * u

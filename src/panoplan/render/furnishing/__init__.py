@@ -1,0 +1,1 @@
+"""What stands in rooms, hangs on their walls and is built into them."""
