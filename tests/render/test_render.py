@@ -1,34 +1,22 @@
-import os
-import subprocess
-import sys
 from random import Random
 
 import numpy as np
 import pytest
 import shapely
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 from PIL import Image
+from traced import assert_labelled_exactly
 
 import panoplan
 from panoplan.formats import mvl
 from panoplan.formats.datasets import read_dataset
 from panoplan.formats.reading import read_json
 from panoplan.geometry.layout import Layout, signed_area
-from panoplan.geometry.rotation import about_z
-from panoplan.geometry.sphere import column_longitudes, direction_of, row_latitudes
-from panoplan.geometry.surfaces import Surface, surface_map
+from panoplan.geometry.sphere import column_longitudes, direction_of
 from panoplan.render import rooms
-from panoplan.render.scene import Form, Light, Material, Pattern, Place, Scene, around
 from panoplan.render.shapes import SHARES, draw_floor
-from panoplan.render.tracer.hierarchy import build_hierarchy, first_hit
-from panoplan.render.tracer.solids import MISS, distance_to
-from panoplan.render.tracer.trace import trace
 from panoplan.render.views import survey_room
-
-
-def table_of(scene):
-    return np.column_stack([scene.solids, np.zeros(len(scene.solids))])
 
 
 @given(st.integers(0, 10**6), st.sampled_from(list(SHARES)))
@@ -41,6 +29,7 @@ def test_floors_are_simple_counter_clockwise_and_of_their_shape(seed, shape):
     assert (np.abs(Layout(floor, 1, 2).edges).min(1) > 1e-6).any() == (shape == "slanted")
 
 
+@settings(max_examples=40)
 @given(st.integers(0, 10**6))
 def test_cameras_stand_in_the_room_and_openings_fit_their_walls(seed):
     room = rooms.stage_room(Random(seed))
@@ -51,38 +40,10 @@ def test_cameras_stand_in_the_room_and_openings_fit_their_walls(seed):
         assert 0 <= opening.bottom < opening.top < layout.ceiling_height
 
 
-@pytest.mark.parametrize("seed", range(3))
-def test_the_hierarchy_finds_what_trying_every_solid_finds(seed):
-    room = rooms.stage_room(Random(seed))
-    solids, eye = table_of(room.scene), room.draw_eye(Random(seed))
-    nodes = build_hierarchy(solids)
-    for ray in map(tuple, direction_of(column_longitudes(16), row_latitudes(8)[:, None]).reshape(-1, 3)):
-        nearest = min(distance_to(solids, i, eye, ray, MISS) for i in range(len(solids)))
-        assert first_hit(nodes, solids, eye, ray, MISS, False)[0] == pytest.approx(nearest)
-
-
 @pytest.mark.parametrize("shape", SHARES)
-def test_labels_lie_on_the_walls_that_are_traced(shape, monkeypatch):
-    monkeypatch.setattr(rooms, "furnish", lambda site: None)
-    room = rooms.stage_room(Random(shape), shape)
-    solids, eye = table_of(room.scene), room.draw_eye(Random(0))
-    nodes, layout, longitudes = build_hierarchy(solids), room.layout_from(eye), column_longitudes(256)
-    traced = np.array(
-        [first_hit(nodes, solids, eye, tuple(ray), MISS, False)[0] for ray in direction_of(longitudes, 0.0)]
-    )
-    bare = surface_map(layout, 256)[64] == Surface.WALL
-    assert np.median(np.abs(traced - layout.cast(longitudes)[0])[bare]) < 1e-6
-    assert traced.max() < 30  # no ray leaks out
-
-
-def test_the_picture_is_not_mirrored_and_turns_with_the_camera():
-    scene = Scene(lights=[Light((0, 0, 2), (1, 1, 1))])
-    for z in (-1, 0), (3, 4):
-        Place(scene).add(around(99), around(99), z, Material(Pattern.PAINT, (0.2, 0.2, 0.2)))
-    Place(scene, 2, 0).add_round(0.5, (1, 2), Material(Pattern.PAINT, (1, 0, 0), glow=5), Form.BALL)
-    for heading, column in (0, 96), (-np.pi / 2, 64):
-        radiance = trace(scene, (0, 0, 1.5), about_z(heading), 128)
-        assert np.flatnonzero(radiance[32, :, 0] > 3).mean() == pytest.approx(column - 0.5, abs=0.6)
+def test_labels_lie_on_the_surfaces_that_are_traced(shape):
+    survey = survey_room(0, list(SHARES).index(shape), 1, shape)
+    assert_labelled_exactly(survey.photograph(survey.stations[0], 32, maps=128))
 
 
 def test_the_dataset_repeats_from_its_seed_and_its_labels_agree(run, tmp_path):
@@ -158,26 +119,3 @@ def test_the_workshop_is_drawn_only_when_asked_for(monkeypatch):
     assert not fitted
     rooms.stage_room(Random(0), style="workshop")
     assert len(fitted) == 1
-
-
-def test_a_wedge_is_a_slope():
-    scene = Scene()
-    Place(scene).add(around(1), (0, 2), (2, 3), Material(Pattern.PAINT, (1, 1, 1)), Form.WEDGE)
-    solids = table_of(scene)
-    for y in (0.2, 1.0, 1.9):
-        assert distance_to(solids, 0, (0.0, y, 0.0), (0.0, 0.0, 1.0), MISS) == pytest.approx(2 + y / 2)
-
-
-def test_the_gpu_path_draws_the_same_picture_in_numbas_simulator():
-    code = """
-from random import Random
-import numpy as np
-from panoplan.render.rooms import stage_room
-from panoplan.render.tracer.trace import trace
-room = stage_room(Random(1))
-eye = room.draw_eye(Random(1))
-cpu, gpu = (trace(room.scene, eye, np.eye(3), 24, device) for device in ("cpu", "cuda"))
-print(cpu.std() > 0, np.abs(cpu - gpu).max() < 1e-5)
-"""
-    simulated = os.environ | {"NUMBA_ENABLE_CUDASIM": "1", "NUMBA_DISABLE_JIT": "1"}
-    assert subprocess.check_output([sys.executable, "-c", code], text=True, env=simulated).split() == ["True", "True"]

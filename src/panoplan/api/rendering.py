@@ -17,16 +17,17 @@ from panoplan.formats.poses import encode_poses
 from panoplan.formats.reading import read_record
 from panoplan.formats.room_json import encode_room
 from panoplan.geometry.corners import Corners
-from panoplan.plan.room import Room
-from panoplan.render.homes import ROOMS
+from panoplan.render.catalogue import load_catalogue
+from panoplan.render.listings import survey_listing
 from panoplan.render.rooms import Style
 from panoplan.render.shapes import RoomShape
-from panoplan.render.views import Station, Survey, View, home_name, room_name, survey_home, survey_room
+from panoplan.render.views import ROOMS, Station, Survey, View, home_name, room_name, survey_home, survey_room
 from panoplan.runtime.atomic import PathLike, check_writable, write_atomic
 from panoplan.runtime.threads import map_on_cores
 
 WIDTHS = range(128, 8193, 2)
 MAX_PHOTOS = 1_000_000
+STOREYS = range(1, 5)
 SCENE_LISTS = "scene_list__training_set.json", "scene_list__testing_set.json"
 
 Progress: TypeAlias = Callable[[int, int], None]
@@ -43,6 +44,8 @@ def render_rooms(
     style: Style = "home",
     one_height: bool = False,
     test_rooms: int = 0,
+    furniture: PathLike | None = None,
+    maps: bool = False,
     device: str = "cpu",
     progress: Progress = lambda done, total: None,
 ) -> list[Path]:
@@ -50,6 +53,7 @@ def render_rooms(
 
     With no `shape`, the rooms are a mix of all of them. `one_height` gives a room's cameras one height.
     The last `test_rooms` rooms go into the MVL testing list, and the rest into the training list.
+    `furniture` is a folder of Sweet Home 3D's libraries. `maps` adds each pixel's category and depth.
     """
     _check_size(width, "rooms", rooms, views)
     if shape not in (None, *get_args(RoomShape)):
@@ -62,12 +66,13 @@ def render_rooms(
     _read_scene_lists(root)  # a damaged one is refused before the work, not after it
 
     def render(survey: Survey, station: Station) -> Path:
-        view, photo = survey.photograph(station, width, device), root / "img" / f"{station.name}.jpg"
+        view, photo = survey.photograph(station, width, device, width * maps), root / "img" / f"{station.name}.jpg"
         _write_room(view, photo, root)
         _write_field_formats(view, station, root)
         return _write_photo(view, photo)
 
-    surveys = (survey_room(seed, room, views, shape, style, one_height) for room in range(rooms))
+    catalogue = load_catalogue(furniture)
+    surveys = (survey_room(seed, room, views, shape, style, one_height, catalogue) for room in range(rooms))
     photos = []
     for photo in _in_threads(render, surveys):
         photos.append(photo)
@@ -92,18 +97,34 @@ def render_homes(
     width: int = WIDTH,
     doorways: bool = False,
     one_height: bool = False,
+    listing: bool = False,
+    storeys: int = 1,
+    furniture: PathLike | None = None,
+    maps: bool = False,
     device: str = "cpu",
     progress: Progress = lambda done, total: None,
 ) -> list[Path]:
     """Write a folder for each home, with its photos, `poses.csv` and true `plan.json`, and return the folders.
 
-    There are `views` photos in each room and, with `doorways`, one in each open doorway. `progress` counts homes.
+    There are `views` photos in each room and, with `doorways`, one in each open doorway. A `listing` is shot as
+    people shoot one instead. Several `storeys` each get a subfolder. `furniture` and `maps` are as for `render_rooms`,
+    and `progress` counts homes.
     """
-    _check_size(width, "homes", homes, views, ROOMS[1])
+    if storeys not in STOREYS:
+        raise UsageError(f"a home has from {STOREYS[0]} to {STOREYS[-1]} storeys, not {storeys}")
+    _check_size(width, "homes", homes, views, ROOMS[1] * storeys)
+    if listing and (doorways or views != 1):
+        raise UsageError("a listing has a photo or two in each room and none in doorways: leave out views and doorways")
     check_writable(Path(out))
-    folders = [Path(out) / home_name(seed, home) for home in range(homes)]
+    catalogue = load_catalogue(furniture)
+    variant = "_listing" * listing + f"_{storeys}storeys" * (storeys > 1)  # another home, so never the same folder
+    folders = [Path(out) / (home_name(seed, home) + variant) for home in range(homes)]
     for home, folder in enumerate(folders):
-        _write_home(survey_home(seed, home, views, doorways, one_height), folder, width, device)
+        if listing:
+            survey = survey_listing(seed, home, storeys, catalogue)
+        else:
+            survey = survey_home(seed, home, views, doorways, one_height, storeys=storeys, furniture=catalogue)
+        _write_home(survey, folder, width, device, maps)
         progress(home + 1, homes)
     return folders
 
@@ -130,23 +151,32 @@ def _read_scene_lists(root: Path) -> list[dict[str, list[str]]]:
     return lists
 
 
-def _write_home(survey: Survey, folder: Path, width: int, device: str) -> None:
+def _write_home(survey: Survey, folder: Path, width: int, device: str, maps: bool) -> None:
+    def folder_of(station: Station) -> Path:
+        return folder / f"floor-{survey.rooms[station.room].storey + 1}" if survey.rooms[-1].storey else folder
+
     def render(survey: Survey, station: Station) -> Path:
-        view, photo = survey.photograph(station, width, device), folder / f"{station.name}.jpg"
+        view, photo = (
+            survey.photograph(station, width, device, width * maps),
+            folder_of(station) / f"{station.name}.jpg",
+        )
         if not station.in_doorway:
-            _write_room(view, photo, folder)
+            _write_room(view, photo, photo.parent)
         return _write_photo(view, photo)
 
     photos = _in_threads(render, iter([survey]))
     poses = {photo.name: (at.pose, at.eye[2]) for photo, at in zip(photos, survey.stations, strict=True)}
     write_atomic(folder / "poses.csv", encode_poses(poses))
-    write_atomic(folder / "plan.json", encode_plan(survey.plan(folder), folder / "plan.json"))
+    write_atomic(folder / "plan.json", encode_plan(survey.plan(folder_of), folder / "plan.json"))
 
 
 def _write_room(view: View, photo: Path, root: Path) -> None:
-    label, layout = root / "rooms" / f"{photo.stem}.json", view.layout
-    room = Room.exact(layout, seen=view.seen).with_photo(photo, view.photo_to_room)
-    write_atomic(label, encode_room(room, label))
+    label = root / "rooms" / f"{photo.stem}.json"
+    write_atomic(label, encode_room(view.room.with_photo(photo), label))
+    if view.maps:
+        arrays, (category, depth, in_room) = io.BytesIO(), view.maps
+        np.savez_compressed(arrays, category=category, depth=depth, in_room=in_room)
+        write_atomic(root / "maps" / f"{photo.stem}.npz", arrays.getvalue())
 
 
 def _write_field_formats(view: View, station: Station, root: Path) -> None:

@@ -40,7 +40,9 @@ def develop(radiance: Floats, rng: Random, camera: Random | None = None) -> Pixe
     black, white = min(black, 0.3) * u(0.3, 1), min(white, 1) ** u(0.3, 0.9)  # levels, set part of the way
     picture = (picture - black) * (255 / max(white - black, 0.1))
 
-    picture = cv2.addWeighted(picture, 1 + (sharpen := camera.triangular(-0.7, 0.7, 0.15)), _blurred(picture, 0.9), -sharpen, 0)
+    picture = cv2.addWeighted(
+        picture, 1 + (sharpen := camera.triangular(-0.7, 0.7, 0.15)), _blurred(picture, 0.9), -sharpen, 0
+    )
     picture += (noise.random((height, width, 1), np.float32) - 0.5) * camera.triangular(0, 9, 1)
     pixels = np.clip(picture, 0, 255).astype(np.uint8)
     if camera.random() < 0.2:

@@ -11,6 +11,7 @@ from typing import NamedTuple
 import numpy as np
 import shapely
 
+from panoplan.errors import UsageError
 from panoplan.geometry.arrays import Flags, Floats, Ints, Pixels
 from panoplan.geometry.layout import Layout
 from panoplan.geometry.pose import Pose
@@ -30,7 +31,7 @@ from panoplan.render.storeys import Building
 from panoplan.render.tracer.trace import trace, trace_maps
 from panoplan.render.workshop import degrade
 
-ROOMS = (5, 8)  # on each storey of a surveyed home, besides its closets
+ROOMS = (5, 8)  # on the lowest storey of a surveyed home, besides its closets
 
 
 @dataclass(frozen=True, eq=False)
@@ -163,13 +164,20 @@ def survey_home(
     storeys: int = 1,
     furniture: Catalogue = NO_FURNITURE,
 ) -> Survey:
-    """`views` photos in each room. One in a doorway stands just inside a room's face of the wall, and belongs to it."""
+    """`views` photos in each room, with all doors between rooms open.
 
-    def is_of_size(building: Building) -> bool:
-        counts = (sum(space.kind != "storage" for space in spaces) for spaces in building.storeys)
-        return all(count == rooms if rooms else ROOMS[0] <= count <= ROOMS[1] for count in counts)
+    One in a doorway stands just inside a room's face of the wall, and belongs to it.
+    """
 
-    name, wishes = home_name(seed, home), Wishes(storeys, is_of_size, shut_share=0)
+    def suits(building: Building) -> bool:
+        count = sum(space.kind != "storage" for space in building.storeys[0])
+        indoors = all(space.kind not in ("garage", "outdoors") for spaces in building.storeys for space in spaces)
+        return indoors and (count == rooms if rooms else ROOMS[0] <= count <= ROOMS[1])
+
+    if rooms is not None and not 3 <= rooms <= 10:
+        raise UsageError(f"a home has from 3 to 10 rooms on its lowest storey, not {rooms}")
+
+    name, wishes = home_name(seed, home), Wishes(storeys, suits, shut_share=0)
     staged = stage_home(Random(f"home {seed} {home}"), wishes, furniture)
     height, stations = _tripod(name, one_height), list[Station]()
     surveyed = [i for i, room in enumerate(staged.rooms) if room.site.kind != "storage" and room.standing_room.area]
