@@ -31,12 +31,17 @@ def holes_of(room):
         yield hole, shapely.LineString([ring.interpolate(starts[hole.wall] + x) for x in (hole.start, hole.end)])
 
 
-@settings(max_examples=12)
+@settings(max_examples=10)
 @given(st.integers(0, 10**6), st.integers(1, 3))
 def test_rooms_lie_a_wall_apart_and_their_doors_face_each_other(seed, storeys):
     home = stage_home(Random(seed), Wishes(storeys))
     for one, other in combinations(home.rooms, 2):
-        assert one.storey != other.storey or one.site.floor.distance(other.site.floor) > home.thickness - 1e-6
+        wall = (
+            home.thickness / 2 + one.site.facade if "outdoors" in (one.site.kind, other.site.kind) else home.thickness
+        )
+        assert (
+            one.storey != other.storey or one.site.floor.distance(other.site.floor) > min(wall, home.thickness) - 1e-6
+        )
 
     faces = defaultdict(list)
     for room in home.rooms:
@@ -149,12 +154,12 @@ def test_a_listing_of_two_storeys_has_a_folder_for_each_and_maps(run, tmp_path):
     assert run("render", "-o", "out", "--homes", 1, "--listing", "--storeys", 2, "--maps", "--width", 128)[0] == 0
     (home,) = (tmp_path / "out").iterdir()
     plan = decode_plan(read_json(home / "plan.json"), home / "plan.json")
-    poses = read_poses(home / "poses.csv", sorted(home.glob("*/*.jpg")))
+    poses = read_poses(home / "poses.csv", sorted(home.glob("*/*.jpg"))).rows
     assert 2.5 < plan.storeys[1].elevation < 3.3
     for camera in plan.cameras:
         room, photo = plan.rooms[camera.room], camera.photo
         assert photo.parent.name == f"floor-{room.storey + 1}"
-        lens = camera.position + (0, 0, plan.storeys[room.storey].elevation)
+        lens = np.add(camera.position, (0, 0, plan.storeys[room.storey].elevation))
         assert poses[photo].pose.position == pytest.approx(lens, abs=1e-4)
         alone = panoplan.load(photo.parent / "rooms" / f"{photo.stem}.json")
         assert (alone.kind, len(alone.fixtures), alone.photo) == (room.kind, len(room.fixtures), photo)

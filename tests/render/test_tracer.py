@@ -12,7 +12,7 @@ from PIL import Image
 from panoplan.errors import FormatError, UsageError
 from panoplan.geometry.rotation import about_z
 from panoplan.geometry.sphere import column_longitudes, direction_of, row_latitudes
-from panoplan.render.catalogue import load_catalogue
+from panoplan.render.catalogue import _load, load_catalogue
 from panoplan.render.materials import GLASS, MIRROR
 from panoplan.render.scene import Category, Form, Light, Material, Pattern, Place, Scene, around
 from panoplan.render.tracer.trace import trace, trace_maps
@@ -85,9 +85,10 @@ def library(tmp_path, monkeypatch):
 
 
 def test_a_librarys_model_fills_its_box_facing_into_the_room_and_is_prepared_once(library, monkeypatch):
-    load_catalogue.__wrapped__(library)
+    load_catalogue(library)
+    _load.cache_clear()
     monkeypatch.setattr("panoplan.render.catalogue._prepare", None)
-    catalogue = load_catalogue.__wrapped__(library)
+    catalogue = load_catalogue(library)
     (bed,) = catalogue.models["bed"]
     assert bed[1:4] == (1, 2, 0.5)
     at = between_slabs(meshes=catalogue.meshes).of(Category.BED).moved(0, -3)
@@ -104,8 +105,9 @@ def test_a_folder_with_no_library_or_a_damaged_one_is_named(library, run):
         load_catalogue(library / "elsewhere")
     assert run("render", "-o", "out", "--rooms", 2, "--width", 128, "--furniture", library)[0] == 0
     (library / "Scopia.sh3f").write_bytes(b"not a zip")
+    _load.cache_clear()
     with pytest.raises(FormatError, match=r"Scopia\.sh3f"):
-        load_catalogue.__wrapped__(library)
+        load_catalogue(library)
 
 
 def test_the_gpu_path_draws_the_same_picture_in_numbas_simulator():

@@ -47,13 +47,15 @@ class Catalogue:
 NO_FURNITURE = Catalogue()
 
 
-@cache
 def load_catalogue(folder: PathLike | None = DEBIAN_FOLDER) -> Catalogue:
     """From a folder of .sh3f libraries. The first call prepares them, and keeps that in the user's cache folder."""
-    if folder is None:
-        return NO_FURNITURE
+    return NO_FURNITURE if folder is None else _load(Path(folder).absolute())
+
+
+@cache
+def _load(folder: Path) -> Catalogue:
     choice = tomllib.loads(text := CHOICE.read_text())
-    libraries = [path for name in choice if (path := Path(folder) / f"{name}.sh3f").is_file()]
+    libraries = [path for name in choice if (path := folder / f"{name}.sh3f").is_file()]
     if not libraries:
         raise UsageError(
             f"{folder} holds none of Sweet Home 3D's furniture libraries ({', '.join(choice)}, each as .sh3f). "
@@ -72,7 +74,7 @@ def load_catalogue(folder: PathLike | None = DEBIAN_FOLDER) -> Catalogue:
 
 
 def _prepare(choices: dict[Path, dict[str, dict[str, str]]]) -> Catalogue:
-    tables, models, images = MeshTables(), defaultdict(list), defaultdict[str, list[int]](list)
+    tables, models, images = MeshTables(), defaultdict[str, list[Model]](list), defaultdict[str, list[int]](list)
     for path, choice in choices.items():
         try:
             with zipfile.ZipFile(path) as library:

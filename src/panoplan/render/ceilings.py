@@ -47,7 +47,7 @@ def slope_ceiling(site: Site, finish: Material) -> Material:
         site.slopes = [_plane(at, low, slope) for at in eaves]
         ends = ((wall.place.outline((o.start, o.end), (0, 0)), o.top) for wall in site.walls for o in wall.openings)
         clears = all(site.headroom(points) > needed + 0.05 for points, needed in ends)
-        if clears and all(site.headroom(well.exterior.coords) >= 1.9 for well in site.no_floor):
+        if clears and all(site.headroom(shapely.get_coordinates(well).tolist()) >= 1.9 for well in site.no_floor):
             break
     else:
         site.slopes = []

@@ -57,15 +57,14 @@ def _stretched(knots: Floats, width: int) -> Floats:
     """To a panorama, whose edges and poles get the outermost knots."""
     (rows, columns), size = knots.shape[:2], (width, width // 2)
     to_knots = np.array([[(columns - 1) / size[0], 0, 0], [0, (rows - 1) / size[1], 0]])
-    return cv2.warpAffine(knots, to_knots, size, flags=cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP)
+    return np.asarray(cv2.warpAffine(knots, to_knots, size, flags=cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP), np.float32)
 
 
 def _blurred(picture: Floats, sigma: float) -> Floats:
     """Across the panorama's seam too."""
     reach = math.ceil(3 * sigma)
-    return cv2.GaussianBlur(cv2.copyMakeBorder(picture, 0, 0, reach, reach, cv2.BORDER_WRAP), (0, 0), sigma)[
-        :, reach:-reach
-    ]
+    wrapped = cv2.copyMakeBorder(picture, 0, 0, reach, reach, cv2.BORDER_WRAP)
+    return np.asarray(cv2.GaussianBlur(wrapped, (0, 0), sigma)[:, reach:-reach], np.float32)
 
 
 def _add_seams(pixels: Pixels, rng: Random) -> None:

@@ -2,7 +2,7 @@
 
 import math
 
-import shapely
+from shapely.geometry.base import BaseGeometry
 
 from panoplan.geometry.layout import Opening
 from panoplan.render.furnishing.pieces import AS_MADE
@@ -15,7 +15,7 @@ from panoplan.render.stairs import add_balustrade, draw_stair_style
 
 
 def add_facade(
-    origin: Place, shell: shapely.Polygon, depth: float, height: float, finish: Material, holes: list[Hole]
+    origin: Place, shell: BaseGeometry, depth: float, height: float, finish: Material, holes: list[Hole]
 ) -> None:
     """Around one storey, whose rooms' walls end at `shell`."""
     for wall in walls_around(origin, corners_of(shell.buffer(depth, join_style="mitre"))[::-1], finish):

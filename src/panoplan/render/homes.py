@@ -89,9 +89,9 @@ class _Works:
     height: float  # of the ceilings
     facade: float  # how thick it is
     sites: dict[Space, Site] = field(default_factory=dict)
-    shells: list[shapely.Polygon] = field(default_factory=list)  # of each storey, to the middle of its outer walls
+    shells: list[BaseGeometry] = field(default_factory=list)  # of each storey, to the middle of its outer walls
     doorways: list[Doorway] = field(default_factory=list)
-    wells: list[tuple[Site, Site, shapely.Polygon]] = field(default_factory=list)  # the rooms below and above each
+    wells: list[tuple[Site, Site, BaseGeometry]] = field(default_factory=list)  # the rooms below and above each
 
 
 def stage_home(rng: Random, wishes: Wishes | None = None, furniture: Catalogue = NO_FURNITURE) -> StagedHome:
@@ -122,7 +122,7 @@ def _open_sites(palette: Palette, building: Building) -> _Works:
     mess = rng.choices([0, 0.6, 1, 1.7, 3], [24, 18, 28, 18, 12])[0]
     for storey, spaces in enumerate(building.storeys):
         indoors = shapely.union_all([space.cell for space in spaces if space.kind != "outdoors"])
-        works.shells.append(shell := shapely.Polygon(indoors.exterior).simplify(1e-6))
+        works.shells.append(shell := shapely.polygons(shapely.get_exterior_ring(indoors)).simplify(1e-6))
         origin, inside = Place(scene, z=storey * scene.storey_height), shell.buffer(-half - 0.03, join_style="mitre")
         balconies = [space.cell for space in spaces if space.kind == "outdoors"]
         for space in spaces:
@@ -227,7 +227,7 @@ def _within(works: _Works, site: Site, steps: int) -> list[Site]:
 
 def _finish(works: _Works, sites: list[Site], near: set[Site], slopes: float) -> None:
     palette, rng, scene = works.palette, works.palette.rng, works.scene
-    floors = {"any": palette.floor(), "bedroom": rng.choice([palette.carpet(), palette.floor(), None, None])}
+    flooring, in_bedrooms = palette.floor(), rng.choice([palette.carpet(), palette.floor(), None, None])
     ceiling, bands, top = palette.ceiling(), draw_trim(sites[0]), len(works.shells) - 1
     boards, ground = rng.choice([0, math.pi / 2]), -0.2 if top or rng.random() < 0.5 else -rng.uniform(3, 14)
     for space, site in works.sites.items():
@@ -236,7 +236,7 @@ def _finish(works: _Works, sites: list[Site], near: set[Site], slopes: float) ->
         else:
             under_roof = site.origin.z > (top - 0.5) * scene.storey_height
             finish = ceiling if site not in near else _shape_ceiling(site, ceiling, under_roof, slopes)
-            _enclose(works, site, _floor_finish(site, floors["bedroom"], floors["any"]), finish, boards)
+            _enclose(works, site, _floor_finish(site, in_bedrooms, flooring), finish, boards)
             if site in near:
                 add_windows(site, rng.choice(WINDOWS.get(site.kind, (1, 2, 2))) + int(site.area / 22))
                 add_ceiling_lights(site)
@@ -284,7 +284,7 @@ def _floor_finish(site: Site, in_bedrooms: Material | None, elsewhere: Material)
 def _enclose(works: _Works, site: Site, floor: Material, ceiling: Material, boards: float) -> None:
     """A floor and a ceiling, less any wells."""
 
-    def less(wells: Iterable[shapely.Polygon]) -> BaseGeometry:
+    def less(wells: Iterable[BaseGeometry]) -> BaseGeometry:
         return under_walls(site) - shapely.union_all(
             [well.buffer(0.004, join_style="mitre") for well in wells] or [shapely.Polygon()]
         )
@@ -304,7 +304,8 @@ def _furnish(site: Site, space: Space, is_seen: bool) -> None:
     for kind, cell in parts:
         if (region := cell & site.floor).area > 1 or len(parts) == 1:
             if len(parts) > 1 and kind != "stairs" and kind not in (use.kind for use in site.uses):
-                site.uses.append(Use(kind, region.representative_point().coords[0]))
+                spot = region.representative_point()
+                site.uses.append(Use(kind, (spot.x, spot.y)))
             if is_seen:
                 furnish(replace(site, kind=kind, region=region if len(parts) > 1 else None))
 

@@ -34,7 +34,7 @@ class Palette:
 
     def photographed(self, role: str, share: float, cell: Span, otherwise: Material) -> Material:
         """One of the catalogue's images this often, if it has any."""
-        if role not in self.catalogue.images or self.rng.random() > share:
+        if not self.catalogue.images.get(role) or self.rng.random() > share:
             return otherwise
         tone = self.rng.uniform(0.55, 1.05)
         image = self.rng.choice(self.catalogue.images[role])

@@ -69,8 +69,8 @@ class StagedRoom:
 
     def truth(self, camera_height: float, **fields: Any) -> Room:
         site, layout = self.site, Layout(self.floor, camera_height, self.ceiling_height, self.openings)
-        contents = {"uses": tuple(site.uses), "fixtures": tuple(site.fixtures), "facets": tuple(site.facets)}
-        return Room.exact(layout, kind=site.kind, flat_ceiling=site.flat_ceiling, **contents, **fields)
+        fields |= {"uses": tuple(site.uses), "fixtures": tuple(site.fixtures), "facets": tuple(site.facets)}
+        return Room.exact(layout, kind=site.kind, flat_ceiling=site.flat_ceiling, **fields)
 
     @cached_property
     def standing_room(self) -> BaseGeometry:

@@ -1,7 +1,7 @@
 """A room while it is being built: its walls, and which parts of them and of the floor are taken."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from random import Random
 from typing import Any, NamedTuple
@@ -90,7 +90,7 @@ class Site:
     region: BaseGeometry | None = None  # the part of an open plan that is being furnished
     footprints: list[shapely.Polygon] = field(default_factory=list)  # of the furniture
     keep_clear: list[shapely.Polygon] = field(default_factory=list)  # in front of doors and fittings
-    no_floor: list[shapely.Polygon] = field(default_factory=list)  # stairs and wells
+    no_floor: list[BaseGeometry] = field(default_factory=list)  # stairs and wells
     stair_ends: list[Span] = field(default_factory=list)
     outside: list[BaseGeometry] = field(default_factory=list)  # the rest of the building
     outer_holes: list[Hole] = field(default_factory=list)
@@ -115,7 +115,7 @@ class Site:
     def maybe(self, chance: float) -> bool:
         return self.rng.random() < chance
 
-    def headroom(self, points: Iterable[Span]) -> float:
+    def headroom(self, points: Iterable[Sequence[float]]) -> float:
         heights = (each.height + each.slope[0] * x + each.slope[1] * y for x, y in points for each in self.slopes)
         return min([self.ceiling_height, *heights])
 
@@ -166,7 +166,7 @@ class Site:
         return self.origin.moved((left + right) / 2, (bottom + top) / 2, math.pi / 2 * (top - bottom > right - left))
 
     def is_free(self, outline: list[Span], height: float = 0.0, may_be_clear: bool = False) -> bool:
-        taken = self.footprints + self.no_floor + ([] if may_be_clear else self.keep_clear)
+        taken = [*self.footprints, *self.no_floor, *([] if may_be_clear else self.keep_clear)]
         footprint = shapely.Polygon(outline)
         fits = self.floor.contains(footprint) and self.headroom(outline) >= height
         return fits and not (taken and shapely.intersects(footprint, taken).any())

@@ -85,11 +85,13 @@ def add_stairs(site: Site, stairs: Stairs, height: float, style: StairStyle, box
     if not stairs.flights:
         _add_spiral(stairs, height, style)
     rise, level = height / (1 + sum(flight.treads + bool(flight.landing) for flight in stairs.flights)), 0.0
-    under, footprint = site.walls[0].material if boxed_in and style.riser else None, stairs.well
+    under = site.walls[0].material if boxed_in and style.riser else None
+    footprint: BaseGeometry = stairs.well
     for at, treads, landing in stairs.flights:
         _add_flight(site, at.moved(0, 0, up=level), treads, rise, style)
-        for i in range(treads * bool(under)):
-            at.add((i * GOING + 0.02, (i + 1) * GOING + 0.02), around(WIDTH / 2 - 0.01), (0, level + i * rise), under)
+        for i in range(treads):
+            if under:
+                at.add(around(GOING / 2, (i + 0.58) * GOING), around(WIDTH / 2 - 0.01), (0, level + i * rise), under)
         level += (treads + bool(landing)) * rise
         if landing:
             x = treads * GOING, treads * GOING + WIDTH
@@ -138,9 +140,9 @@ def add_stairhead(site: Site, stairs: Stairs, style: StairStyle) -> None:
     _note(site, stairs.well, stairs.head, (0, 0.8), "down")
 
 
-def guard_edges(site: Site, well: shapely.Polygon, style: StairStyle, way_off: BaseGeometry | None = None) -> None:
+def guard_edges(site: Site, well: BaseGeometry, style: StairStyle, way_off: BaseGeometry | None = None) -> None:
     """A balustrade wherever one could fall into a well."""
-    edges = well.exterior & site.floor.buffer(-0.03, join_style="mitre")
+    edges = well.boundary & site.floor.buffer(-0.03, join_style="mitre")
     for line in shapely.get_parts(edges - way_off if way_off else edges):
         points = shapely.get_coordinates(line).tolist()
         for (x, y), (to_x, to_y) in pairwise(points):
@@ -161,7 +163,7 @@ def add_balustrade(at: Place, length: float, style: StairStyle, slope: float = 0
         at.add(around(half, x), around(half), (x * slope - 0.1, x * slope + RAIL), style.baluster)
 
 
-def _note(site: Site, footprint: shapely.Polygon, end: Place, clear: Span, leads: Literal["up", "down"]) -> None:
+def _note(site: Site, footprint: BaseGeometry, end: Place, clear: Span, leads: Literal["up", "down"]) -> None:
     site.no_floor.append(footprint)
     site.stair_ends.append(end.point(sum(clear), 0)[:2])
     site.keep_clear.append(shapely.Polygon(end.outline(clear, around(WIDTH / 2))))

@@ -10,6 +10,8 @@ from random import Random
 from typing import NamedTuple, TypeAlias
 
 import shapely
+from shapely.geometry.base import BaseGeometry
+from shapely.ops import substring
 
 from panoplan.plan.contents import RoomKind
 from panoplan.render.scene import Span
@@ -29,7 +31,7 @@ class Space:
     parts: list[tuple[RoomKind, shapely.Polygon]]
     entered_from: "Space | None" = None
     optional: bool = False  # any neighbour may have a door to it, or none
-    piers: list[shapely.Polygon] = field(default_factory=list)  # masonry that stands in it
+    piers: list[BaseGeometry] = field(default_factory=list)  # masonry that stands in it
     void: shapely.Polygon | None = None  # where it is a gallery over the room below
 
     @property
@@ -295,11 +297,11 @@ def _add_day_rooms(rng: Random, spaces: list[Space], frame: _Frame, thickness: f
         left, bottom, right, top = (cell & cells[0][1]).bounds
         if room is first and rng.random() < 0.35:  # a partition, part of the way between them
             line = shapely.LineString([(left, bottom), (right, top)][:: rng.choice([-1, 1])])
-            stub = shapely.LineString([line.coords[0], line.interpolate(u(0.15, 0.55), normalized=True)])
+            stub = substring(line, 0, u(0.15, 0.55), normalized=True)
             room.piers.append(stub.buffer(thickness / 2, cap_style="flat"))
         elif kind == "kitchen" and cell.area > 11 and rng.random() < 0.45:
             x, y = rng.choice(cell.exterior.coords[:4])
-            room.carve(pantry := cell & _box(x - (size := u(0.9, 1.5)), y - 1.2, x + size, y + 1.2))
+            room.carve(pantry := _tidy(cell & _box(x - (size := u(0.9, 1.5)), y - 1.2, x + size, y + 1.2)))
             _add(spaces, room, "storage", pantry)
     living = next(space for space in spaces if space.kind == "living")
     left, bottom, right, top = dict(cells)["living"].bounds
