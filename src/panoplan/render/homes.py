@@ -29,7 +29,7 @@ from panoplan.render.shapes import corners_of
 from panoplan.render.shell import Band, add_walls, cover, draw_trim, under_walls
 from panoplan.render.site import Site
 from panoplan.render.stairs import add_stairhead, add_stairs, draw_stair_style, guard_edges, lay_out_stairs
-from panoplan.render.storeys import Building, Space, draw_building
+from panoplan.render.storeys import Building, Space, draw_building, indoors_of
 from panoplan.render.windows import add_windows
 
 SLAB = 0.3  # metres from a ceiling to the floor above
@@ -99,7 +99,7 @@ def stage_home(rng: Random, wishes: Wishes | None = None, furniture: Catalogue =
     while True:
         building = draw_building(rng, wishes.storeys)
         focus = wishes.focus(building) if wishes.focus else None
-        if wishes.accepts(building) and (focus or not wishes.focus):
+        if wishes.accepts(building) and (focus or not wishes.focus) and building.holds_together:
             works = _open_sites(draw_palette(rng, furniture, neutral=0.82), building)
             _add_staircase(works)
             if _add_doors(works, wishes.shut_share):
@@ -121,8 +121,7 @@ def _open_sites(palette: Palette, building: Building) -> _Works:
     trim = palette.paint(palette.white()) if rng.random() < 0.55 else trim
     mess = rng.choices([0, 0.6, 1, 1.7, 3], [24, 18, 28, 18, 12])[0]
     for storey, spaces in enumerate(building.storeys):
-        indoors = shapely.union_all([space.cell for space in spaces if space.kind != "outdoors"])
-        works.shells.append(shell := shapely.polygons(shapely.get_exterior_ring(indoors)).simplify(1e-6))
+        works.shells.append(shell := shapely.polygons(shapely.get_exterior_ring(indoors_of(spaces))).simplify(1e-6))
         origin, inside = Place(scene, z=storey * scene.storey_height), shell.buffer(-half - 0.03, join_style="mitre")
         balconies = [space.cell for space in spaces if space.kind == "outdoors"]
         for space in spaces:

@@ -61,6 +61,11 @@ class Building(NamedTuple):
     thickness: float  # of the walls between rooms
     staircase: Staircase | None
 
+    @property
+    def holds_together(self) -> bool:
+        """A garage may have missed the house."""
+        return all(indoors_of(spaces).geom_type == "Polygon" for spaces in self.storeys)
+
 
 class _Frame(NamedTuple):
     half: float  # of the corridor
@@ -70,6 +75,10 @@ class _Frame(NamedTuple):
 
 
 NOWHERE = shapely.Polygon()
+
+
+def indoors_of(spaces: list[Space]) -> BaseGeometry:
+    return shapely.union_all([space.cell for space in spaces if space.kind != "outdoors"])
 
 
 def _tidy(shape: shapely.Geometry) -> shapely.Polygon:
