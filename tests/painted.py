@@ -16,9 +16,9 @@ from panoplan.training.data import levelled
 WIDTH = 256
 
 
-def paint_rooms(folder, **what):
+def paint_rooms(folder, seed=3, **what):
     """Rendered rooms, whose photos become black walls between a white floor and ceiling."""
-    panoplan.render_rooms(folder, width=WIDTH, seed=3, **what)
+    panoplan.render_rooms(folder, width=WIDTH, seed=seed, **what)
     edges = np.linspace(np.pi / 2, -np.pi / 2, WIDTH // 2 + 1)[:, None]
     for frame in (frame for scene in read_scenes(folder, None).scenes for frame in scene.frames):
         ceiling, floor = resampled(frame.true_lines(), WIDTH)

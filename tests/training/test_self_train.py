@@ -88,7 +88,7 @@ def test_shrinking_rooms_fools_the_entropy_but_not_the_default_choice():
 
 @pytest.fixture(scope="module")
 def painted(tmp_path_factory):
-    return paint_rooms(tmp_path_factory.mktemp("painted"), rooms=3, views=4, shape="box", test_rooms=1)
+    return paint_rooms(tmp_path_factory.mktemp("painted"), seed=4, rooms=3, views=4, shape="box", test_rooms=1)
 
 
 def train_reader(painted, out, progress=lambda *_: None):
