@@ -19,9 +19,9 @@ from panoplan.drawing.typeface import width_of, wrapped
 from panoplan.drawing.words import figure
 from panoplan.geometry.layout import Opening
 from panoplan.geometry.similarity import Similarity
-from panoplan.plan.contents import FIXTURE_KINDS
+from panoplan.plan.contents import FIXTURE_KINDS, Use
 from panoplan.plan.fabric import fabric_of
-from panoplan.plan.plan import Plan
+from panoplan.plan.plan import Plan, Storey
 
 NAMES = ["Hauswirtschaftsraum", "客厅和餐厅" * 9, "A very long name, " * 30, "Ванная комната", "W" * 300]
 
@@ -148,6 +148,13 @@ def test_a_symbol_stays_within_its_fixture(kind):
     drawn = shapely.union_all([stroke.shape for stroke in strokes])
     assert drawn.area > 0.1
     assert shapely.Polygon(room.fixtures[0].outline).buffer(1e-3).contains(drawn)
+
+
+def test_a_use_outside_its_room_and_a_space_of_no_area_are_left_out():
+    plan = house()
+    living = replace(plan.rooms[0], uses=(Use("dining", (40, 0)),))
+    plan = Plan((living, plan.rooms[1]), storeys=(Storey(unsurveyed=(((0, 7), (1, 7), (2, 7)),)),))
+    assert {"Living room", "Dining", "Not surveyed"} & set(words_of(sheet_of(plan))) == {"Living room"}
 
 
 def test_an_estimated_scale_is_marked_on_every_length():

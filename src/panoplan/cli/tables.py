@@ -54,7 +54,7 @@ def print_room(room: Room, units: Units = "metres") -> None:
 def print_plan(plan: Plan, units: Units = "metres") -> None:
     """A line or two for each room, with its walls as --wall takes them, and then the totals."""
     storeys, (each, whole) = storey_names(plan), totals_of(plan, units)
-    rows = [("Room", "Area", "90% range", "Ceiling", "Walls")]
+    rows = [("Room", "Area", "90% range", "Ceiling", "Walls, as for --wall")]
     for storey, heading in enumerate(storeys):
         rows += [(heading, "", "", "", "")] * (len(storeys) > 1)
         for index in (index for index, room in enumerate(plan.rooms) if room.storey == storey):

@@ -102,7 +102,8 @@ def draw_hatching(shape: BaseGeometry) -> Iterator[Stroke]:
 
 
 def _grown(shape: BaseGeometry, by: float) -> BaseGeometry:
-    return shape.buffer(by, join_style="mitre", mitre_limit=2.5)
+    with np.errstate(all="ignore"):  # GEOS divides by zero at a spike, and copes
+        return shape.buffer(by, join_style="mitre", mitre_limit=2.5)
 
 
 def _without_slivers(shape: BaseGeometry) -> BaseGeometry:

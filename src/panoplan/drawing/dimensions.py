@@ -1,6 +1,6 @@
 """The dimensions of a survey, each where it covers nothing else."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from itertools import chain, product
 
 import numpy as np
@@ -9,6 +9,7 @@ from shapely.geometry.base import BaseGeometry
 
 from panoplan.drawing.building import Walls, floor_of
 from panoplan.drawing.colours import FAINT, INK
+from panoplan.drawing.labels import Labeller
 from panoplan.drawing.marks import Dimension, Text
 from panoplan.drawing.openings import Gap
 from panoplan.drawing.words import figure, span
@@ -25,8 +26,7 @@ MANY_CORNERS = 20  # a room with more is an outline, whose short walls need no d
 
 
 class Dimensioner:
-    def __init__(self, plan: Plan, storey: int, walls: Walls, taken: Sequence[BaseGeometry], letter: float) -> None:
-        """`taken` is what the labels cover."""
+    def __init__(self, plan: Plan, storey: int, walls: Walls, labeller: Labeller, letter: float) -> None:
         self._plan, self._alone, self._thickness = plan, len(plan.rooms) == 1, walls.thickness
         self._rooms = {index: room for index, room in enumerate(plan.rooms) if room.storey == storey}
         self._size = letter * (0.85 if self._alone else 0.78)
@@ -34,8 +34,8 @@ class Dimensioner:
         floors = [floor_of(room.floor) for room in self._rooms.values()]
         self._building = shapely.union_all([self._solid, *floors, *map(floor_of, plan.storeys[storey].unsurveyed)])
         shapely.prepare([self._solid, self._building])
-        self._texts = list(taken)
-        self.symbols: list[BaseGeometry] = []  # which figures keep clear of, but lines may cross
+        self._texts = list(labeller.labels)
+        self._symbols = labeller.kept + labeller.avoided  # which figures keep clear of, but lines may cross
 
     def name(self, gap: Gap, words: Iterable[str]) -> Iterator[Text]:
         """The first of `words` that fits beside a door or window."""
@@ -100,12 +100,12 @@ class Dimensioner:
             for dimension in chain([first], choices):
                 corners = np.vstack([each.points for each in (dimension.figure, dimension.span) if each])
                 if self._claim(shapely.LineString(corners).convex_hull):
-                    self.symbols.append(strokes)
+                    self._symbols.append(strokes)
                     return dimension
         return None
 
     def _claim(self, shape: BaseGeometry) -> bool:
-        if self._solid.intersects(shape) or shapely.intersects(shape, self._texts + self.symbols).any():
+        if self._solid.intersects(shape) or shapely.intersects(shape, self._texts + self._symbols).any():
             return False
         self._texts.append(shape.buffer(0.15 * self._size, quad_segs=1))
         return True

@@ -55,13 +55,16 @@ class Label:
 class Labeller:
     """Keeps track of what is on a storey so far."""
 
-    def __init__(self, letter: float) -> None:
-        self._letter = letter
-        self.kept: list[BaseGeometry] = []  # which nothing may cover
-        self.avoided: list[BaseGeometry] = []  # which a label may hide a part of, where it has no other place
+    def __init__(self, walls: BaseGeometry, letter: float) -> None:
+        self._walls, self._letter = walls, letter
+        self.labels: list[BaseGeometry] = []
+        self.kept: list[BaseGeometry] = []  # symbols that no label may cover
+        self.avoided: list[BaseGeometry] = []  # symbols that a label may hide a part of, where it has no other place
 
     def place(self, label: Label, floor: BaseGeometry, fill: str, near: Floats | None = None) -> list[Mark]:
         """As near the floor's middle as can be, or that point. Nothing, where it does not fit."""
+        if not floor.area:
+            return []
         near = _middle_of(floor) if near is None else near
         for hiding in False, True:
             free, best, least = self.free_of(floor, hiding), None, np.inf
@@ -75,7 +78,7 @@ class Labeller:
             if best:
                 (left, bottom), (right, top) = best[1]
                 backing = box(left, bottom, right, top, Pen("backing", None, fill=fill))
-                self.kept.append(backing.shape)
+                self.labels.append(backing.shape)
                 return [backing] * hiding + best[0]
         return []
 
@@ -88,12 +91,12 @@ class Labeller:
             ) is not None:
                 break
         ring, word = draw_tag(text, near if spot is None else spot, radius)
-        self.kept.append(ring.shape)
+        self.labels.append(ring.shape)
         return [ring, word]
 
     def free_of(self, floor: BaseGeometry, hiding: bool) -> BaseGeometry:
-        """The part of it that is not kept, and that is not avoided either unless `hiding`."""
-        shapes = np.array(self.kept + ([] if hiding else self.avoided), object)
+        """The part of it that holds nothing, or with `hiding` nothing that must stay in view."""
+        shapes = np.array([self._walls, *self.labels, *self.kept, *([] if hiding else self.avoided)])
         return floor - shapely.union_all(shapes[shapely.intersects(floor, shapes)])
 
 
@@ -103,7 +106,7 @@ def draw_tag(text: str, at: Floats, radius: float) -> tuple[Stroke, Text]:
 
 def _middle_of(floor: BaseGeometry) -> Floats:
     """Its centroid, unless that is much nearer a wall than it need be, as in an L."""
-    centroid, floor = floor.centroid, floor.buffer(0)
+    centroid = floor.centroid
     if floor.area < 0.98 * floor.convex_hull.area:
         radius = shapely.maximum_inscribed_circle(floor, floor.length / 400)
         core = shapely.get_parts(floor.buffer(-0.88 * radius.length, join_style="mitre"))

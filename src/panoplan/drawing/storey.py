@@ -51,14 +51,13 @@ def draw_storey(
 ) -> StoreyDrawing:
     """`letter` is the height of a room's name. `numbered` gives each dimension its wall's number."""
     rooms, unsurveyed = [room for room in plan.rooms if room.storey == storey], plan.storeys[storey].unsurveyed
-    survey, labeller = options.style == "survey", Labeller(letter)
     walls = building.walls_of(rooms, unsurveyed, alone=len(plan.rooms) == 1)
+    survey, labeller = options.style == "survey", Labeller(walls.solid, letter)
     named = zip(fabric.marks, fabric.apertures, strict=True)
     here = ((mark, each) for mark, each in named if plan.rooms[each.walls[0][0]].storey == storey)
     gaps = {mark: gap for mark, each in here if (gap := gap_in(walls.solid, each, plan.rooms))}
 
     marks: list[Mark] = [*building.draw_floors(rooms, unsurveyed, options.units), *_thresholds(plan, gaps.values())]
-    labeller.kept.append(walls.solid)
     for kind, symbol in (each for room in rooms for each in draw_fixtures(room, letter)):
         marks += symbol
         (labeller.avoided if kind in LARGE else labeller.kept).extend(_covered(symbol))
@@ -71,12 +70,10 @@ def draw_storey(
         lines += [stroke for room in rooms for camera in room.cameras for stroke in _camera(camera, letter)]
     labeller.avoided += _covered(lines)
 
-    symbols, first_label = labeller.avoided + labeller.kept[1:], len(labeller.kept)
     labels, tagged = _labels(plan, storey, options, labeller, tags)
     marks += [*lines, *labels]
     if survey:
-        dimensioner = Dimensioner(plan, storey, walls, labeller.kept[first_label:], letter)
-        dimensioner.symbols += symbols
+        dimensioner = Dimensioner(plan, storey, walls, labeller, letter)
         marks += [*dimensioner.walls(options.units, numbered), *dimensioner.overall(options.units)]
         for mark, gap in gaps.items():
             size = dimensions_text(plan, gap.aperture.width, gap.aperture.top - gap.aperture.bottom, options.units)
@@ -92,7 +89,7 @@ def _labels(
     for name, room in zip(plan.names, plan.rooms, strict=True):
         if room.storey != storey:
             continue
-        floor, fill, name = shapely.Polygon(room.floor).buffer(0), FILLS[room.kind], shortened(name, LONGEST_NAME, True)
+        floor, fill, name = building.floor_of(room.floor), FILLS[room.kind], shortened(name, LONGEST_NAME, True)
         size = size_text(plan, room, options.units) + " max" * bool(room.area < SQUARE * np.prod(size_of(room)))
         label = Label(name, size, figure(plan, room.area, "m²", options.units))
         own = next((use for use in room.uses if use.kind == room.kind), None)
