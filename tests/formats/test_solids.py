@@ -9,8 +9,9 @@ from made_up_plans import WALL_COLOURS, as_room, flat, painted_plan
 from PIL import Image
 
 import panoplan
-from panoplan.drawing.mesh import textured_meshes
 from panoplan.formats.glb import encode_glb
+from panoplan.plan.plan import Plan
+from panoplan.solids.textured import textured_meshes
 
 OPEN_AREA = 0.9 * 2.03 + 1.5 * 1.2 + 2 * 2.3
 
@@ -56,7 +57,7 @@ def test_each_wall_is_painted_by_a_camera_that_sees_it_or_is_left_plain(tmp_path
 @settings(max_examples=15)
 @given(layouts())
 def test_a_room_with_no_openings_is_closed_and_faces_inwards(layout):
-    (made,) = textured_meshes(as_room(layout), [])
+    (made,) = textured_meshes(Plan.of(as_room(layout)), [])[0].surfaces
     mesh = trimesh.Trimesh(made.positions, made.triangles, process=False)
     assert mesh.volume == pytest.approx(-layout.area * layout.ceiling_height, rel=1e-4)
     assert ((mesh.face_normals * made.normals[made.triangles[:, 0]]).sum(1) > 0.99).all()
@@ -64,7 +65,7 @@ def test_a_room_with_no_openings_is_closed_and_faces_inwards(layout):
 
 def test_openings_are_cut_and_even_a_photo_of_noise_gives_under_2_mb(tmp_path):
     noise = np.random.default_rng(0).integers(0, 256, (1024, 2048, 3), np.uint8)
-    content = encode_glb(textured_meshes(as_room(layout_of(openings=OPENINGS), tmp_path / "a.jpg"), [noise]))
+    content = encode_glb(textured_meshes(Plan.of(as_room(layout_of(openings=OPENINGS), tmp_path / "a.jpg")), [noise]))
     (tmp_path / "a.glb").write_bytes(content)
     assert len(content) < 2_000_000
     assert mesh_in(tmp_path / "a.glb").area == pytest.approx(2 * 20 + 18 * 2.8 - OPEN_AREA)

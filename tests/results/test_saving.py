@@ -52,7 +52,7 @@ def test_measuring_again_refreshes_every_format_but_spares_a_correction_and_pile
     measure_again(room, out, list(FORMATS)[1:])
     first = contents(out)
     assert measure_again(larger, out, []) == "hall"
-    unchanged = ["hall.obj.mtl", "hall.openings.csv"]
+    unchanged = ["hall.clean.obj.mtl", "hall.obj.mtl", "hall.openings.csv"]
     assert [name for name, content in contents(out).items() if content == first[name]] == unchanged
 
     replace(larger, corrected=True).export(out / "hall.json")
@@ -74,7 +74,7 @@ def test_exporting_twice_makes_no_second_copy(plan, run):
     plan.export("home.json")
     for _ in range(2):
         status, listed, _ = run("export", "home.json", "--format", ",".join(FORMATS), "--units", "feet", "-o", "out")
-        assert (status, len(listed.split()), len(contents("out"))) == (0, 22, 22)
+        assert (status, len(listed.split()), len(contents("out"))) == (0, 25, 25)
     assert b"sq ft" in contents("out")["home.svg"]
 
 

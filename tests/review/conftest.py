@@ -1,8 +1,6 @@
-import shutil
 from contextlib import ExitStack
 
 import pytest
-from playwright.sync_api import sync_playwright
 from review.painted import add_room
 from starlette.testclient import TestClient
 
@@ -34,25 +32,3 @@ def connect(serve):
         return client, {room["file"]: f"/api/rooms/{room['id']}" for room in client.get("/api/rooms").json()["rooms"]}
 
     return client_of
-
-
-@pytest.fixture(scope="package")
-def browser():
-    if not (chromium := shutil.which("chromium")):
-        pytest.skip("there is no chromium on PATH")
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(
-            executable_path=chromium, args=["--disable-quic", "--enable-unsafe-swiftshader"]
-        )
-
-
-@pytest.fixture
-def context(browser):
-    """Its `errors` and `requests` gather those of all its pages. A script's uncaught error fails the test."""
-    with browser.new_context(viewport={"width": 1200, "height": 720}) as context:
-        crashes, context.errors, context.requests = [], [], []
-        context.on("weberror", lambda error: crashes.append(error.error.stack))
-        context.on("console", lambda message: message.type == "error" and context.errors.append(message.text))
-        context.on("request", lambda request: context.requests.append(request.url))
-        yield context
-    assert not crashes

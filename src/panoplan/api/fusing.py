@@ -19,6 +19,7 @@ from panoplan.inference.naming import named_by_files
 from panoplan.inference.tta import check_effort
 from panoplan.inference.walls import Shape
 from panoplan.photo.find import find_photos
+from panoplan.plan.camera import Camera
 from panoplan.plan.notice import Notice
 from panoplan.plan.plan import Plan, Unplaced
 from panoplan.plan.room import Room
@@ -114,7 +115,8 @@ def _excusing_outdoors(plan: Plan) -> Plan:
     names = ", ".join(left.photo.name for left in excused)
     notice = Notice(f"These photos seem to have been taken outdoors, and were not placed: {names}.", "outdoors")
     unplaced = tuple(left for left in plan.unplaced if left not in excused)
-    return replace(plan, unplaced=unplaced, warnings=(*plan.warnings, notice)) if excused else plan
+    outside = tuple(Camera.nowhere(left.photo, sha256_of(left.photo)) for left in excused if left.reason == NO_ROOM)
+    return replace(plan, unplaced=unplaced, outside=outside, warnings=(*plan.warnings, notice)) if excused else plan
 
 
 def _photos_in(inputs: PathLike | Iterable[PathLike]) -> list[Path]:

@@ -15,7 +15,7 @@ Formats = Annotated[
         "--format",
         metavar="F[,F...]",
         help="Any of json; svg, pdf, png, dxf (the plan); xlsx, csv (the schedule); html (the tour); jpg (the photo); "
-        "glb, obj, ifc (3D); horizonnet, label_cor.",
+        "glb_clean, obj_clean, ifc (3D); glb, obj (3D, from the photos); horizonnet, label_cor.",
     ),
 ]
 Units = Annotated[

@@ -35,7 +35,8 @@ def check_formats(names: str | Iterable[str]) -> list[str]:
 
 def export_to(subject: Subject, path: Path, format: str | None, options: Options) -> Path:
     """In the format that the suffix names unless `format` does. Gives the file, or the folder of a plan's files."""
-    formats = check_formats([format or _BY_SUFFIX.get(path.suffix.lower(), path.suffix[1:] or path.name)])
+    clean = f"{path.suffix[1:]}_clean" * path.name.lower().endswith((".clean.glb", ".clean.obj"))
+    formats = check_formats([format or clean or _BY_SUFFIX.get(path.suffix.lower(), path.suffix[1:] or path.name)])
     if not formats:
         raise UsageError(f"{path} names no format: end it in one, as in plan.svg")
     contents = contents_of(Export(subject, path, options=options), formats[0])
@@ -89,7 +90,7 @@ def paths_of(export: Export, format: str) -> list[Path]:
 
 def spare_photos(subject: Subject, paths: Iterable[Path]) -> None:
     plan = Plan.of(subject)
-    photos = [camera.photo for camera in plan.cameras] + [left.photo for left in plan.unplaced]
+    photos = [camera.photo for camera in (*plan.cameras, *plan.outside)] + [left.photo for left in plan.unplaced]
     for path in filter(Path.exists, paths):
         if any(path.samefile(photo) for photo in filter(os.path.exists, photos)):
             kind = "plan" if isinstance(subject, Plan) else "room"

@@ -30,7 +30,10 @@ def with_photos_from(subject: Either, folder: Path) -> Either:
         return replace(room, cameras=tuple(map(moved, room.cameras)))
 
     if isinstance(subject, Plan):
-        return cast(Either, replace(subject, rooms=tuple(map(with_moved, subject.rooms))))
+        return cast(
+            Either,
+            replace(subject, rooms=tuple(map(with_moved, subject.rooms)), outside=tuple(map(moved, subject.outside))),
+        )
     return cast(Either, with_moved(cast(Room, subject)))
 
 
@@ -49,13 +52,17 @@ class Photos(Sequence[Pixels]):
         if isinstance(index, slice):
             return replace(self, cameras=self.cameras[index])
         camera = self.cameras[index]
-        if not _is_photo_of(camera, camera.photo):
+        if not still_there(camera):
             cure = "give the folder that holds it, with --photos"
             raise PhotoError(f"its photo {camera.photo} has moved or changed: {cure}")
         try:
             return open_panorama(camera.photo, self.width, enlarge=self.enlarged, check=False).pixels
         except PhotoError as error:
             raise PhotoError(f"its photo {camera.photo}: {error}") from None
+
+
+def still_there(camera: Camera) -> bool:
+    return _is_photo_of(camera, camera.photo)
 
 
 def _is_photo_of(camera: Camera, path: Path) -> bool:

@@ -43,6 +43,11 @@ class _Unplaced(Struct):
     reason: str
 
 
+class _Outside(Struct):
+    photo: str
+    photo_sha256: str
+
+
 class _Removed(Struct):
     id: str
     floor: Outline
@@ -63,6 +68,7 @@ class _File(Struct, kw_only=True):
     groups: Annotated[tuple[Group, ...], Meta(max_length=MAX_ROOMS)] = ()
     unplaced: list[_Unplaced] = []
     removed: Annotated[list[_Removed], Meta(max_length=MAX_ROOMS)] = []
+    outside: Annotated[list[_Outside], Meta(max_length=MAX_CAMERAS)] = []
     warnings: Warnings = []
     warning_codes: Warnings | None = None
 
@@ -86,6 +92,7 @@ def encode_plan(plan: Plan, path: Path) -> str:
             _Removed(each.id, each.floor, each.storey, [camera_record(camera, path) for camera in each.cameras])
             for each in plan.removed
         ],
+        outside=[_Outside(relative_path(each.photo, path), each.photo_sha256 or "") for each in plan.outside],
         warnings=list(map(str, plan.warnings)),
         warning_codes=list(map(code_of, plan.warnings)),
     )
@@ -121,6 +128,7 @@ def decode_plan(content: Any, path: Path) -> Plan:
         groups=tuple(group for group in groups if group.rooms),
         title=record.title,
         north=record.north,
+        outside=tuple(Camera.nowhere(photo_path(each.photo, path), each.photo_sha256) for each in record.outside),
         removed=tuple(
             Removed(each.id, each.floor, each.storey, tuple(camera_from(c, 0, path) for c in each.cameras))
             for each in record.removed

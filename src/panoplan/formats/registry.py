@@ -26,10 +26,9 @@ from panoplan.plan.plan import Plan, Subject
 from panoplan.plan.room import Room
 
 if TYPE_CHECKING:
-    from panoplan.drawing.mesh import Mesh
+    from panoplan.solids.mesh import Mesh
 
 PHOTO_WIDTH, TEXTURE_PHOTO_WIDTH = 1024, 3072
-MAX_LARGE_PHOTOS = 20  # on one page
 
 
 @dataclass(frozen=True, eq=False)
@@ -68,9 +67,14 @@ class Export:
 
     def meshes(self) -> "list[Mesh]":
         """The photos are opened afresh, since a texture needs more pixels than measuring does."""
-        from panoplan.drawing.mesh import textured_meshes
+        from panoplan.solids.textured import textured_meshes
 
-        return textured_meshes(self.subject, Photos(Plan.of(self.subject).cameras, TEXTURE_PHOTO_WIDTH, enlarged=False))
+        return textured_meshes(self.plan, Photos(self.plan.cameras, TEXTURE_PHOTO_WIDTH, enlarged=False))
+
+    def clean_meshes(self) -> "list[Mesh]":
+        from panoplan.solids.building import clean_meshes
+
+        return clean_meshes(self.plan)
 
     def opened(self) -> Sequence[Pixels]:
         return self.photos if self.photos is not None else Photos(Plan.of(self.subject).cameras, PHOTO_WIDTH)
@@ -136,9 +140,7 @@ def _xlsx(export: Export) -> bytes:
 def _html(export: Export) -> str:
     from panoplan.formats.html import encode_html
 
-    cameras = Plan.of(export.subject).cameras
-    width = PHOTO_WIDTH * (2 if len(cameras) <= MAX_LARGE_PHOTOS else 1)
-    return encode_html(export.plan, Photos(cameras, width, enlarged=False), export.units)
+    return encode_html(export.plan, export.options)
 
 
 def _ifc(export: Export) -> str:
@@ -177,7 +179,14 @@ FORMATS = {
         threadsafe=False,
         volatile=rb"\$(TD\w+|\w+GUID)\n.*\n.*| @ \d{4}-.*",
     ),
-    "glb": Format(".glb", "3D model", lambda export: encode_glb(export.meshes())),
+    "glb_clean": Format(".clean.glb", "3D model, in plain colours", lambda export: encode_glb(export.clean_meshes())),
+    "obj_clean": Format(
+        ".clean.obj",
+        "3D model, in plain colours, with its materials apart",
+        lambda export: encode_obj(export.clean_meshes(), export.path),
+        companions=lambda export: companions_of(export.path),
+    ),
+    "glb": Format(".glb", "3D model, painted from the photos", lambda export: encode_glb(export.meshes())),
     "obj": Format(
         ".obj",
         "3D model, with its textures apart",

@@ -23,6 +23,10 @@ class Camera:
     order: int = 0  # among the plan's cameras, whichever rooms they are in
     room: int = 0  # an index into the plan's rooms, which the plan keeps up to date
 
+    @classmethod
+    def nowhere(cls, photo: Path, sha256: str) -> Self:
+        return cls(photo, np.zeros(3), np.eye(3), sha256, "loose")
+
     def moved(self, by: Similarity) -> Self:
         position = np.r_[by(self.position[:2]), by.scale * self.position[2]]
         return replace(self, position=position, photo_to_plan=about_z(by.turn) @ self.photo_to_plan)

@@ -83,6 +83,7 @@ class Plan:
     title: str = ""
     north: float | None = None  # radians, counter-clockwise from +x
     removed: tuple[Removed, ...] = ()
+    outside: tuple[Camera, ...] = ()  # photos that show no room. They have no place, and only the tour shows them
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "rooms", tuple(_identified(self.rooms)))

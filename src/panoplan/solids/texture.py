@@ -7,11 +7,11 @@ import cv2
 import numpy as np
 import shapely
 
-from panoplan.drawing.atlas import CELL, Chart
 from panoplan.geometry.arrays import Floats, Pixels
 from panoplan.geometry.sphere import column_longitudes, column_of
 from panoplan.photo.resample import sample
 from panoplan.plan.camera import Camera
+from panoplan.solids.atlas import CELL, Chart
 
 PLAIN = {"floor": (188, 178, 164), "ceiling": (236, 236, 232), "wall": (208, 206, 200)}  # where no camera sees
 LIGHT = np.array([0.12, -0.05, 0])
