@@ -22,7 +22,7 @@ from pathlib import Path
 from statistics import median
 
 PANOPLAN = shlex.quote(str(Path(sys.executable).with_name("panoplan")))
-FORMATS = "json", "svg", "jpg", "pdf", "dxf", "glb", "obj", "ifc", "csv", "html", "horizonnet", "label_cor"
+FORMATS = "json", "svg", "jpg", "pdf", "dxf", "glb", "glb_clean", "obj", "ifc", "csv", "html", "horizonnet", "label_cor"
 
 
 @dataclass(frozen=True)
