@@ -53,46 +53,41 @@ def is_closet(site: Site) -> bool:
     return site.kind == "storage" and site.floor.buffer(-0.45).is_empty
 
 
-def join(site: Site, other: Site, style: DoorStyle, number: int, shut_share: float) -> Doorway | None:
-    """With the kind of door or opening that suits the two rooms, if any fits."""
-    rng, u, parties = site.rng, site.rng.uniform, _parties(site, other)
-    shared, outdoors = site.kind in SHARED_KINDS and other.kind in SHARED_KINDS, other.kind == "outdoors"
-    plain = site.maybe(0.72 if shared else 0.12 * (other.kind in ("laundry", "office")))
-    wide = (
-        outdoors
-        or is_closet(other)
-        or ("hall" not in (site.kind, other.kind) and shared and site.maybe(0.7 if plain else 0.4))
-    )
-    top = min(
-        draw_door_height(site) + plain * rng.choice([0, u(0, 0.35)]),
-        min(site.ceiling_height, other.ceiling_height) - 0.14,
-    )
-    for attempt in range(16):
-        if not (parties := [party for party in parties if party.along[1] - party.along[0] > 0.56 + 2 * JAMB]):
-            return None
+def _find_gap(site: Site, other: Site, top: float, wide: bool, plain: bool) -> tuple[_Party, float, float] | None:
+    """The wall, middle and width of a way through. A narrow one is mostly beside a corner, and is the last resort."""
+    rng, u = site.rng, site.rng.uniform
+    parties = [party for party in _parties(site, other) if party.along[1] - party.along[0] > 0.56 + 2 * JAMB]
+    for attempt in range(16 if parties else 0):
         party = rng.choices(parties, [(each.along[1] - each.along[0]) ** (3 if wide else 1) for each in parties])[0]
         (start, end), (wall, facing) = party.along, party.walls
-        narrow = other.kind in ("bathroom", "storage") or attempt > 9
-        width = (
-            u(1.2, 3.0 if plain else 2.4 if is_closet(other) else 2.0)
-            if wide and attempt < 10
-            else u(0.62, 0.8)
-            if narrow
-            else u(0.74, 0.92) + plain * u(0, 0.3)
-        )
+        if wide and attempt < 10:
+            width = u(1.2, 3.0 if plain else 2.4 if is_closet(other) else 2.0)
+        elif other.kind in ("bathroom", "storage") or attempt >= 10:
+            width = u(0.62, 0.8)
+        else:
+            width = u(0.74, 0.92) + plain * u(0, 0.3)
         width = min(width, end - start - 2 * JAMB)
         least, most = start + JAMB + width / 2, end - JAMB - width / 2
-        middle = rng.choice(
-            [(least + most) / 2, u(least, most)]
-            if wide
-            else [least, most] * 2 + [u(least, most)] * (attempt > 3 or other.floor.area > 7)
-        )
-        if has_room_for(site, wall, middle, width, (0, top)) and has_room_for(
-            other, facing, party.mirror - middle, width, (0, top)
-        ):
-            break
-    else:
+        anywhere = [u(least, most)] * (wide or attempt > 3 or other.floor.area > 7)
+        middle = rng.choice(([(least + most) / 2] if wide else [least, most] * 2) + anywhere)
+        faces = (site, wall, middle), (other, facing, party.mirror - middle)
+        if all(has_room_for(*face, width, (0, top)) for face in faces):
+            return party, middle, width
+    return None
+
+
+def join(site: Site, other: Site, style: DoorStyle, number: int, shut_share: float) -> Doorway | None:
+    """With the kind of door or opening that suits the two rooms, if any fits."""
+    shared, outdoors = site.kind in SHARED_KINDS and other.kind in SHARED_KINDS, other.kind == "outdoors"
+    plain = site.maybe(0.72 if shared else 0.12 * (other.kind in ("laundry", "office")))
+    between_day_rooms = shared and "hall" not in (site.kind, other.kind)
+    wide = outdoors or is_closet(other) or (between_day_rooms and site.maybe(0.7 if plain else 0.4))
+    top = draw_door_height(site) + plain * site.rng.choice([0, site.rng.uniform(0, 0.35)])
+    top = min(top, min(site.ceiling_height, other.ceiling_height) - 0.14)
+    if not (gap := _find_gap(site, other, top, wide, plain)):
         return None
+    party, middle, width = gap
+    wall, facing = party.walls
     kind: OpeningKind = "opening" if plain else "door"
     hole = cut_hole(site, wall, kind, middle, width, (0, top), party.depth)
     back = cut_hole(other, facing, kind, party.mirror - middle, width, (0, top), party.depth)
@@ -118,16 +113,12 @@ def _draw_door(site: Site, other: Site, hole: Hole, back: Hole, style: DoorStyle
     """Most open into the room that they serve, and against its nearer wall."""
     rng, width, behind = site.rng, hole.width, back.opening
     side = 1 if (behind.start < back.wall.length - behind.end) == site.maybe(0.88) else -1
+    beside = around(width / 2, hole.opening.start + width * (0.5 + side * 1.2))  # where a leaf could slide to
     if is_closet(other):
         door, shut_share = draw_closet_door(site, style, width), 0.72
     elif width > 1.15:
         door = Door(style, "hinged", 2, "glazed" if site.maybe(0.75) else "solid", inward=site.maybe(0.5))
-    elif (
-        site.maybe(0.04)
-        and hole.wall.is_free(beside := around(width / 2, hole.opening.start + width * (0.5 + side * 1.2)), (0, 2))
-        and beside[0] > 0
-        and beside[1] < hole.wall.length
-    ):
+    elif site.maybe(0.04) and hole.wall.is_free(beside, (0, 2)) and 0 < beside[0] < beside[1] < hole.wall.length:
         door = Door(style, "sliding", side=side)
         hole.wall.taken.append((beside, (0, 2.2)))
     else:

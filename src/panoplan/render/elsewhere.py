@@ -7,15 +7,14 @@ import numpy as np
 
 from panoplan.geometry.arrays import Floats
 from panoplan.render.exterior import add_surroundings
-from panoplan.render.materials import Palette, dimmed
+from panoplan.render.materials import Palette
 from panoplan.render.scene import Place, Scene
 
 
 def stage_outdoors(rng: Random) -> Scene:
     """A street, park or field around the origin."""
-    scene, daylight = Scene(), rng.uniform(0.25, 0.8)
-    scene.lights = add_surroundings(Place(scene), Palette(rng), 3, daylight)
-    scene.ambient = dimmed((0.9, 0.96, 1.05), daylight)
+    scene = Scene()
+    add_surroundings(Place(scene), Palette(rng), clear=3, daylight=rng.uniform(0.25, 0.8))
     return scene
 
 

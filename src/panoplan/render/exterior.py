@@ -55,8 +55,8 @@ def add_balcony(site: Site, roofed: bool, railed: bool) -> None:
         wall.taken.append(((0, wall.length), (1.1, height)))
 
 
-def add_surroundings(origin: Place, palette: Palette, clear: float, daylight: float) -> list[Light]:
-    """Ground, sky, houses and trees, from `clear` metres out. Returns the sun, if it shines."""
+def add_surroundings(origin: Place, palette: Palette, clear: float, daylight: float) -> None:
+    """Ground, sky, houses and trees, from `clear` metres out, with the light that falls on them."""
     rng, u, origin = palette.rng, palette.rng.uniform, origin.of(Category.OUTDOORS)
     green, blue = from_hsv(u(0.12, 0.33), u(0.3, 0.7), u(0.3, 0.6)), from_hsv(u(0.55, 0.64), u(0.02, 0.5), u(0.8, 1))
     clouds = rng.choice([blue, palette.white()]), (u(20, 60), u(15, 40))
@@ -86,4 +86,4 @@ def add_surroundings(origin: Place, palette: Palette, clear: float, daylight: fl
         for _ in range(4):
             at.moved(u(-1, 1), u(-1, 1)).add_round(u(0.6, 2), around(u(0.5, 1.5), height + u(-1, 1)), leaves, Form.BALL)
     sun = Light((u(-45, 45), u(-45, 45), u(22, 50)), dimmed(palette.lamplight(), daylight * u(1000, 4000)), 0.4)
-    return [sun] * (rng.random() < 0.45)
+    origin.scene.lights, origin.scene.ambient = [sun] * (rng.random() < 0.45), dimmed((0.9, 0.96, 1.05), daylight)

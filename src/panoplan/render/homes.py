@@ -240,26 +240,22 @@ def _finish(works: _Works, sites: list[Site], near: set[Site], slopes: float) ->
                 add_windows(site, rng.choice(WINDOWS.get(site.kind, (1, 2, 2))) + int(site.area / 22))
                 add_ceiling_lights(site)
             own_bands = bands if site.maybe(0.85) else draw_trim(site)
-            tiled = [Band(0.012, (0, rng.choice([1.2, site.ceiling_height])), palette.tiles())]
-            add_walls(
-                site,
-                tiled if site.kind == "bathroom" and site.maybe(0.35) else [b for b in own_bands if site in near],
-                scene.storey_height,
-            )
+            tiles = Band(0.012, (0, rng.choice([1.2, site.ceiling_height])), palette.tiles())
+            tiled = site.kind == "bathroom" and site.maybe(0.35)
+            add_walls(site, [tiles] if tiled else own_bands * (site in near), scene.storey_height)
         _furnish(site, space, site in near)
+    _add_outside(works, sites, ground)
+    _zone(works, [site for site in sites if site.kind != "outdoors"], scene.lights)
+
+
+def _add_outside(works: _Works, sites: list[Site], ground: float) -> None:
+    palette, scene, height = works.palette, works.scene, works.scene.storey_height
     for storey, shell in enumerate(works.shells):
         holes = [hole for space in works.building.storeys[storey] for hole in works.sites[space].outer_holes]
         facade = next((site.walls[0].material for site in sites if site.kind == "outdoors"), palette.facade())
-        add_facade(
-            Place(scene, z=storey * scene.storey_height), shell, works.facade, scene.storey_height, facade, holes
-        )
-    daylight = rng.triangular(0.5, 3.5, 1.3)
+        add_facade(Place(scene, z=storey * height), shell, works.facade, height, facade, holes)
     clear = max(abs(bound) for site in sites for bound in site.floor.bounds)
-    scene.lights, scene.ambient = (
-        add_surroundings(Place(scene, z=ground), palette, clear, daylight),
-        dimmed((0.9, 0.96, 1.05), daylight),
-    )
-    _zone(works, [site for site in sites if site.kind != "outdoors"], scene.lights)
+    add_surroundings(Place(scene, z=ground), palette, clear, daylight=palette.rng.triangular(0.5, 3.5, 1.3))
 
 
 def _shape_ceiling(site: Site, finish: Material, under_roof: bool, slopes: float) -> Material:

@@ -187,12 +187,7 @@ def survey_home(
     for i, (joined, doorway) in enumerate(ways):
         rng, hole = Random(f"doorway {name} {i}"), doorway.hole
         side, inside = rng.randrange(2), rng.uniform(0.04, 0.12)
-        slid = (
-            doorway.door.side * hole.width / 4
-            if doorway.door and doorway.door.leaves > 1 and doorway.door.mechanism == "sliding"
-            else 0
-        )
-        x, y, _ = hole.at.point(rng.uniform(-0.08, 0.08) - slid, -hole.depth - inside if side else inside)
+        x, y, _ = hole.at.point(rng.uniform(-0.08, 0.08), -hole.depth - inside if side else inside)
         eye = x, y, height or min(draw_camera_height(rng), 1.7)
         stations.append(Station(f"{name}_door{i}", joined[side], eye, rng.uniform(0, math.tau), True, hole.at.z))
     return survey_of(staged, stations)
