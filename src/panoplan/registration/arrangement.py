@@ -13,16 +13,21 @@ import numpy as np
 
 from panoplan.geometry.arrays import Floats
 from panoplan.registration.groups import Pair
-from panoplan.registration.joins import APART, Joins
+from panoplan.registration.habits import Habits
+from panoplan.registration.joins import APART, weigh
 from panoplan.registration.parts import Part
 from panoplan.registration.planar import STILL, Motions, compose, invert
-from panoplan.registration.proposals import agree
+from panoplan.registration.proposals import Proposals, agree
 from panoplan.registration.weights import Weights
 
 BEAM, MARGIN = 48, 8.0  # arrangements that are kept, and the nats by which one may trail the best
 MIN_JOIN, MAX_JOINS = -5.0, 12  # nats, of a join that is tried, and how many are for each part
 PRECISION = 0.2  # metres, to which two parts' contact is remembered
 REACH = 0.6  # metres, beyond which two parts do not touch
+MAX_RIVALS = 20  # parts, beyond which each is no longer tried against all the others
+# Nats for any join, on top of the fitted prior. In rendered homes many doors are shut or far down a hall, so a room's
+# right place is less often among those proposed than it is in real homes.
+READINESS = 1.0
 
 
 class Join(NamedTuple):
@@ -58,9 +63,8 @@ class Assembly:
 
     def cut(self, join: Join) -> tuple["Assembly", "Assembly"]:
         """What is on the side of the join's first part, and of its second."""
-        return self.about(join.first, lambda _, each: each != join), self.about(
-            join.second, lambda _, each: each != join
-        )
+        first, second = (self.about(end, lambda _, each: each != join) for end in join[:2])
+        return first, second
 
     def moved(self, motion: Motions) -> "Assembly":
         motions = compose(motion, np.array(list(self.motions.values())))
@@ -71,13 +75,16 @@ Arrangement: TypeAlias = tuple[Assembly, ...]  # that which each part is in
 
 
 class Puzzle:
-    def __init__(self, parts: Sequence[Part], joins: Mapping[Pair, Joins], weights: Weights) -> None:
-        self.parts, self.joins, self.weights = parts, joins, weights
-        self.prior = float(weights.prior @ (1, np.log(len(parts))))  # nats, for any join
+    def __init__(
+        self, parts: Sequence[Part], proposals: Mapping[Pair, Proposals], habits: Habits, weights: Weights
+    ) -> None:
+        self.parts, self.weights = parts, weights
+        self.joins = {pair: weigh(parts, pair, each, weights, habits) for pair, each in proposals.items()}
+        self.prior = float(weights.prior @ prior_terms(len(parts))) + READINESS  # nats, for any join
         self._contacts: dict[tuple[int, int, complex, complex], float] = {}
         self.nats = {
             Join(*pair, index): nats + self.prior
-            for pair, each in joins.items()
+            for pair, each in self.joins.items()
             for index, nats in enumerate((each.evidence + each.contact @ weights.contact).tolist())
         }
         self.ranked = sorted(self.nats, key=lambda join: -self.nats[join])
@@ -196,6 +203,10 @@ class Puzzle:
             terms = self.parts[pair[0]].footprint.contact(self.parts[pair[1]].footprint, motions[list(new.values())])
             self._contacts.update(zip(new, (terms @ self.weights.contact).tolist(), strict=True))
         return [self._contacts[key] for key in keys]
+
+
+def prior_terms(parts: int) -> Floats:
+    return np.array([1, np.log(min(parts, MAX_RIVALS))])
 
 
 def _softmax(nats: Floats) -> Floats:

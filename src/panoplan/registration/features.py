@@ -65,10 +65,6 @@ class Features:
     def _starts(self) -> list[int]:
         return np.searchsorted(self.faces, np.arange(len(_FACES) + 1)).tolist()
 
-    def described(self, face: int) -> Floats:
-        """Unit vectors (n, 128)."""
-        return self.descriptors_on(face) * np.float32(1 / NORM)
-
     def descriptors_on(self, face: int, quarters: int = 0) -> Pixels:
         """(n, 128). Those overhead and underfoot are as if the level frame had been turned."""
         descriptors = self.descriptors[self.on(face)]

@@ -9,7 +9,7 @@ import numpy as np
 
 from panoplan.geometry.arrays import Flags, Floats, Ints
 from panoplan.registration.interior import COLUMNS, Interior
-from panoplan.registration.planar import Motions, Points, apply, columns, dot, invert, motions_of
+from panoplan.registration.planar import Motions, Points, apply, columns, dot, invert
 
 CELL, MARGIN = 0.08, 1.0  # metres, as all lengths here
 MAX_CELLS = 1000  # along a side, beyond which they grow
@@ -19,6 +19,7 @@ GIVE, GIVE_SIGMA = (0.15, 0.55), 0.15  # how deep in a room a wall starts to cla
 BEHIND = 0.5
 DOOR_SIGMA, WIDTH_SIGMA, LINE_SIGMA = 0.2, 0.15, 0.08
 LONG_WALL = 1.2
+PLAIN = 0.2  # radians that a camera height of wall must span, for a door in it to show
 PARALLEL = 0.95
 
 TERMS = (
@@ -44,7 +45,7 @@ class Pieces:
     normals: Points  # out of the room
     lengths: Floats
     weights: Floats  # from 0 to 1, how sure each is
-    traits: Floats  # (n, any): the probabilities of a door and a window, or a doorway's descriptor
+    traits: Floats  # (n, any): the probability of a door, of a window and that either would show; or a descriptor
 
     def __getitem__(self, which: Flags | Ints) -> Self:
         return type(self)(*(getattr(self, each.name)[which] for each in fields(self)))
@@ -142,14 +143,15 @@ class Footprint:
             abreast & (parallel < -PARALLEL),
             abreast & (parallel > PARALLEL) & (np.abs(way.real) < GIVE[1] / 2),
         )
-        (door, window), unlike = theirs.traits.T, np.maximum(np.abs(ours.traits - theirs.traits) - 0.3, 0)
+        (door, window, plain), unlike = theirs.traits.T, np.maximum(np.abs(ours.traits - theirs.traits) - 0.3, 0)
+        unsuspected = np.maximum(door - ours.traits[..., 0] - 0.3, 0) * ours.traits[..., 2]
         kinds = (
             np.interp(self._depths.ravel()[cells], GIVE, (0, 1)) * (1 - door) * theirs.weights,
             (self.depths(points + BEHIND * normals) > 0) * window * (window > 0.3),
-            (backed & (np.abs(way.real) < BEHIND)) * np.maximum(door - ours.traits[..., 0] - 0.3, 0) * ours.weights,
+            (backed & (np.abs(way.real) < BEHIND)) * unsuspected,
             backed * _bell((way.real - THICKNESS) / THICKNESS_SIGMA),
             same,
-            same * (unlike[..., 0] + unlike[..., 1]),
+            same * (unlike[..., 0] + unlike[..., 1]) * plain * ours.traits[..., 2],
         )
         clash, *rest = (kind @ theirs.lengths for kind in kinds)
         overlap = (self.depths(apply(motions, other.floor)) > 2 * GIVE[0]).sum(1) * (FLOOR_STEP * other._cell) ** 2
@@ -175,12 +177,6 @@ class Footprint:
         return [(met * each).max((1, 2), initial=0) for each in (1, _bell(wider / WIDTH_SIGMA), alike)]
 
 
-def door_on_door(ours: tuple[Points, Points], theirs: tuple[Points, Points], scale: float, gap: float) -> Motions:
-    """From their frame to ours. Each door is a centre and a normal, and `gap` is in our unit."""
-    turns = -scale * ours[1] / theirs[1]
-    return motions_of(turns, ours[0] + gap * ours[1] - turns * theirs[0])
-
-
 def _bell(sigmas: Floats) -> Floats:
     return np.exp(-0.5 * np.minimum(sigmas * sigmas, 40))
 
@@ -190,14 +186,13 @@ def _sureness(room: Interior, height: float) -> Floats:
 
 
 def _samples(room: Interior, height: float) -> Pieces:
-    counts = np.ceil(np.abs(room.edges) * height / WALL_STEP).clip(1, 400).astype(int)
-    walls = np.repeat(np.arange(len(counts)), counts)
-    points = room.corners[walls] + room.edges[walls] * np.concatenate([(np.arange(n) + 0.5) / n for n in counts])
+    points, walls = room.along_walls(WALL_STEP / height)
     at = columns(points, COLUMNS)
     seen = room.walls[at] == walls
-    traits = np.column_stack([room.door[at], room.window[at]]) * seen[:, None]
+    spans = np.abs(dot(points, room.normals[walls])) / np.abs(points) ** 2  # radians, of a camera height of wall
+    traits = np.column_stack([room.door[at], room.window[at], 1 - _bell(spans / PLAIN)]) * seen[:, None]
     weights = _sureness(room, height)[walls] * np.where(seen, 1, 0.3)
-    return Pieces(points, room.normals[walls], (np.abs(room.edges) / counts)[walls], weights, traits)
+    return Pieces(points, room.normals[walls], (np.abs(room.edges) / np.bincount(walls))[walls], weights, traits)
 
 
 def _lines(room: Interior, height: float) -> Pieces:

@@ -5,13 +5,14 @@ from dataclasses import dataclass
 import numpy as np
 
 from panoplan.geometry.arrays import Floats, Ints
-from panoplan.registration.features import UP
+from panoplan.registration.features import NORM, UP
 from panoplan.registration.interior import COLUMNS, MIN_DOOR, Interior
 from panoplan.registration.planar import Motions, Points, columns, dot, motions_of, points_of
+from panoplan.registration.products import dot_products
 from panoplan.registration.sightlines import LINTEL
 
 PARTS = 3  # of each face, each of which offers its likest keypoint
-MAX_RATIO = 0.9  # of the distance between two descriptors, to that of the usual best in a part
+MAX_RATIO = 0.95  # of the distance between two descriptors, to that of the usual best in a part
 MAX_MATCHES = 120
 ONE_THING = np.cos(np.radians(2))
 MISS, MISS_SHARE = 0.04, 0.03  # by which two rays may pass each other: camera heights, and of the distance
@@ -28,7 +29,7 @@ class Keypoints:
         walls = slice(features.on(UP).start)
         rays, self.faces, self.spans = features.rays[walls], features.faces[walls], features.spans[walls]
         self.heading, self.level, self.rises = features.heading, points_of(rays).astype(np.complex64), rays[:, 2]
-        self.descriptors = np.vstack([features.described(face) for face in range(UP)])
+        self.descriptors = np.vstack([features.descriptors_on(face) for face in range(UP)])
         at, reaches = columns(self.level, COLUMNS), room.view.reach(rays).astype(np.float32)
         heights = self.rises / np.abs(self.level) * room.ranges[at]
         beyond = (room.door[at] > MIN_DOOR) & (heights < LINTEL) & (heights > -1)
@@ -42,8 +43,10 @@ class Keypoints:
         self.doorways = np.where(heights < LINTEL, doorways[at], -1)
         self.queries = np.flatnonzero(self.doorways >= 0)
         self.says = 1 / (rays[self.queries] @ rays[self.queries].T > ONE_THING).sum(1)
-        self.parts = [np.flatnonzero(self.faces == face)[part::PARTS] for face in range(UP) for part in range(PARTS)]
-        self.parts = [part for part in self.parts if len(part)]
+        starts = (
+            (start, face.stop) for face in map(features.on, range(UP)) for start in range(face.start, face.stop)[:PARTS]
+        )
+        self.parts = [slice(start, stop, PARTS) for start, stop in starts]
 
 
 @dataclass(frozen=True, eq=False)
@@ -79,10 +82,13 @@ class Glimpses:
         possible = (along > ours.nearest[first] * heights) & (dot(turns, self.turns) > 0.8)
         return np.exp(-0.5 * np.minimum(misses + (sizes / SIZE_SIGMA) ** 2, 40)) * possible * self.weights
 
-    def support(self, motions: Motions, doorway: int | None = None) -> Floats:
-        """For each motion, from the matches in one doorway or in all."""
-        agreement = self.agreement(motions)
-        return agreement.sum(1) if doorway is None else agreement @ (self.ours.doorways[self.first] == doorway)
+    def support(self, motions: Motions, doorway: int) -> Floats:
+        """For each motion, from the matches in one doorway."""
+        within = self.ours.doorways[self.first] == doorway
+        if not within.any():
+            return np.zeros(len(motions))
+        some = (each[within] for each in (self.first, self.second, self.weights, self.turns))
+        return Glimpses(self.ours, self.theirs, *some).agreement(motions).sum(1)
 
     def motions(self, height: float, count: int) -> Motions:
         """Those that each of the best matches suggests by itself, for a camera of this height in the other's."""
@@ -97,9 +103,9 @@ def match_glimpses(ours: Keypoints, theirs: Keypoints) -> Glimpses:
     """The best first. A keypoint may have several matches, since only a pose can tell which is right."""
     first, second, weights = np.zeros(0, int), np.zeros(0, int), np.zeros(0)
     if len(ours.queries) and theirs.parts:
-        similarity = theirs.descriptors @ ours.descriptors[ours.queries].T
-        best = np.array([part[similarity[part].argmax(0)] for part in theirs.parts])
-        distances = np.sqrt(np.maximum(1.005 - np.take_along_axis(similarity, best, 0), 1e-6))
+        similarity = dot_products(ours.descriptors[ours.queries], theirs.descriptors).T
+        best = np.array([part.start + PARTS * similarity[part].argmax(0) for part in theirs.parts])
+        distances = np.sqrt(np.maximum(1.005 - np.take_along_axis(similarity, best, 0) / NORM**2, 1e-6))
         gains = (MAX_RATIO - distances / np.median(distances, 0)) * 10 * ours.says
         order = np.argsort(-gains, None)[: min(MAX_MATCHES, int((gains > 0).sum()))]
         first, second, weights = ours.queries[order % gains.shape[1]], best.ravel()[order], gains.ravel()[order]

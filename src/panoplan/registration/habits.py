@@ -10,6 +10,7 @@ from panoplan.registration.parts import Part
 from panoplan.registration.planar import Motions, of_pose
 from panoplan.registration.view import View
 
+ONE_VISIT = 15 * 60  # seconds
 NEXT_DOOR = 0.55  # the share of neighbours that were taken one after the other, when the order means something
 CONCENTRATION, ASTRAY = 6.0, 0.15  # of a compass indoors, which is good to about 25°, and the share that are far out
 # Log-odds of trust, before any photos are matched. Tours are often exported with every photo facing one way.
@@ -20,8 +21,9 @@ class Habits:
     """Of whoever took the photos."""
 
     def __init__(self, views: Sequence[View], parts: Sequence[Part]) -> None:
-        timed = all(view.taken for view in views)
-        ranks = np.argsort(np.argsort([view.taken for view in views] if timed else range(len(views)), kind="stable"))
+        times = np.array([np.nan if view.taken is None else view.taken for view in views])
+        ranks = np.argsort(np.argsort(times, kind="stable")) if np.isfinite(times).all() else np.arange(len(views))
+        self._times = [times[list(part.poses)] for part in parts]
         self._ranks = [ranks[list(part.poses)] for part in parts]
         self._chance = min(2 / len(views), NEXT_DOOR)
         tagged = len({view.compass for view in views} - {None}) > 1
@@ -36,6 +38,11 @@ class Habits:
             by_compass += np.log(_compass_ratio(np.angle(norths[1:] / np.cumsum(norths)[:-1]))).sum()
             self._norths.append(norths.sum())
         self._trust_order, self._trust_compass = expit(by_order), expit(by_compass)
+
+    def one_visit(self, first: int, second: int) -> bool:
+        """Whether two parts' photos were taken within minutes. A clock that was never set gives them all one time."""
+        waits = np.abs(self._times[first][:, None] - self._times[second])
+        return bool(((waits > 0) & (waits < ONE_VISIT)).any())
 
     def nats(self, first: int, second: int, motions: Motions) -> Floats:
         """For motions from one part's frame to another's."""

@@ -18,6 +18,7 @@ from panoplan.registration.view import OFF_AXES, View
 COLUMNS = 384
 LEVELS = np.linspace(-0.95, 0.35, 12)  # up a wall from the lens, in camera heights: all are within a door
 SILL = 3  # of those levels, that are below any window
+MAX_ALONG = 200  # points on one wall
 MIN_DOOR, MIN_WIDTH = 0.3, 0.28  # a doorway's probability, and its width in camera heights
 
 
@@ -67,6 +68,13 @@ class Interior:
         middles = np.array([each.columns[len(each.columns) // 2] for each in self.doorways], int)
         latitudes = np.arctan(LEVELS[SILL:, None] / self.ranges[middles])
         return unit(self.view.descriptors.at((middles + 0.5) / COLUMNS, 0.5 - latitudes / np.pi).mean(0))
+
+    def along_walls(self, step: float) -> tuple[Points, Ints]:
+        """Points at most `step` apart, unless a wall is absurdly long, and the wall that each is on."""
+        counts = np.ceil(np.abs(self.edges) / step).clip(1, MAX_ALONG).astype(int)
+        walls = np.repeat(np.arange(len(counts)), counts)
+        shares = np.concatenate([(np.arange(count) + 0.5) / count for count in counts])
+        return self.corners[walls] + self.edges[walls] * shares, walls
 
     def holds(self, points: Points, margin: float = 0.0) -> np.ndarray:
         """Whether each is on the floor that the view sees, or within `margin` behind its walls."""

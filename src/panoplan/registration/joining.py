@@ -12,6 +12,7 @@ from panoplan.registration.planar import Motions, compose, invert
 SURE, LIKELY = 0.99, 0.8  # the probability of a place that is called matched, and of one that is guessed
 RIVALS = 24  # ways to join two assemblies that are weighed against each other
 PLACES = 3
+OUTSIDE_BEAM = 0.05  # the share of probability that arrangements which were not kept are taken to have
 
 Beam: TypeAlias = Sequence[tuple[float, Arrangement]]
 Places: TypeAlias = list[tuple[Motions, float]]  # motions to the main frame, each with its probability, the best first
@@ -65,7 +66,12 @@ def solve(puzzle: Puzzle, anchored: bool = False) -> Solution:
 def _probability(puzzle: Puzzle, beam: Beam, whole: Assembly, join: Join) -> float:
     """Among the best arrangements, and among those that differ in this join alone, which a beam may leave out."""
     ways = puzzle.ways(*whole.cut(join), RIVALS)
-    return min(_share(puzzle, beam, join), sum(p for p, _, assembly in ways if puzzle.holds(assembly, join)))
+    alone = sum(probability for probability, _, assembly in ways if puzzle.holds(assembly, join))
+    return min(_share(puzzle, beam, join), alone) * _related(puzzle, join)
+
+
+def _related(puzzle: Puzzle, join: Join) -> float:
+    return float(puzzle.joins[join.first, join.second].related[join.rank])
 
 
 def _share(puzzle: Puzzle, beam: Beam, join: Join) -> float:
@@ -94,5 +100,6 @@ def _places(puzzle: Puzzle, beam: Beam, main: Assembly, loose: Assembly) -> Plac
     ours, theirs, places = next(iter(main.motions)), next(iter(loose.motions)), []
     for probability, join, whole in puzzle.ways(main, loose, RIVALS):
         motion = compose(main.motions[ours], compose(whole.between(ours, theirs), invert(loose.motions[theirs])))
-        places.append((motion, min(probability, _share(puzzle, beam, join) + probability / 20)))
+        share = _share(puzzle, beam, join) + probability * OUTSIDE_BEAM
+        places.append((motion, min(probability, share) * _related(puzzle, join)))
     return sorted(places, key=lambda each: -each[1])[:PLACES]

@@ -4,15 +4,17 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
+from scipy.special import expit
 
-from panoplan.geometry.arrays import Floats
+from panoplan.geometry.arrays import Floats, Ints
 from panoplan.registration import footprint
 from panoplan.registration.groups import Pair
 from panoplan.registration.habits import Habits
 from panoplan.registration.matched import Matched
+from panoplan.registration.meeting import Meeting
 from panoplan.registration.parts import Part, Witness
 from panoplan.registration.planar import Motions
-from panoplan.registration.proposals import Meeting, Proposals, distinct, edges_between, propose
+from panoplan.registration.proposals import Proposals, distinct, edges_between, propose
 from panoplan.registration.weights import Weights
 from panoplan.runtime.threads import map_on_cores
 
@@ -20,18 +22,23 @@ APART = 0.6  # metres, within which two joins of the same parts are one
 MEETINGS, MIN_PARTNERS = 300, 6  # pairs of photos that are tried, unless that leaves a photo fewer partners
 MAX_LOOK = 8.0  # nats: two rooms of one design look alike however closely they are compared
 
+MAX_EDGE = 12.0
+CLEAR_WALL = 0.75  # the probability that nothing hides a wall from one of two photos
+
 TERMS = (
     "look",  # the best through any doorway, where that is for the join
-    "no_look",  # and where it is against
     "look_back",  # the same from the other side
-    "no_look_back",
-    "more_looks",
+    "no_look",  # where either is against it
+    "other_looks",
+    "clear_doors",  # that it uses: a door that was left open probably leads to a room with a photo
     "same_room",  # from the walls that both would show
-    "not_same_room",
-    "edge",  # whether a pose edge agrees
-    "edge_evidence",
+    "edge",  # the evidence of a pose edge that agrees
     "shared_floor",  # overlap, where the two look like one room
 )
+SIGHTS = {"look": 1, "look_back": 1, "same_room": 1, "edge": 0.5}  # the terms that pictures give, in about nats
+# The probability that two parts are of different homes though their shapes fit, as a room of any home fits some shut
+# door. It keeps them from being guessed, and shrinks e-fold with each CHANCE_SIGHT nats of sight beyond the first.
+STRANGERS, CHANCE_SIGHT = 0.25, 1.5
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,8 +46,10 @@ class Joins:
     """Of two parts, the best first."""
 
     motions: Motions  # (n, 2), from the second's frame to the first's
+    proposals: Ints  # that each is
     terms: Floats  # (n, TERMS)
     evidence: Floats  # in nats, from those and the photographer's habits
+    related: Floats  # the probability that the two are of one home
     contact: Floats  # (n, footprint.TERMS)
 
 
@@ -82,27 +91,37 @@ def weigh(parts: Sequence[Part], pair: Pair, proposals: Proposals, weights: Weig
     evidence = terms @ weights.join + habits.nats(*pair, proposals.motions)
     ranked = np.argsort(-(evidence + proposals.contact @ weights.contact))
     kept = ranked[distinct(proposals.motions[ranked], parts[pair[0]], parts[pair[1]], APART)]
-    return Joins(proposals.motions[kept], terms[kept], evidence[kept], proposals.contact[kept])
+    seen = np.maximum(terms, 0) @ [SIGHTS.get(name, 0) for name in TERMS]
+    related = 1 - STRANGERS * np.exp(np.minimum(1 - seen / CHANCE_SIGHT, 0)) * (not habits.one_visit(*pair))
+    return Joins(proposals.motions[kept], kept, terms[kept], evidence[kept], related[kept], proposals.contact[kept])
 
 
 def terms_of(proposals: Proposals, weights: Weights) -> Floats:
     looks, count = proposals.looks, len(proposals.motions)
-    walls, where = looks.sides == 2, (looks.proposals, looks.sides)
-    nats = np.where(walls, looks.terms @ weights.wall_look, looks.terms @ weights.door_look).clip(-MAX_LOOK, MAX_LOOK)
-    best, gains, totals, numbers = np.full((count, 3), -np.inf), *np.zeros((3, count, 3))
+    walls, where = looks.sides == 2, (looks.motions, looks.sides)
+    clear = np.where(walls, CLEAR_WALL, expit(looks.clear @ weights.clear))
+    ratios = np.exp(
+        np.where(walls, looks.terms @ weights.wall_look, looks.terms @ weights.door_look).clip(max=MAX_LOOK)
+    )
+    nats = np.log1p(clear * (ratios - 1))
+    best, clearest, totals, numbers = np.full((count, 3), -np.inf), *np.zeros((3, count, 3))
     np.maximum.at(best, where, nats)
-    for sums, values in ((gains, np.maximum(nats, 0)), (totals, nats), (numbers, 1)):
-        np.add.at(sums, where, values)
-    back, look = np.sort(np.where(numbers, best, 0)[:, :2], 1).T
+    np.maximum.at(clearest, where, clear)
+    np.add.at(totals, where, nats)
+    np.add.at(numbers, where, 1)
+    best = np.where(numbers, best, 0)[:, :2]
+    back, look = np.sort(best, 1).T
+    others = (totals[:, :2] - best).sum(1) / np.sqrt(numbers[:, :2].sum(1) + 1)
     room = totals[:, 2] / (numbers[:, 2] + 4)
-    same = np.maximum(proposals.edges > 0, np.clip(room, 0, 1))
+    same = np.clip(np.maximum(2 * proposals.edges / MAX_EDGE, room), 0, 1)
     terms = (
-        *(bound(each, 0) for each in (look, back) for bound in (np.maximum, np.minimum)),
-        np.log1p((gains - np.maximum(best, 0))[:, :2].sum(1)),
-        np.maximum(room, 0),
-        np.minimum(room, 0),
-        proposals.edges > 0,
-        np.minimum(proposals.edges, 12),
+        np.maximum(look, 0),
+        np.maximum(back, 0),
+        np.minimum(best, 0).sum(1),
+        np.arcsinh(others),
+        clearest[:, :2].sum(1),
+        room,
+        np.minimum(proposals.edges, MAX_EDGE),
         same * proposals.contact[:, footprint.TERMS.index("overlap")],
     )
     return np.column_stack(terms)

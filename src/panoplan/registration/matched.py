@@ -21,7 +21,7 @@ from panoplan.runtime.progress import Progress, quietly
 from panoplan.runtime.threads import map_on_cores
 
 # Each round: the comparisons for each group, those for each of its photos, and the evidence that joins two groups.
-ROUNDS = (1, 1.0, 14.0), (2, 0.3, 11.0), (3, 0.5, 8.0), (3, 1.0, 6.0)
+ROUNDS = (1, 1.0, 14.0), (2, 0.3, 11.0), (3, 0.5, 8.0), (3, 1.0, 6.0), (4, 0.5, 6.0)
 NEIGHBOURS = 3  # that each photo is compared with once it is placed, to stiffen the group
 OTHER_FLOOR = 1.6  # the factor between a camera's height over its group's floor and that which its picture suggests
 

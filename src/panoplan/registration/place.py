@@ -11,7 +11,7 @@ from panoplan.registration.arrangement import Assembly, Puzzle
 from panoplan.registration.groups import Group
 from panoplan.registration.habits import Habits
 from panoplan.registration.joining import Places, solve
-from panoplan.registration.joins import find_proposals, weigh
+from panoplan.registration.joins import find_proposals
 from panoplan.registration.landmarks import Landmarks
 from panoplan.registration.matched import OFF_THE_FLOOR, Matched, match_groups
 from panoplan.registration.parts import Part
@@ -36,9 +36,8 @@ def place(views: Sequence[View], fixed: Group | None = None, *, progress: Progre
     """
     matched = match_groups(views, fixed or {}, progress)
     parts = parts_of(views, matched, anchored=bool(fixed))
-    weights, habits = fitted_weights(), Habits(views, parts)
-    joins = {pair: weigh(parts, pair, each, weights, habits) for pair, each in find_proposals(parts, matched).items()}
-    solution = solve(Puzzle(parts, joins, weights), anchored=bool(fixed))
+    puzzle = Puzzle(parts, find_proposals(parts, matched), Habits(views, parts), fitted_weights())
+    solution = solve(puzzle, anchored=bool(fixed))
     progress("Joining rooms", 1, 1)
 
     placements: dict[int, Placement] = dict.fromkeys(fixed or (), "corrected")

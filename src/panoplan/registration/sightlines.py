@@ -5,7 +5,7 @@ Rays through a patch of one photo are landed on the other's empty room, and that
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property
 
 import cv2
 import numpy as np
@@ -13,7 +13,7 @@ from numpy.lib.stride_tricks import sliding_window_view
 
 from panoplan.geometry.arrays import Flags, Floats, Ints
 from panoplan.registration.interior import COLUMNS, MIN_DOOR, Interior
-from panoplan.registration.planar import Motions, Points, across, columns, cross
+from panoplan.registration.planar import Motions, across, columns, cross
 
 WIDE, HIGH = 16, 40  # rays in a patch
 SPARSE = np.s_[..., 1::3, 1::3]  # those of them whose descriptors are compared
@@ -22,20 +22,21 @@ LINTEL = 0.42  # camera heights over the lens
 STEEPEST = 1.0  # radians; lower down is the tripod
 NEXT_DOOR, OVER_THE_HALL = 0.45, 2.0  # camera heights to the other room, through any of its walls and through its door
 SAME_WALL = 0.2  # as a share of the distance
-MIN_SHARE = 0.25  # of a patch, that must land in the other room
-SHIFT, SHIFT_PENALTY = 3, 0.004  # rays by which the two may be out of step, and the correlation that each square costs
+MIN_SHARE = 0.4  # of a patch, that must land in the other room
+SHIFT, SHIFT_PENALTY = 2, 0.004  # rays by which the two may be out of step, and the correlation that each square costs
+BLUR = 2.0  # rays, over which a change counts as slow
 OPPONENT = np.array([[1, 1, 1], [3, -3, 0], [1.5, 1.5, -3]], np.float32) / 3  # brightness and two colours, from RGB
 LOGARITHM = np.log(np.arange(256, dtype=np.float32) + 20)
-FLAT, GREY, FINE = 0.003, 0.001, 0.001  # variances that count as nothing: of brightness, of colour and of detail
+FLAT, GREY, FINE = 0.003, 0.001, 0.0005  # variances that count as nothing: of brightness, of colour and of detail
 
 TERMS = (
     "share",  # of the patch that lands in the other room
     "detail",  # correlation of edges and texture, at the best shift
+    "colour_detail",
     "detailed",  # how much of those there is to agree by chance
     "brightness",  # correlation
     "colour",  # correlation
-    "other_colour",  # how far the mean colours differ
-    "other_contrast",  # and the spreads of brightness and colour
+    "other_contrast",  # how far the spreads of brightness and colour differ
     "descriptors",  # their mean cosine
     "any_descriptors",  # and that with the other photo as a whole
 )
@@ -50,8 +51,13 @@ class Patch:
     slopes: Floats  # (WIDE, HIGH), of each ray
     step: float  # radians between rays
     colours: Floats  # (3, WIDE, HIGH)
-    shifted: Floats  # (shifts, WIDE * HIGH): its detail
+    shifted: Floats  # (3, shifts, WIDE * HIGH): its detail
     descriptors: Floats  # (sparse rays, channels)
+
+    @cached_property
+    def detail(self) -> float:
+        """From 0 where it is blank to 1."""
+        return float((self.shifted[0, self.shifted.shape[1] // 2] ** 2).mean())
 
 
 def patches_of(room: Interior) -> list[Patch]:
@@ -74,21 +80,58 @@ class Landing:
 
 def landings(room: Interior, patches: list[Patch], other: Interior, motions: Motions) -> Iterator[Landing]:
     """Of each patch that would show the other room, under any of the motions (n, 2) to its frame."""
-    turns, origins = motions.T.astype(np.complex64)
-    heights, run = np.abs(turns), np.concatenate([patch.columns for patch in patches])
-    bearings, own = room.bearings[run] * (turns / heights)[:, None], room.ranges[run] * heights[:, None]
-    enters, leaves = _cast(other, origins, bearings, own * (1 - SAME_WALL))
-    entry = other.door[columns(origins[:, None] + bearings * enters, COLUMNS)]
-    through = (enters - own < np.where(entry > MIN_DOOR, OVER_THE_HALL, NEXT_DOOR)) & (leaves > own + NEXT_DOOR / 2)
-    shared = np.abs(leaves - own) < SAME_WALL * own
+    rays = _Rays(room, np.concatenate([patch.columns for patch in patches]), other, motions)
     for index, patch in enumerate(patches):
         part = slice(index * WIDE, (index + 1) * WIDE)
-        lands = (shared if patch.doorway < 0 else through)[:, part]
+        lands = (rays.shared if patch.doorway < 0 else rays.through)[:, part]
         if len(which := np.flatnonzero(lands.mean(1) > MIN_SHARE)):
-            x, y, zoom, shown = _land(
-                other, patch, origins[which], heights[which], bearings[which, part], leaves[which, part]
-            )
+            x, y, zoom, shown = rays.land(which, part, patch.slopes)
             yield Landing(patch, which, x, y, zoom, shown & lands[which, :, None])
+
+
+def rough_similarity(room: Interior, patch: Patch, other: Interior, motions: Motions) -> Floats:
+    """The term `descriptors` alone, for a doorway under each motion, at a tenth of the cost of all the terms."""
+    rays = _Rays(room, patch.columns[SPARSE[1]], other, motions)
+    x, y, _, shown = rays.land(slice(None), slice(None), patch.slopes[SPARSE])
+    return (other.view.descriptors.cosines(patch.descriptors, x, y) * (shown & rays.through[..., None])).mean((1, 2))
+
+
+class _Rays:
+    """Some columns of one view, cast on the floor plan of another under each of many motions: (n, columns)."""
+
+    def __init__(self, room: Interior, run: Ints, other: Interior, motions: Motions) -> None:
+        turns, self._origins = motions.T.astype(np.complex64)
+        self._other, self._heights = other, np.abs(turns)
+        self._bearings = room.bearings[run] * (turns / self._heights)[:, None]
+        own = room.ranges[run] * self._heights[:, None]
+        enters, self._leaves = self._cast(own * (1 - SAME_WALL))
+        entry = other.door[columns(self._origins[:, None] + self._bearings * enters, COLUMNS)]
+        reaches = enters - own < np.where(entry > MIN_DOOR, OVER_THE_HALL, NEXT_DOOR)
+        self.through = reaches & (self._leaves > own + NEXT_DOOR / 2)
+        self.shared = np.abs(self._leaves - own) < SAME_WALL * own
+
+    def _cast(self, least: Floats) -> tuple[Floats, Floats]:
+        """How far each goes to enter the room, and to leave it beyond `least`; zero where it does not."""
+        corners, edges = (self._other.corners[:, None] - self._origins)[..., None], self._other.edges[:, None, None]
+        slant = cross(self._bearings, edges)
+        slant[slant == 0] = 1e-9
+        distance, along = cross(corners, edges) / slant, cross(corners, self._bearings) / slant
+        hit = (along >= 0) & (along <= 1)
+        leaves = np.where(hit & (slant > 0) & (distance > least), distance, np.inf).min(0)
+        leaves[np.isinf(leaves)] = 0
+        return np.where(hit & (slant < 0) & (distance < leaves), distance, 0).max(0), leaves
+
+    def land(self, which: Ints | slice, part: slice, slopes: Floats) -> tuple[Floats, Floats, Floats, Flags]:
+        """As in a Landing, for some of the motions and columns, and rays at these slopes in each column."""
+        room, heights = self._other, self._heights[which, None, None]
+        headroom = np.where(slopes < 0, heights, np.maximum(np.float32(1 + room.view.rise) - heights, 0))
+        distances = np.minimum(self._leaves[which, part, None], headroom / np.maximum(np.abs(slopes), 1e-3))
+        points = self._origins[which, None, None] + self._bearings[which, part, None] * distances
+        ranges, rises = np.abs(points) + np.float32(1e-6), heights - 1 + distances * slopes
+        x, latitudes = across(points), np.arctan2(rises, ranges)
+        shown = (ranges < room.ranges[(x * COLUMNS).astype(np.intp)] + 0.1) & (latitudes > -STEEPEST)
+        zoom = distances * np.sqrt((1 + slopes * slopes) / (ranges * ranges + rises * rises))
+        return x, 0.5 - latitudes * np.float32(0.9999 / np.pi), zoom, shown
 
 
 def _patch(room: Interior, doorway: int, run: Ints, top: float) -> Patch:
@@ -98,37 +141,10 @@ def _patch(room: Interior, doorway: int, run: Ints, top: float) -> Patch:
     step = max(2 * np.pi * len(run) / COLUMNS / WIDE, float((high - low).mean()) / HIGH)
     x, y = np.broadcast_arrays((chosen[:, None].astype(np.float32) + 0.5) / COLUMNS, 0.5 - latitudes / np.pi)
     colours = _colours(room, x[None], y[None], np.float32(step))[0][:, 0]
-    detail = _detail(colours[:1], np.ones_like(colours[:1]))[0]
-    shifted = sliding_window_view(np.pad(detail, SHIFT), detail.shape).reshape(-1, detail.size)
+    detail = np.pad(_detail(colours, np.ones_like(colours[0])), ((0, 0), (SHIFT, SHIFT), (SHIFT, SHIFT)))
+    shifted = sliding_window_view(detail, (WIDE, HIGH), (1, 2)).reshape(3, -1, WIDE * HIGH)
     descriptors = room.view.descriptors.at(x[SPARSE], y[SPARSE])
     return Patch(doorway, chosen, np.tan(latitudes), step, colours, shifted, descriptors)
-
-
-def _cast(room: Interior, origins: Points, bearings: Points, least: Floats) -> tuple[Floats, Floats]:
-    """How far each ray (n, rays) goes to enter the room, and to leave it beyond `least`; zero where it does not."""
-    corners = (room.corners[:, None] - origins)[..., None]
-    slant = cross(bearings, room.edges[:, None, None])
-    slant[slant == 0] = 1e-9
-    distance, along = cross(corners, room.edges[:, None, None]) / slant, cross(corners, bearings) / slant
-    hit = (along >= 0) & (along <= 1)
-    leaves = np.where(hit & (slant > 0) & (distance > least), distance, np.inf).min(0)
-    leaves[np.isinf(leaves)] = 0
-    return np.where(hit & (slant < 0) & (distance < leaves), distance, 0).max(0), leaves
-
-
-def _land(
-    room: Interior, patch: Patch, origins: Points, heights: Floats, bearings: Points, leaves: Floats
-) -> tuple[Floats, Floats, Floats, Flags]:
-    """Where in the room's picture each ray lands, how much larger things look there, and whether that is in view."""
-    slopes, heights = patch.slopes, heights[:, None, None]
-    headroom = np.where(slopes < 0, heights, np.maximum(np.float32(1 + room.view.rise) - heights, 0))
-    distances = np.minimum(leaves[..., None], headroom / np.maximum(np.abs(slopes), 1e-3))
-    points, rises = origins[:, None, None] + bearings[..., None] * distances, heights - 1 + distances * slopes
-    ranges = np.abs(points) + np.float32(1e-6)
-    x, latitudes = across(points), np.arctan2(rises, ranges)
-    shown = (ranges < room.ranges[(x * COLUMNS).astype(np.intp)] + 0.1) & (latitudes > -STEEPEST)
-    zoom = distances * np.sqrt((1 + slopes * slopes) / (ranges * ranges + rises * rises))
-    return x, 0.5 - latitudes * np.float32(0.9999 / np.pi), zoom, shown
 
 
 def _colours(room: Interior, x: Floats, y: Floats, steps: Floats | np.float32) -> tuple[Floats, Flags]:
@@ -158,17 +174,19 @@ def compare(landing: Landing, other: Interior) -> Floats:
     moments = np.array([mean(ours, theirs), mean(ours, ours), mean(theirs, theirs)])
     light, colour = moments[:, 0] + np.c_[[0, FLAT, FLAT]], moments[:, 1:].sum(1) + np.c_[[0, GREY, GREY]]
 
-    detail = _detail(colours[0], weights).reshape(len(x), -1)
+    detail = _detail(colours, weights).reshape(3, len(x), -1)
     squares = np.arange(-SHIFT, SHIFT + 1) ** 2
-    correlations = detail @ patch.shifted.T / (WIDE * HIGH) - SHIFT_PENALTY * (squares[:, None] + squares).ravel()
+    correlations = detail @ patch.shifted.swapaxes(1, 2) / (WIDE * HIGH)
+    correlations[0] -= SHIFT_PENALTY * (squares[:, None] + squares).ravel()
+    best = correlations[:, np.arange(len(x)), (2 * correlations[0] + correlations[1] + correlations[2]).argmax(1)]
     cosines = other.view.descriptors.cosines(patch.descriptors, x[SPARSE], y[SPARSE])
     terms = (
         share,
-        correlations.max(1),
-        np.sqrt((detail * detail).mean(1) * (patch.shifted[len(patch.shifted) // 2] ** 2).mean()),
+        best[0],
+        best[1] + best[2],
+        np.sqrt((detail[0] ** 2).mean(1) * patch.detail),
         share * light[0] / np.sqrt(light[1] * light[2]),
         share * colour[0] / np.sqrt(colour[1] * colour[2]),
-        share * np.log1p(((means[0] - means[1])[1:] ** 2).sum(0) / 0.01),
         share * (np.abs(np.log(light[1] / light[2])) + np.abs(np.log(colour[1] / colour[2]))),
         (cosines * weights[SPARSE]).mean((1, 2)),
         share * (patch.descriptors @ other.view.descriptors.usual).mean(),
@@ -176,17 +194,21 @@ def compare(landing: Landing, other: Interior) -> Floats:
     return np.column_stack(terms)
 
 
-def _detail(brightness: Floats, weights: Floats) -> Floats:
-    """What is left of (n, WIDE, HIGH) without its slow changes, at one contrast everywhere but where it is blank."""
-    detail = (brightness - _blurred(brightness * weights) / (_blurred(weights) + np.float32(1e-3))) * weights
-    return detail / np.sqrt(_blurred(detail * detail) + np.float32(FINE))
+def _detail(colours: Floats, weights: Floats) -> Floats:
+    """The quick changes up each column of (..., WIDE, HIGH), at one contrast everywhere but where it is blank.
+
+    Upright edges are left out: every doorway is full of them, and they agree by chance.
+    """
+    detail = (colours - _along(colours * weights) / (_along(weights) + np.float32(1e-3))) * weights
+    detail = _gaussian(WIDE, BLUR / 1.7) @ detail
+    return detail / np.sqrt(_gaussian(WIDE, BLUR) @ _along(detail * detail) + np.float32(FINE))
 
 
-def _blurred(patches: Floats) -> Floats:
-    return _gaussian(WIDE) @ (patches.reshape(-1, HIGH) @ _gaussian(HIGH).T).reshape(patches.shape)
+def _along(patches: Floats) -> Floats:
+    return (patches.reshape(-1, HIGH) @ _gaussian(HIGH, BLUR).T).reshape(patches.shape)
 
 
 @cache
-def _gaussian(count: int) -> Floats:
-    kernel = np.exp(-((np.arange(count)[:, None] - np.arange(count)) ** 2) / 8).round(6)
+def _gaussian(count: int, sigma: float) -> Floats:
+    kernel = np.exp(-0.5 * ((np.arange(count)[:, None] - np.arange(count)) / sigma) ** 2).round(6)
     return (kernel / kernel.sum(1, keepdims=True)).astype(np.float32)

@@ -1,6 +1,7 @@
 """One photo, from the moment that it is level to its place on the plan."""
 
 from dataclasses import dataclass, field, replace
+from datetime import UTC
 from functools import cached_property
 from pathlib import Path
 from typing import Self
@@ -43,7 +44,7 @@ class View(LevelView):
     picture: Pixels = field(default_factory=lambda: np.zeros((0, 0, 3), np.uint8))  # small, level, black where cropped
     descriptors: Descriptors = field(default_factory=Descriptors)
     compass: float | None = None  # of the photo's middle, in radians clockwise from north, by its tags
-    taken: str = ""  # by the camera's clock, in ISO 8601
+    taken: float | None = None  # in seconds, by the camera's clock
     landmarks: Landmarks = field(default_factory=Landmarks)  # about its lens
 
     @classmethod
@@ -143,5 +144,5 @@ def view_of(photo: Path, panorama: Panorama, level: LevelView) -> View:
         picture=rotate_panorama(np.asarray(shown), level.photo_to_level, PICTURE_WIDTH),
         descriptors=Descriptors.of(level.estimate.tokens),
         compass=panorama.compass,
-        taken=panorama.taken.isoformat() if panorama.taken else "",
+        taken=panorama.taken.replace(tzinfo=UTC).timestamp() if panorama.taken else None,
     )

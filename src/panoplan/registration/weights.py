@@ -14,8 +14,9 @@ FILE = Path(__file__).parents[1] / "assets" / "joining.json"
 
 @dataclass(frozen=True, eq=False)
 class Weights:
-    door_look: Floats  # for proposals.LOOK_TERMS
+    door_look: Floats  # for meeting.LOOK_TERMS
     wall_look: Floats
+    clear: Floats  # for meeting.CLEAR_TERMS
     contact: Floats  # for footprint.TERMS
     join: Floats  # for joins.TERMS
     prior: Floats  # for any join, and for each e-fold in the number of parts
