@@ -58,8 +58,8 @@ def test_the_surer_line_decides(shape, line):
     room = room_of(BOX)
     boundary = doubted(room.boundary(384), 0.4)
     wrong = np.radians(5) * (np.abs(boundary.longitudes) < np.radians(30))
-    latitude, doubt = getattr(boundary, f"{line}_latitude") - wrong, getattr(boundary, f"{line}_doubt") + 0.6 * wrong
-    fit = fit_walls(replace(boundary, **{f"{line}_latitude": latitude, f"{line}_doubt": doubt}), shape)
+    latitude, doubt = getattr(boundary, f"{line}_latitude") - wrong, getattr(boundary, f"{line}_sigma") + 0.6 * wrong
+    fit = fit_walls(replace(boundary, **{f"{line}_latitude": latitude, f"{line}_sigma": doubt}), shape)
     assert iou(fit, room, solid=True) > 0.99
     assert fit.flat_ceiling
 

@@ -34,6 +34,7 @@ class Evidence:
     corner_hint: Floats  # (columns,), 0 to 1
     softness: float  # 0 for exact labels, up to 1 for a network's estimate
     flat_ceiling: bool
+    floor_in_view: Floats  # (columns,), 1 where the floor line is surest, and near 0 where furniture must hide it
 
     @property
     def longitudes(self) -> Floats:
@@ -80,7 +81,9 @@ def weigh(boundary: Boundary) -> Evidence:
     """Mend unusable columns, find the ceiling's height, and widen the uncertainties to what the two lines bear out."""
     angles, sigmas, corner = _usable(boundary)
     rise = _typical_rise(angles, sigmas)
+    in_view = (sigmas[0].min() / sigmas[0]) ** tuning.IN_VIEW
     sigmas, flat = _reconciled(angles, sigmas, rise)
+    sigmas = _under_eaves(angles, sigmas, rise)
     roughness = np.median(np.abs(np.diff(angles, 3, append=angles[:, :3])), axis=1, keepdims=True)
     sigmas = np.maximum(sigmas, roughness / 2)  # a jagged line is not exact, whatever it claims
 
@@ -90,7 +93,8 @@ def weigh(boundary: Boundary) -> Evidence:
     sigmas = np.hypot(sigmas, softness * np.hypot(tuning.ADDED_SIGMA, slope * tuning.SIDEWAYS_SIGMA))
     emphasis = _distance_nearby(angles) ** (softness * tuning.FAR_EMPHASIS)
     weight = _column_weight(columns, softness) * emphasis / emphasis.mean()
-    return Evidence(np.tan(angles), sigmas, rise, weight, np.maximum(corner - np.median(corner), 0), softness, flat)
+    hint = np.maximum(corner - np.median(corner), 0)
+    return Evidence(np.tan(angles), sigmas, rise, weight, hint, softness, flat, in_view)
 
 
 def _usable(boundary: Boundary) -> tuple[Floats, Floats, Floats]:
@@ -140,6 +144,13 @@ def _reconciled(angles: Floats, sigmas: Floats, rise: float) -> tuple[Floats, bo
     unexplained = np.maximum(np.abs(gap) - 2 * floor_spread, 0)
     unevenness = np.hypot(2 * unexplained, unexplained.std())
     return np.array([sigmas[0], np.hypot(sigmas[1], unevenness / leverage[1])]), False
+
+
+def _under_eaves(angles: Floats, sigmas: Floats, rise: float) -> Floats:
+    """A roof that comes down to a knee wall puts the ceiling line near the horizon, as a far wall would."""
+    level = rise * np.tan(angles[0])
+    drop = (np.arctan(level) - angles[1]) * (np.tan(angles[1]) < tuning.EAVES * level)
+    return np.array([sigmas[0], np.hypot(sigmas[1], 2 * drop)])
 
 
 def _distance_nearby(angles: Floats) -> Floats:

@@ -4,9 +4,12 @@ import math
 from dataclasses import dataclass, replace
 from typing import Literal, TypeAlias, get_args
 
+import numpy as np
+
 from panoplan.geometry.arrays import Flags, Floats
 from panoplan.geometry.boundary import Boundary
 from panoplan.geometry.layout import Layout
+from panoplan.inference.walls import tuning
 from panoplan.inference.walls.box import best_box, box_floor
 from panoplan.inference.walls.candidates import slanted_candidates, square_candidates
 from panoplan.inference.walls.completion import closed_floor
@@ -71,8 +74,17 @@ def _chosen_walls(evidence: Evidence, stretches: Stretches, axis: float, *, squa
     return chain
 
 
+def _size_by_floor_in_view(floor: Floats, evidence: Evidence) -> float:
+    """Where furniture hides the floor line, a network puts it too far off. That must not make the room larger."""
+    distances = Layout(floor, 1, 2).cast(evidence.longitudes)[0]
+    residuals = np.log(evidence.tangents[0] * distances).clip(-tuning.MAX_RESIZE, tuning.MAX_RESIZE)
+    return float(np.exp(-evidence.softness * np.average(residuals, weights=evidence.floor_in_view)))
+
+
 def _assessed(floor: Floats, axis: float, rise: float, evidence: Evidence) -> WallFit:
-    layout = Layout(floor, camera_height=1.0, ceiling_height=1 + rise)
+    size = _size_by_floor_in_view(floor, evidence)
+    rise *= size
+    layout = Layout(floor * size, camera_height=1.0, ceiling_height=1 + rise)
     evidence = replace(evidence, rise=rise)
     seen, wall_sigma = wall_sigmas(layout, evidence)
     heading = math.remainder(-axis, QUARTER)  # longitudes run clockwise, and headings the other way

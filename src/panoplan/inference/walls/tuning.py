@@ -16,11 +16,14 @@ SIDEWAYS_SIGMA = radians(1.0)  # error in longitude, which rounds corners and sm
 CORRELATED_SPAN = radians(11)  # columns within this span count as one observation
 FAR_EMPHASIS = 1.0  # at 0 walls count by the angle they fill, which favours near clutter; at 1, by their size
 TAIL = 3.0  # Student's degrees of freedom: fewer forgive a wrong stretch of boundary more readily
+IN_VIEW = 4.0  # a column of the floor line counts in the room's size by this power of how sure it is
+MAX_RESIZE = 0.1  # the logarithm of the factor by which a column may ask to change the size
 
 # A ceiling is not flat where UNEVEN_SHARE of the columns miss its height by both of these.
 UNEVEN_HEIGHT = 0.06  # as a share of the room's height
 UNEVEN_SIGMAS = 2.5  # in standard deviations
 UNEVEN_SHARE = 0.25
+EAVES = 0.55  # a ceiling that is under this share of its usual rise says nothing of the wall's distance
 
 # A wing whose end is hidden runs on past the last point seen, by the lesser of these.
 WING_DEPTH = 0.4  # as a share of its width
