@@ -13,7 +13,7 @@ from panoplan.errors import FormatError, ModelError, NoRoomError, PanoplanError,
 
 if TYPE_CHECKING:
     from panoplan.api.batch import measure_all
-    from panoplan.api.evaluation import Evaluation, evaluate
+    from panoplan.api.evaluation import Evaluation, evaluate, evaluate_plan
     from panoplan.api.fusing import fuse
     from panoplan.api.homes import fuse_all
     from panoplan.api.measuring import DEMO_PHOTO, measure
@@ -50,6 +50,7 @@ __all__ = [
     "Room",
     "UsageError",
     "evaluate",
+    "evaluate_plan",
     "evaluate_taped",
     "evaluate_visible",
     "fuse",
@@ -72,7 +73,7 @@ os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
 
 _HOMES = {  # each is imported on first use, so that a command loads only what it needs
     "api.batch": ("measure_all",),
-    "api.evaluation": ("Evaluation", "evaluate"),
+    "api.evaluation": ("Evaluation", "evaluate", "evaluate_plan"),
     "api.fusing": ("fuse",),
     "api.homes": ("fuse_all",),
     "api.measuring": ("DEMO_PHOTO", "measure"),

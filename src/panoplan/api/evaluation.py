@@ -8,13 +8,16 @@ import numpy as np
 from panoplan.errors import FormatError, UsageError
 from panoplan.formats.datasets.examples import Problem
 from panoplan.formats.label_cor import WIDTH
-from panoplan.formats.labels import Label, Pairing, find_labels, read_label
+from panoplan.formats.labels import Label, Pairing, find_labels, holds_plan, read_label
+from panoplan.formats.saved import load
 from panoplan.formats.taped import is_taped
 from panoplan.geometry.arrays import Floats
 from panoplan.geometry.corners import Corners
 from panoplan.metrics import Scores, Summary, summarise
+from panoplan.metrics.plans import PlanScores, score_plan
 from panoplan.metrics.scores import compare
 from panoplan.metrics.solid import Solid
+from panoplan.plan.plan import Plan
 from panoplan.runtime.atomic import PathLike
 
 
@@ -54,6 +57,8 @@ def evaluate(predictions: PathLike, truth: PathLike, *, label_width: int = WIDTH
     check_exists(predictions, truth)
     if is_taped(truth):
         raise UsageError(f"{truth} is a spreadsheet, not a label: evaluate_taped takes taped lengths")
+    if holds_plan(truth):
+        raise UsageError(f"{truth} is a plan, not a label: evaluate_plan takes plans")
     guesses, labels = find_labels(predictions), find_labels(truth)
     if not labels:
         raise UsageError(f"{truth} holds no labels: they are .json or .txt files")
@@ -80,6 +85,24 @@ def evaluate(predictions: PathLike, truth: PathLike, *, label_width: int = WIDTH
             result = _failure(label)
         scores.append(Score(label=path, **vars(result)))
     return Evaluation(summarise(scores), tuple(scores), tuple(failed), tuple(bad_labels), tuple(flagged))
+
+
+def evaluate_plan(plan: Plan | PathLike, truth: Plan | PathLike) -> PlanScores:
+    """Score a plan against a true one. Each is a `Plan`, its JSON file, or the folder that holds its `plan.json`."""
+    found, true = _plan_at(plan), _plan_at(truth)
+    if not true.area:
+        raise UsageError("the true plan has no placed room indoors")
+    return score_plan(found, true)
+
+
+def _plan_at(source: Plan | PathLike) -> Plan:
+    if isinstance(source, Plan):
+        return source
+    file = Path(source, "plan.json") if Path(source).is_dir() else Path(source)
+    check_exists(file)
+    if not isinstance(opened := load(file), Plan):
+        raise UsageError(f"{file} is one room, and a true plan is compared with a plan: make one with fuse")
+    return opened
 
 
 def check_exists(*paths: Path) -> None:

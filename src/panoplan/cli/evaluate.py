@@ -32,6 +32,18 @@ ROWS = {  # each mean's heading and format
     "wall_length_error": ("Wall length error", ".2%"),
     "wall_length_error_m": ("Wall length error, m", ".3f"),
 }
+PLAN_ROWS = {
+    "iou_2d": ("Plan IoU", ".1%"),
+    "room_iou_2d": ("Room IoU", ".1%"),
+    "size_error": ("Width and depth error", ".1%"),
+    "scale_error": ("Scale error", ".1%"),
+    "area_error": ("Room area error", ".1%"),
+    "total_area_error": ("Total area error", "+.1%"),
+    "coverage": ("Area ranges that hold", ".0%"),
+    "range_width": ("Their width", ".0%"),
+    "right_kinds": ("Kinds right", ".0%"),
+    "openings_f1": ("Doors and windows, F1", ".2f"),
+}
 
 
 def evaluate(
@@ -46,13 +58,18 @@ def evaluate(
     Each is a file or a folder of room JSON, HorizonNet or MatterportLayout JSON, or label_cor text. A missing
     prediction scores zero.
 
+    Where TRUTH is a plan's JSON file, score a plan against it: photos placed, rooms found, their sizes and ranges.
+
     Where TRUTH is a CSV file of taped lengths, report the rooms' bias and error, and how often their ranges hold. Where
     PREDICTIONS is a folder of <frame>.npz and TRUTH a multi-view dataset, report visible IoU and that under occlusion.
     """
+    from panoplan.formats.labels import holds_plan
     from panoplan.formats.taped import is_taped
 
     if is_taped(truth):
         raise Exit(_evaluate_taped(predictions, truth, as_json))
+    if holds_plan(truth):
+        return _evaluate_plan(predictions, truth, as_json)
     if predictions.is_dir() and any(predictions.glob("*.np[yz]")):
         raise Exit(_evaluate_visible(predictions, truth, as_json))
     result = panoplan.evaluate(predictions, truth, label_width=label_width, cuboid=cuboid)
@@ -72,6 +89,23 @@ def _complain_of(result: "panoplan.Evaluation | VisibleEvaluation") -> None:
         complain(f"{problem.file}: {problem.cause} (left out)")
     for problem in result.failed:
         complain(f"{problem.file}: {problem.cause} (scores zero)")
+
+
+def _evaluate_plan(plan: Path, truth: Path, as_json: bool) -> None:
+    scores = panoplan.evaluate_plan(plan, truth)
+    if as_json:
+        return echo(json.dumps(asdict(scores), indent=2))
+    if scores.photos:
+        _print_row("Photos placed rightly", [f"{scores.placed_rightly} of {scores.photos}"])
+        _print_row("Sure but wrong", [str(scores.sure_but_wrong)])
+        _print_row("Guessed wrongly", [str(scores.guessed_wrongly)])
+    _print_row("Rooms found", [f"{scores.rooms_found} of {len(scores.rooms)}"])
+    for name, (heading, form) in PLAN_ROWS.items():
+        if (value := getattr(scores, name)) is not None:
+            _print_row(heading, [format(value, form)])
+    if missing := [room.name for room in scores.rooms if not room.found_as]:
+        show(f"Not found: {', '.join(missing)}")
+    return None
 
 
 def _evaluate_visible(predictions: Path, dataset: Path, as_json: bool) -> int:

@@ -84,8 +84,12 @@ def _is_aside(path: Path) -> bool:
 
 def _is_plan(path: Path) -> bool:
     """A home's `plan.json` lies among the rooms of its photos, and is the label of none."""
+    return path.name == "plan.json" and holds_plan(path)
+
+
+def holds_plan(path: Path) -> bool:
     try:
-        return path.name == "plan.json" and is_plan(read_json(path))
+        return path.suffix.lower() == ".json" and path.is_file() and is_plan(read_json(path))
     except FormatError:
         return False
 
