@@ -126,6 +126,12 @@ def test_rooms_on_a_rough_grid_become_a_square_building_that_then_stays_as_it_is
         assert [each.id for each in again.layout.openings] == [each.id for each in room.layout.openings]
 
 
+def test_a_square_room_stays_square_where_a_turned_one_cuts_into_it():
+    large, small = built(box(0, 0, 6, 5), box(-1, -1, 1, 1).moved(Similarity(0.3, (6, 5)))).rooms
+    assert (large.layout.edges * np.roll(large.layout.edges, 1, 0)).sum(1) == pytest.approx([0] * 6, abs=1e-6)
+    assert shapely.Polygon(large.floor).distance(shapely.Polygon(small.floor)) > 0.05
+
+
 def test_a_room_inside_another_is_cut_out_of_it():
     large, small = built(box(0, 0, 6, 5), box(1, 2, 2.5, 3)).rooms
     assert (small.area, large.area) == pytest.approx((1.5, 30 - 2.62 * 1.24))

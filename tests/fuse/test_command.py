@@ -1,4 +1,5 @@
 import json
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -9,19 +10,21 @@ from panoplan.formats.poses import encode_poses
 
 
 def test_a_folder_becomes_a_plan_and_what_does_not_fit_is_named(run, room, other_room):
-    room.save(Path("home"), 3)
+    room.save(Path("home"))
     other_room.save(Path("home/stray"), 1)
     Path("home/cut.jpg").write_bytes(b"\xff\xd8")
     status, table, messages = run("fuse", "home", "-o", "out", "--ceiling-height", room.truth.rooms[0].ceiling_height)
     saved, plan = json.loads(Path("out/plan.json").read_text()), panoplan.load("out/plan.json")
     assert (status, saved["format"], plan.scale_from) == (1, "panoplan.plan/2", "ceiling_height")
-    assert [camera["photo"] for camera in saved["cameras"]] == [f"../home/{n}.jpg" for n in (0, 1, 2, "stray/0")]
+    assert [camera["photo"] for camera in saved["cameras"]] == [f"../home/{n}.jpg" for n in (0, 1, 2, 3, "stray/0")]
     assert [room.placement for room in plan.rooms] == ["matched", "loose"]
     assert [left["photo"] for left in saved["unplaced"]] == ["../home/cut.jpg", "../home/stray/0.jpg"]
-    assert 0.68 < plan.area / room.truth.area < 1.1  # a quarter of the floor is an arm that these three barely see
+    truth = room.truth.with_cameras(replace(c, photo=Path(f"home/{n}.jpg")) for n, c in enumerate(room.truth.cameras))
+    scores = panoplan.evaluate_plan(plan, truth)
+    assert (scores.iou_2d > 0.9, abs(scores.total_area_error) < 0.06, scores.coverage) == (True, True, 1), scores
     assert f"{plan.area:.1f} m²" in table
     assert f"{plan.area:.1f} m²" in Path("out/plan.svg").read_text(encoding="utf-8")
-    assert "Placed 3 of 5 photos" in messages
+    assert "Placed 4 of 6 photos" in messages
 
 
 def test_a_file_of_poses_gives_the_frame_and_the_heights(run, room):

@@ -11,7 +11,7 @@ from made_up import BOX, OPENINGS, estimate_of, layout_of
 
 from panoplan.errors import UsageError
 from panoplan.fusion import home
-from panoplan.fusion.heights import on_one_tripod
+from panoplan.fusion.heights import on_tripod, usual_heights
 from panoplan.fusion.polygons import corners_of
 from panoplan.geometry.layout import Opening
 from panoplan.geometry.lengths import KnownLength
@@ -195,6 +195,7 @@ def test_a_view_from_a_doorway_does_not_make_two_rooms_one():
     ]
     first, second = rooms_of(seen)
     assert min(iou(first.layout.floor, BOX), iou(second.layout.floor, next_door)) > 0.98
+    assert [each.id for each in first.layout.openings] == [each.id for each in second.layout.openings] != []
 
 
 def test_a_home_has_its_rooms_apart_and_each_door_once():
@@ -238,7 +239,7 @@ def test_the_other_rooms_ceiling_mends_a_rooms_size_unless_its_own_is_plainly_an
 )
 def test_heights_that_nearly_agree_are_one_tripods(heights, expected):
     seen = [station(layout_of(BOX), (0, 0), height=height) for height in heights]
-    assert [view.height for view in on_one_tripod(seen)] == pytest.approx(expected or heights)
+    assert [view.height for view in on_tripod(seen, usual_heights(seen).tripod)] == pytest.approx(expected or heights)
 
 
 def test_a_partition_inside_an_open_plan_stays_though_its_faces_were_seen_to_cross():

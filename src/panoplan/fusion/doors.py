@@ -12,6 +12,8 @@ from panoplan.fusion.faces import Faces
 from panoplan.fusion.unsurveyed import looks_on, unsurveyed_in
 from panoplan.geometry.arrays import Floats
 from panoplan.geometry.layout import Opening
+from panoplan.geometry.pose import heading_of
+from panoplan.geometry.similarity import Similarity
 from panoplan.geometry.sphere import angles_of, column_of, row_of
 from panoplan.geometry.surfaces import Surface
 from panoplan.plan.camera import Camera
@@ -23,7 +25,8 @@ from panoplan.registration.view import View
 
 GLANCING = np.cos(np.radians(72))  # a wall that is seen at more of a slant may hide a door
 IN_DOORWAY = 0.3  # metres
-FAINT = 0.15  # the probability of a door, in a photo that does not deny one
+FAINT, LIKELY = 0.15, 0.5  # the probability of a door in a photo that does not deny one, and in one that shows it
+STEP, ACROSS, MIN_PASSAGE, USUAL_TOP = 0.05, 0.4, 0.6, 2.05  # metres
 HAVE_DOORS: tuple[FixtureKind, ...] = "wardrobe", "shower", "bath", "fridge"
 IN_FRONT = 0.35  # metres from a wall
 
@@ -88,6 +91,12 @@ def with_shared_doors(rooms: Sequence[Room], views: Mapping[Path, View]) -> list
             door = _agreed(hole, min(rooms[room].ceiling_height for room in ends))
             openings[ends[0]].append(door)
             openings[ends[1]].append(hole.partition.turned(door, 1))
+    for partition in _partitions(rooms):
+        ends, free = partition.rooms, not any(rooms[room].keeps("openings") for room in partition.rooms)
+        if free and not joined.connected(*ends) and (passage := _passage_through(partition, rooms, views)):
+            joined.merge(*ends)
+            openings[ends[0]].append(passage)
+            openings[ends[1]].append(partition.turned(passage, 1))
     return list(map(_with_openings, rooms, openings))
 
 
@@ -114,13 +123,18 @@ def without_suspects(rooms: Sequence[Room]) -> list[Room]:
     ]
 
 
-def _holes(rooms: Sequence[Room]) -> Iterator[_Hole]:
+def _partitions(rooms: Sequence[Room]) -> Iterator[_Partition]:
     faces = Faces([room.floor for room in rooms])
     pairs = faces.backing[faces.room[faces.backing.one] != faces.room[faces.backing.other]]
     for one, other, (start, end) in zip(pairs.one, pairs.other, pairs.span.tolist(), strict=True):
         ends, walls = ((int(each[one]), int(each[other])) for each in (faces.room, faces.wall))
         origin = float((faces.ends[other, 0] - faces.ends[one, 0]) @ faces.along[one])
-        partition = _Partition(ends, walls, origin, (start, end))
+        yield _Partition(ends, walls, origin, (start, end))
+
+
+def _holes(rooms: Sequence[Room]) -> Iterator[_Hole]:
+    for partition in _partitions(rooms):
+        ends, walls, (start, end) = partition.rooms, partition.walls, partition.span
         found = [
             (side, opening, partition.turned(opening, 0) if side else opening)
             for side in (0, 1)
@@ -172,7 +186,14 @@ def _is_suspect(hole: _Hole, rooms: Sequence[Room], views: Mapping[Path, View]) 
         and shapely.Polygon(there.floor).contains(shapely.LineString([camera.position[:2], middle]))
     ]
     shown = [_door_probability(views[each.photo], each, jambs, opening.top) for each in facing if each.photo in views]
-    return bool(facing) and max(shown, default=0) < FAINT
+    return bool(facing) and max(shown, default=0) < (LIKELY if _may_be_a_leaf(here, opening) else FAINT)
+
+
+def _may_be_a_leaf(room: Room, opening: Opening) -> bool:
+    """That of a door round the corner, which stands open against this wall."""
+    ends = ends_of(room.layout, opening)
+    doors = (each for each in room.layout.openings if each.kind == "door" and each.wall != opening.wall)
+    return any(np.linalg.norm(ends_of(room.layout, each)[:, None] - ends, axis=2).min() < IN_DOORWAY for each in doors)
 
 
 def _door_probability(view: View, camera: Camera, jambs: Floats, top: float) -> float:
@@ -182,6 +203,24 @@ def _door_probability(view: View, camera: Camera, jambs: Floats, top: float) -> 
     surfaces = view.estimate.surfaces
     rows, columns = np.rint([row_of(latitudes, len(surfaces)), column_of(longitudes, surfaces.shape[1])]).astype(int)
     return float(surfaces[rows, columns % surfaces.shape[1]][..., [Surface.DOOR, Surface.OPENING]].sum(-1).mean())
+
+
+def _passage_through(partition: _Partition, rooms: Sequence[Room], views: Mapping[Path, View]) -> Opening | None:
+    """Where a photo takes the two rooms for one, as it does from their doorway, which it then cannot see."""
+    here, there = (rooms[room] for room in partition.rooms)
+    wall, (along, out) = partition.walls[0], (axes[partition.walls[0]] for axes in wall_axes(here.layout))
+    holes = [each for each in here.layout.openings if each.wall == wall]
+    places = np.arange(*partition.span, STEP)
+    points = here.floor[wall] + np.outer(places, along) + np.outer([-1, 1], ACROSS * out)[:, None]
+    for camera in (each for each in (*here.cameras, *there.cameras) if each.photo in views):
+        view, (x, y, height) = views[camera.photo], camera.position.tolist()
+        turn = heading_of(camera.photo_to_plan @ view.photo_to_level.T)
+        floor = shapely.Polygon(Similarity(turn, (x, y), height)(view.fit.layout.floor))
+        clear = places[shapely.contains_xy(floor, *points.T).all(1)]
+        if len(clear) * STEP > MIN_PASSAGE and all(each.end < clear[0] or each.start > clear[-1] for each in holes):
+            top = min(USUAL_TOP, here.ceiling_height, there.ceiling_height)
+            return Opening("opening", wall, float(clear[0]), float(clear[-1]), 0.0, top, f"{here.id}-{there.id}")
+    return None
 
 
 def _is_blocked(room: Room, door: Opening) -> bool:

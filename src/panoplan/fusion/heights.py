@@ -16,10 +16,10 @@ from panoplan.geometry.pose import Pose
 from panoplan.inference.uncertainty import size_sigma
 from panoplan.registration.view import View
 
-ON_TRIPOD = 0.05  # the logarithm of the factor within which a placed camera's height may be the tripod's
+ON_TRIPOD = 0.07  # the logarithm of the factor within which a placed camera's height may be the tripod's
 STEADY = 0.02  # the median of that, past which the camera was held by hand
 SAME_CEILING, SAME_SIGMA, OTHER_SIGMA = 0.7, 0.005, 0.15  # the share of rooms, and the sigmas of their logarithms
-BIAS = 0.02  # of the logarithm of the size: what all the photos of a home get wrong alike
+BIAS = 0.03  # of the logarithm of the size: what all the photos of a home get wrong alike
 ALIKE = 0.4  # the correlation between two views' errors in one room
 TAIL = 4.0  # Student's degrees of freedom
 ELSEWHERE = 4.0  # sigmas, past which a view is under another ceiling than the rest of its room
@@ -27,46 +27,59 @@ TRIED = np.exp(np.linspace(-0.4, 0.4, 801))
 
 
 @dataclass(frozen=True)
-class UsualCeiling:
-    height: float
-    size_sigma: float  # of the logarithm of the size that it gives a room
+class UsualHeights:
+    """Of one storey."""
+
+    tripod: float | None  # None where the camera was held by hand
+    ceiling: float
+    size_sigma: float  # of the logarithm of the size that they give a room
 
 
-def on_one_tripod(views: Sequence[View]) -> list[View]:
-    """Placing leaves each height a percent or two off. Those that nearly agree are made to, unless they were given."""
-    free = [view for view in views if view.placement != "given"]
-    heights = np.log([view.height for view in free])
-    if len(free) < 3 or np.median(np.abs(heights - np.median(heights))) > STEADY:
-        return list(views)
-    tripod = float(np.exp(np.median(heights)))
-
-    def lowered(view: View) -> View:
-        landmarks = view.landmarks.mapped(np.eye(3) * view.height / tripod, np.zeros(3))
-        return replace(view, pose=Pose(np.array([*view.place, tripod]), view.pose.photo_to_world), landmarks=landmarks)
-
-    near = {view for view in free if abs(np.log(view.height / tripod)) < ON_TRIPOD}
-    return [lowered(view) if view in near else view for view in views]
-
-
-def usual_ceiling(views: Sequence[View]) -> UsualCeiling:
-    """The height that the most views bear out."""
+def usual_heights(views: Sequence[View]) -> UsualHeights:
+    """The heights that the most views bear out."""
+    tripod = _tripod(views)
+    views = on_tripod(views, tripod)
     heights = _tried(views)
     misses, sigmas = _misses(views, heights)
     support = np.exp(_log_likelihood(misses / sigmas)) / sigmas
     best = int(support.sum(0).argmax())
     precision = float((support[:, best] / sigmas[:, 0]).sum())
-    return UsualCeiling(float(heights[best]), float(np.hypot(BIAS, precision**-0.5)))
+    return UsualHeights(tripod, float(heights[best]), float(np.hypot(BIAS, precision**-0.5)))
 
 
-def under_one_ceiling(views: Sequence[View], usual: UsualCeiling) -> tuple[list[View], float]:
+def _tripod(views: Sequence[View]) -> float | None:
+    """Placing drifts in scale from room to room, so the height may be steady only from one photo to the next."""
+    heights = np.log([view.height for view in views if view.placement != "loose"])
+    if len(heights) < 3:
+        return None
+    wobble = min(np.median(np.abs(np.diff(heights))), np.median(np.abs(heights - np.median(heights))))
+    return float(np.exp(np.median(heights))) if wobble < STEADY else None
+
+
+def on_tripod(views: Sequence[View], tripod: float | None) -> list[View]:
+    """Those that stand nearly at its height are scaled to it, with their distances, unless their poses were given."""
+    near = [v for v in views if tripod and v.placement != "given" and abs(np.log(v.height / tripod)) < ON_TRIPOD]
+    if not (tripod and near):
+        return list(views)
+    middle, scale = np.mean([view.place for view in near], 0), tripod / np.median([view.height for view in near])
+
+    def standing(view: View) -> View:
+        place = middle + scale * (view.place - middle)
+        return replace(view, pose=Pose(np.array([*place, tripod]), view.pose.photo_to_world))
+
+    return [standing(view) if view in near else view for view in views]
+
+
+def under_one_ceiling(views: Sequence[View], usual: UsualHeights) -> tuple[list[View], float]:
     """One room's views, resized. And the sigma of the logarithm of its size, if the usual ceiling is right."""
+    views = on_tripod(views, usual.tripod)
     flat = [view for view in views if view.fit.flat_ceiling]
     if 2 * len(flat) < len(views):
         return list(views), float(np.median([size_sigma(view.fit, view.estimate) for view in views]))
     heights = _tried(flat)
     misses, sigmas = _misses(flat, heights)
     own = _log_likelihood(misses / sigmas).sum(0) / (1 + ALIKE * (len(flat) - 1))
-    apart = np.log(heights / usual.height)
+    apart = np.log(heights / usual.ceiling)
     prior = SAME_CEILING * np.exp(-0.5 * (apart / SAME_SIGMA) ** 2) / SAME_SIGMA
     prior += (1 - SAME_CEILING) * np.exp(_log_likelihood(apart / OTHER_SIGMA)) / OTHER_SIGMA
     posterior = np.exp(own - own.max()) * prior

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
-from itertools import islice
 from pathlib import Path
 
 import numpy as np
@@ -10,7 +9,7 @@ import shapely
 
 from panoplan.fusion.aside import set_aside
 from panoplan.fusion.building import finished, joined
-from panoplan.fusion.heights import on_one_tripod, usual_ceiling
+from panoplan.fusion.heights import usual_heights
 from panoplan.fusion.north import north_of
 from panoplan.fusion.outline import main_axis
 from panoplan.fusion.scaling import scaled_plan
@@ -90,10 +89,8 @@ def _drafted(reconstruction: Reconstruction, shape: Shape) -> Plan:
 def _rooms(components: Sequence[Component], storey: int, shape: Shape) -> Iterator[tuple[Component, Room]]:
     """Of one storey, whose loose rooms also have a say in its tripod and its ceiling."""
     components = [each for each in components if each.storey == storey]
-    views = on_one_tripod([view for each in components for view in each.views])
-    ceiling, left = usual_ceiling(views), iter(views)
-    for component in components:
-        yield from ((component, room) for room in fuse_rooms(list(islice(left, len(component.views))), ceiling, shape))
+    usual = usual_heights([view for each in components for view in each.views])
+    return ((component, room) for component in components for room in fuse_rooms(component.views, usual, shape))
 
 
 def _largest_first(plan: Plan) -> Plan:

@@ -14,7 +14,7 @@ from scipy.sparse.csgraph import breadth_first_order, maximum_flow
 from shapely.geometry.base import BaseGeometry
 
 from panoplan.fusion.faces import Faces
-from panoplan.fusion.polygons import corners_of, grown, shifted
+from panoplan.fusion.polygons import box_around, corners_of, grown, shifted
 from panoplan.geometry.arrays import Flags, Floats
 from panoplan.geometry.layout import Layout
 from panoplan.geometry.sphere import wrap
@@ -25,6 +25,7 @@ from panoplan.registration.view import View
 
 SQUARE, SAME_SLANT = np.radians(4), np.radians(10)
 PLAIN_SLANT = 3.0  # sigmas by which a wall's ends must be off square, if only one view has it so
+SHALLOW, LONG = np.radians(20), 2.5  # nor is a short wall built at a shallow slant. The length is in metres
 SAME_LINE = 0.16  # metres between two readings of one wall
 UNSEEN_WEIGHT = 0.05  # of a wall that was completed behind a corner, in where its line lies
 SLANT_REACH = 1.0  # metres past its ends that a slanted wall's line is drawn
@@ -72,7 +73,7 @@ def fuse_outline(views: Sequence[View], axis: float, within: BaseGeometry, slant
     """
     views = _with_partitions(views)
     walls = _squared(_walls_of(views), axis, slants)
-    bounds = shapely.box(*walls.ends.min((0, 1)) - 0.5, *walls.ends.max((0, 1)) + 0.5)
+    bounds = box_around(walls.ends.reshape(-1, 2), axis, 0.5)
     lines = [*_lines(walls, axis, bounds.length), bounds.exterior]
     noded = shapely.union_all(shapely.intersection(lines, bounds.buffer(0.1, join_style="mitre")))
     cells = shapely.get_parts(shapely.polygonize(shapely.get_parts(noded)))
@@ -116,6 +117,7 @@ def _squared(walls: _Walls, axis: float, slants: Sequence[View]) -> _Walls:
         square = np.abs(off_square(others.angles - axis)) < SQUARE
         votes = np.where(square, -1 * (turns < np.radians(30)), turns < SAME_SLANT) * near * others.seen
         plain = np.abs(np.sin(askew)) * walls.lengths / 2 > PLAIN_SLANT * walls.sigmas
+        plain &= (np.abs(askew) > SHALLOW) | (walls.lengths > LONG)
         slanted = (np.abs(askew) > SQUARE) & (votes.sum(1) > ~plain)
     angles = walls.angles - askew * ~slanted
     half = np.column_stack([-np.sin(angles), np.cos(angles)]) * walls.lengths[:, None] / 2

@@ -5,14 +5,14 @@ from panoplan.inference.estimate import Estimate
 from panoplan.inference.walls import WallFit
 from panoplan.plan.uncertainty import Uncertainty
 
-# Real photos surprise the network more than the renders that taught it.
-WALL_SIGMA_GAIN = 1.7
+# Set on rendered homes and two surveyed storeys. Real photos surprise the network more than the renders that taught it.
+WALL_SIGMA_GAIN = 1.3
 CEILING_SIGMA_GAIN = 1.7
-SIZE_SIGMA_GAIN = 0.8  # from the floor line's uncertainty to the whole room's against the camera's height
+SIZE_SIGMA_GAIN = 0.7  # from the floor line's uncertainty to the whole room's against the camera's height
 MIN_SIZE_SIGMA = 0.015
 UNEVEN_CEILING_GAIN = 1.5  # on that, where the ceiling line cannot back the floor line up
-HEIGHT_SIGMA_GAIN = 1.5  # a margin only: no real photos with known heights were at hand
-MIN_HEIGHT_SIGMA = 0.06  # of an estimated camera height
+HEIGHT_SIGMA_GAIN = 1.2
+MIN_HEIGHT_SIGMA = 0.04  # of an estimated camera height
 
 
 def estimated_scale_sigma(estimate: Estimate) -> float:

@@ -13,7 +13,7 @@ from shapely.geometry.base import BaseGeometry
 
 from panoplan.geometry.arrays import Floats
 from panoplan.geometry.boundary import Boundary
-from panoplan.geometry.layout import Layout
+from panoplan.geometry.layout import Layout, cross
 from panoplan.geometry.sphere import bearing_of
 from panoplan.inference.walls import WallFit, fit_walls
 from panoplan.multiview.views import Views
@@ -22,6 +22,8 @@ from panoplan.plan.fabric import polygons_in
 STEP = 0.15  # metres along a wall, between the points at which it is put to the vote
 MARGIN = 0.22  # a wall's thickness and an estimate's error: two rooms' floors may overlap by twice this
 MAX_VOTERS = 12  # the nearest of the views that reach a wall
+NEAR_ENOUGH = 1.0  # metres, within which a vote counts by its slant alone
+CLEAR_OF_WALL = 0.5  # metres
 MIN_SHARED, MIN_SHARE = 0.3, 0.1  # of floor that joins two views: square metres, and of the smaller floor
 MIN_ROOM = 0.15  # square metres, inside the margins
 IN_DOORWAY = 0.2  # metres outside a room, within which a camera counts as standing in it too
@@ -95,7 +97,7 @@ def _seen_walls(corners: Floats, fit: WallFit, in_view: BaseGeometry) -> BaseGeo
 
 
 def _firm_walls(positions: Floats, inner: np.ndarray, walls: Sequence[BaseGeometry]) -> shapely.STRtree:
-    """Thin strips along the walls that some view sees through, but more views see from one side or the other."""
+    """Thin strips along the walls that some view sees through, but that are better seen from one side or the other."""
     bands = shapely.buffer(walls, 1.3 * MARGIN, quad_segs=2)
     shapely.prepare(bands), shapely.prepare(inner)
     reaching, strips = shapely.STRtree(shapely.buffer(inner, 2.5 * MARGIN, quad_segs=1)), []
@@ -108,12 +110,24 @@ def _firm_walls(positions: Floats, inner: np.ndarray, walls: Sequence[BaseGeomet
             voters = voters[np.argsort(np.linalg.norm(positions[voters] - points.mean(0), axis=1))]
             voters = voters[:: len(voters) // MAX_VOTERS + 1, None]
             through = shapely.contains_xy(inner[voters], *points.T)
-            firm = (shapely.contains_xy(bands[voters], *points.T) & ~through).sum(0) > through.sum(0)
-            disputed = np.convolve(through.any(0), np.ones(5))[2:-2] > 0
+            against = shapely.contains_xy(bands[voters], *points.T) & ~through
+            firm = (_angular_sizes(points, positions[voters]) * (1.0 * against - through)).sum(0) > 0
+            disputed = np.convolve(firm & through.any(0), np.ones(5))[2:-2] > 0
             steps = np.flatnonzero((firm & disputed)[:-1] & (firm & disputed)[1:])
             if len(steps):
                 strips.append(shapely.multilinestrings(np.stack([points[steps], points[steps + 1]], 1)))
     return shapely.STRtree(shapely.buffer(shapely.line_merge(np.array(strips, object)), MARGIN, quad_segs=2))
+
+
+def _angular_sizes(points: Floats, places: Floats) -> Floats:
+    """How large a wall looks at each of its points (n, 2) from each place (voters, 1, 2).
+
+    From afar or at a slant, the mouth of a passage is a sliver that a fitted wall runs straight past. From inside a
+    doorway, the wall is not seen at all.
+    """
+    sights, along = points - places, points[-1] - points[0]
+    distances, offsets = np.linalg.norm(sights, axis=2) + 1e-9, np.abs(cross(sights, along)) / np.hypot(*along + 1e-9)
+    return offsets / distances / np.maximum(distances, NEAR_ENOUGH) * np.minimum(offsets / CLEAR_OF_WALL, 1) ** 2
 
 
 def _overlapping(pieces: np.ndarray) -> np.ndarray:
