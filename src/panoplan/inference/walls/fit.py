@@ -82,11 +82,9 @@ def _size_by_floor_in_view(floor: Floats, evidence: Evidence) -> float:
 
 
 def _assessed(floor: Floats, axis: float, rise: float, evidence: Evidence) -> WallFit:
-    size = _size_by_floor_in_view(floor, evidence)
-    rise *= size
-    layout = Layout(floor * size, camera_height=1.0, ceiling_height=1 + rise)
-    evidence = replace(evidence, rise=rise)
-    seen, wall_sigma = wall_sigmas(layout, evidence)
+    size, evidence = _size_by_floor_in_view(floor, evidence), replace(evidence, rise=rise)
+    layout = Layout(floor * size, camera_height=1.0, ceiling_height=1 + rise * size)
+    seen, wall_sigma = wall_sigmas(Layout(floor, 1.0, 1 + rise), evidence)
     heading = math.remainder(-axis, QUARTER)  # longitudes run clockwise, and headings the other way
     if heading == -QUARTER / 2:
         heading = QUARTER / 2

@@ -10,7 +10,7 @@ from panoplan.inference.walls.evidence import Evidence
 EDGE_ON = np.sin(np.radians(10))  # a wall at a shallower angle that only links two neighbouring columns is a jump
 UNSEEN_SIGMA = 0.25  # as a share of the distance to the wall's middle
 PINNED_SIGMA = 0.06  # as a share of the distance to its corner
-WIDEST_CORRELATION = np.radians(90)  # a bias in a boundary can last along a whole wall, so averaging gains little
+WIDEST_CORRELATION = np.radians(75)  # a bias in a boundary can last along a whole wall, so averaging gains little
 
 
 def wall_sigmas(layout: Layout, evidence: Evidence) -> tuple[Flags, Floats]:
