@@ -25,7 +25,7 @@ ROOM_SIGMA, GUESS_SIGMA = 0.1, 0.2  # metres, of the place of a room's cameras t
 MATCHED_SIGMA, UNMATCHED_SIGMA = 0.02, 0.05  # and of one among them, with landmarks and without
 SPACING_SIGMA = 0.02  # of the logarithm of the cameras' distances against their height
 VIEW_SIZE_SIGMA = 0.006  # of the logarithm of a view's size against its room's
-THICKNESS, THICKNESS_SIGMA = 0.13, 0.03  # metres, of a home's usual partition
+THICKNESS, THICKNESS_SIGMA = 0.13, 0.05  # metres, of a home's usual partition
 PARTITION_SIGMA, IN_LINE_SIGMA = 0.02, 0.02  # metres, of one partition from the usual, and of two walls from one line
 
 
