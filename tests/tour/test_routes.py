@@ -49,6 +49,14 @@ def test_a_photo_in_a_doorway_is_in_sight_from_both_rooms():
     assert (found[TABLE][HALL], found[HALL][TABLE], found[SOFA][TABLE]) == ("floor",) * 3
 
 
+def test_a_door_far_along_a_corridor_has_its_mark():
+    plan = house()
+    cameras = list(plan.cameras)
+    cameras[HALL] = replace(cameras[HALL], position=np.array([6.4, 6.5, 1.5]))
+    found = steps(plan.with_cameras(cameras))
+    assert (found[HALL][DESK], found[DESK][HALL]) == ("door", "door")
+
+
 def test_stairs_that_were_found_on_one_storey_lead_both_ways():
     plan = house()
     found = steps(replace(plan, rooms=(*plan.rooms[:-1], replace(plan.rooms[-1], fixtures=()))))

@@ -1,10 +1,11 @@
 """Which photos can be stepped to from each, and where the marks for that go."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from heapq import heappop, heappush
-from itertools import pairwise
-from typing import Literal
+from itertools import islice, pairwise
+from typing import Literal, TypeAlias
 
 import numpy as np
 import shapely
@@ -16,10 +17,13 @@ from panoplan.plan.fabric import Aperture, wall_axes
 from panoplan.solids.building import Level
 from panoplan.solids.fixtures import direction_of
 
+Kind: TypeAlias = Literal["floor", "door", "corner", "up", "down"]
+
 IN_DOORWAY = 0.45  # metres from a door, within which a camera shows that it stood open
 CLEARANCE = 0.3  # of a way round a corner
+APPROACH = 0.15  # in front of a door
 FURTHEST = 25.0  # of one step
-NEIGHBOURS = 40  # the nearest places, to which a line of sight is tried
+NEIGHBOURS = 60  # the nearest places, to which a line of sight is tried
 MAX_FLOOR_MARKS = 12
 APART = np.radians(9)  # between a floor mark and one behind it
 
@@ -27,7 +31,7 @@ APART = np.radians(9)  # between a floor mark and one behind it
 @dataclass(frozen=True, eq=False)
 class Mark:
     to: int  # an index into the plan's cameras
-    kind: Literal["floor", "door", "corner", "up", "down"]
+    kind: Kind
     at: Floats  # (2,)
     via: Sequence[Floats] = ()  # the points that the way there bends at
 
@@ -52,12 +56,17 @@ class Ways:
             for each in level.fabric.apertures
             if each.kind != "window" and each.bottom < 0.4 and level.beyond(each) is not None
         ]
-        doorways = [each.ends.mean(0) + each.depth / 2 * each.out for each in self.passages]
+        doorways = [  # one that is seen from the side can be reached only from in front of it
+            each.ends.mean(0) + out * each.out
+            for each in self.passages
+            for out in (each.depth / 2, -APPROACH, each.depth + APPROACH)
+        ]
         corners = [corner for room in level.rooms for corner in self._corners(room)]
         self.places = np.reshape([*(eye_of(level, camera) for camera in self.cameras), *doorways, *corners], (-1, 2))
         gaps = [shapely.Polygon(each.footprint(-0.15, each.depth + 0.15)) for each in self.passages]
         self._free = shapely.union_all([*level.floors.values(), *gaps]).buffer(0.005, join_style="mitre")
         shapely.prepare(self._free)
+        self._thresholds = shapely.STRtree(list(map(_threshold, self.passages)))
         self._doors = shapely.STRtree([_threshold(each) for each in self.passages if each.kind == "door"])
         self._edges = self._lines_of_sight()
         self._routes = [self._routes_from(place) for place in range(len(self.cameras))]
@@ -76,22 +85,38 @@ class Ways:
         points = np.linspace(self.places[place], towards, 24)[1:]
         return points[max(int(self.sees(self.places[place], points).sum()) - 1, 0)]
 
-    def marks(self, camera: int) -> list[Mark]:
+    def marks(self) -> dict[int, list[Mark]]:
+        """For each camera. Wherever a step leads, there is a way back."""
+        kinds = [self._steps_from(start) for start in range(len(self.cameras))]
+        for start, end in [(start, end) for start, steps in enumerate(kinds) for end in steps]:
+            if start in self._routes[end] and not _leads(kinds, end, start):
+                kinds[end][start] = "door" if self._routes[end][start][1] else "floor"
+        return {
+            camera: [self._mark(start, end, kind) for end, kind in kinds[start].items()]
+            for start, camera in enumerate(self.cameras)
+        }
+
+    def _mark(self, start: int, end: int, kind: Kind) -> Mark:
+        via = list(self.places[self._routes[start][end][1]])
+        ahead = (place for place in via[:2] if np.linalg.norm(place - self.places[start]) > IN_DOORWAY)
+        return Mark(self.cameras[end], kind, next(ahead, via[0] if via else self.places[end]), via)
+
+    def _steps_from(self, start: int) -> dict[int, Kind]:
         """On the floor for the photos in sight, in each door that leads to one, and at a corner that hides one."""
-        start = self.cameras.index(camera)
-        routes, here, direct = self._routes[start], self.places[start], self._in_sight(start)
-        marks = [Mark(self.cameras[end], "floor", self.places[end]) for end in direct]
+        routes, direct = self._routes[start], self._in_sight(start)
+        steps: dict[int, Kind] = dict.fromkeys(direct, "floor")
         marked = {self._room_at(place) for place in (start, *direct)}
-        for first in dict.fromkeys(via[0] for _, via in routes.values() if via):
-            ends = [end for end, (_, via) in routes.items() if via[:1] == [first]]
-            sides = self._sides_of(first) if np.linalg.norm(self.places[first] - here) > IN_DOORWAY else set()
+        exits: dict[Aperture | int, list[int]] = defaultdict(list)
+        for end, (_, via) in routes.items():
+            if via:
+                exits[self._door_on([start, *via, end]) or via[0]].append(end)
+        for way, ends in exits.items():
+            sides = {way.walls[0][0], self.level.beyond(way)} if isinstance(way, Aperture) else set()
             behind = [end for end in ends if self._room_at(end) in sides - marked]
             unserved = (e for e in ends if all(self._length(other, e) > routes[e][0] - 0.5 for other in direct))
-            if (end := next(iter(behind or unserved), None)) is not None:
-                via = list(self.places[routes[end][1]])
-                at = next((each for each in via if np.linalg.norm(each - here) > IN_DOORWAY), via[0])
-                marks.append(Mark(self.cameras[end], "door" if sides else "corner", at, via))
-        return marks
+            for end in islice(behind or unserved, 1):
+                steps[end] = "door" if sides else "corner"
+        return steps
 
     def _in_sight(self, start: int) -> list[int]:
         """The cameras' places, less those whose marks would lie on others. Another room needs only its nearest."""
@@ -112,10 +137,13 @@ class Ways:
     def _room_at(self, place: int) -> int:
         return self.level.plan.cameras[self.cameras[place]].room
 
-    def _sides_of(self, place: int) -> set[int | None]:
-        """The rooms, if the place is a doorway."""
-        doors = self.passages[place - len(self.cameras) :][:1]
-        return {room for door in doors for room in (door.walls[0][0], self.level.beyond(door))}
+    def _door_on(self, route: list[int]) -> Aperture | None:
+        """That it goes through at its first bend, unless it starts in that door."""
+        here, bend = shapely.points(self.places[route[:2]]).tolist()
+        for door in self._thresholds.query(shapely.LineString(self.places[route[:4]]), "dwithin", 0.01).tolist():
+            if bend.distance(threshold := self._thresholds.geometries[door]) < IN_DOORWAY < here.distance(threshold):
+                return self.passages[door]
+        return None
 
     def _corners(self, index: int) -> Floats:
         room = self.level.plan.rooms[index]
@@ -154,7 +182,7 @@ class Ways:
 def marks_of(levels: Sequence[Level]) -> dict[int, list[Mark]]:
     """For each camera."""
     storeys = [Ways(level) for level in levels]
-    marks = {camera: ways.marks(camera) for ways in storeys for camera in ways.cameras}
+    marks = {camera: own for ways in storeys for camera, own in ways.marks().items()}
     for lower, upper in pairwise(storeys):
         rising, falling = list(_stairs(lower.level, "up")), list(_stairs(upper.level, "down"))
         flights: list[tuple[Ways, Ways, Literal["up", "down"], list[_Flight], list[_Flight]]] = [
@@ -203,6 +231,14 @@ def _stair_marks(here: Ways, there: Ways, flight: _Flight, leads: Literal["up", 
     for start in np.array(starts)[shown].tolist() or [starts[int(distances.argmin())]]:
         at = flight.near if shown.any() else here.last_in_sight(start, flight.near)
         yield here.cameras[start], Mark(there.cameras[end], leads, at)
+
+
+def _leads(steps: Sequence[dict[int, Kind]], start: int, end: int) -> bool:
+    reached, edge = {start}, {start}
+    while edge and end not in reached:
+        edge = {other for place in edge for other in steps[place]} - reached
+        reached |= edge
+    return end in reached
 
 
 def _threshold(door: Aperture) -> shapely.LineString:
