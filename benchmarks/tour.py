@@ -76,9 +76,8 @@ def main() -> None:
         kinds = ", ".join(sorted({f"{photo.format} {photo.width} wide" for photo in photos}))
         print(f"{len(photos)} photos ({kinds}) in {file.stat().st_size / 1e6:.1f} MB")
         times = seconds_to_first_photo(file)
-        print(
-            f"The first ends at {blocks[0].end() / 1e6:.2f} MB, and shows in {median(times):.2f} s ({min(times):.2f} to {max(times):.2f})"
-        )
+        spread = f"{median(times):.2f} s ({min(times):.2f} to {max(times):.2f})"
+        print(f"The first ends at {blocks[0].end() / 1e6:.2f} MB, and shows in {spread}")
 
 
 main()

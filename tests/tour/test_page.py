@@ -2,6 +2,7 @@
 
 import io
 import re
+import time
 from dataclasses import replace
 
 import numpy as np
@@ -106,6 +107,15 @@ def test_a_step_keeps_the_direction_and_the_address_keeps_the_place(context, pla
     page.goto(tour.as_uri() + "#photo=none&heading=x&view=constructor")
     settled(page, address(plan, SOFA, -90))
     assert context.errors == []
+
+
+def test_a_fling_glides_on(context, plan, tour):
+    page = opened(context, tour, address(plan, SOFA), {"width": 320, "height": 240}, "no-preference")
+    session, start = context.new_cdp_session(page), time.time()
+    for step, (kind, x) in enumerate([("Pressed", 230), ("Moved", 220), ("Moved", 210), ("Released", 210)]):
+        event = {"type": f"mouse{kind}", "x": x, "y": 100, "button": "left", "timestamp": start + 0.01 * step}
+        session.send("Input.dispatchMouseEvent", event)
+    settled(page, r"heading=[45]\d&")  # 7° by the drag, and 43° more
 
 
 def test_the_keys_look_round_zoom_and_step(context, plan, tour):

@@ -41,7 +41,7 @@ def encode_html(plan: Plan, options: Options) -> str:
     page = Template(_source(PAGE / "page.html")).substitute(
         policy=f"default-src 'none'; script-src {_digest(script)}; style-src {_digest(style)}; img-src data:; "
         "base-uri 'none'; form-action 'none'",
-        title=html.escape(printable(plan.title or "Tour")),
+        title=html.escape(printable(_title(plan))),
         logo=f'<img alt="Logo" src="data:image/png;base64,{_base64(options.logo)}">' * bool(options.logo),
         accuracy=html.escape(accuracy_note(plan)),
         style=style,
@@ -78,6 +78,11 @@ def level_jpeg(photo: Pixels, photo_to_level: Floats) -> bytes:
     content = io.BytesIO()
     Image.fromarray(rotate_panorama(photo, photo_to_level, photo.shape[1])).save(content, "JPEG", quality=88)
     return content.getvalue()
+
+
+def _title(plan: Plan) -> str:
+    """A room alone goes by its name, in place of its photo's."""
+    return plan.names[0] if any(plan.title == camera.photo.name for camera in plan.cameras) else plan.title or "Tour"
 
 
 def _nearest_first(scene: dict[str, Any]) -> list[int]:

@@ -136,6 +136,9 @@ def _room(level: Level, index: int, units: Units) -> dict[str, Any]:
         "error": rounded(np.average(errors, weights=room.layout.wall_lengths)),
         "fill": FILLS[room.kind],
         "middle": rounded(middle),
+        "parts": [
+            {"name": label_of(use.kind), "middle": rounded(use.at)} for use in room.uses if use.kind != room.kind
+        ],
         "walls": walls,
     }
 
@@ -155,8 +158,12 @@ def _group_of(plan: Plan, index: int) -> int:
 
 
 def _areas(plan: Plan, totals: Totals, units: Units) -> list[str]:
-    areas = {"of rooms": totals.net, "not placed": totals.loose}
-    return [f"{figure(plan, area, 'm²', units)} {what}" for what, area in areas.items() if area > 0.005]
+    areas = {"of rooms" if plan.rooms[1:] else "of floor": totals.net, "not placed": totals.loose}
+    return [
+        f"{figure(plan, area, 'm²', units)} {what}".replace(" ", "\N{NO-BREAK SPACE}")
+        for what, area in areas.items()
+        if area > 0.005
+    ]
 
 
 def _storey(level: Level) -> dict[str, Any]:

@@ -73,7 +73,8 @@ export class Clay extends Painter {
       const cut = stands || !["wall", "door", "window"].includes(role) ? 1e9 : this.cut - 0.001;
       this.gl.depthMask(colour[3] === 1);
       this.bind("shadows", this.grounds[storey].texture);
-      this.set({ colour, hatched: Number(hatched), shift: how.shift, cut, ground: this.grounds[storey].ground });
+      const opacity = colour[3] * (role === "ceiling" && !how.whole ? 0.4 : 1);
+      this.set({ colour: [...colour.slice(0, 3), opacity], hatched: Number(hatched), shift: how.shift, cut, ground: this.grounds[storey].ground });
       this.draw(shape);
     }
   }

@@ -15,7 +15,7 @@ export class Gallery {
       this.element.append(...lists.flat());
     }
     this.cards.forEach((card, stop) => card.setAttribute("aria-current", stop === current));
-    this.cards.get(current)?.scrollIntoView({ block: "center" });
+    this.element.scrollTop = (this.cards.get(current)?.offsetTop ?? 0) - this.element.clientHeight / 2;
     const thumbnails = JSON.parse(await block("thumbnails"));
     this.cards.forEach((card, stop) => (card.firstChild.src ||= `data:image/jpeg;base64,${thumbnails[stop.index]}`));
   }

@@ -12,6 +12,7 @@ import { Sphere } from "./sphere.js";
 
 const PITCH = -0.14; // a little down, so that the floor and its marks are in view
 const FOCAL = 0.58; // over the root of the view's area, which suits a screen of any shape
+const LEAST_FOCAL = 0.41; // over its longer side: about 100°
 
 export class Look {
   /** `page` has go(stop, mark), say(text) and looked(). */
@@ -31,7 +32,7 @@ export class Look {
 
   get lens() {
     const size = [this.element.clientWidth, this.element.clientHeight];
-    const focal = FOCAL * Math.sqrt(size[0] * size[1]) * this.magnified;
+    const focal = Math.max(FOCAL * Math.sqrt(size[0] * size[1]), LEAST_FOCAL * Math.max(...size)) * this.magnified;
     return new Lens(this.walk?.eye ?? this.stop?.position, axesOf(this.heading, this.pitch), focal, size);
   }
 

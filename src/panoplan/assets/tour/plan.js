@@ -50,7 +50,8 @@ export class PlanView {
     this.dots = this.rooms.flatMap(({ room }) => room.stops).map((stop) => ({ stop, dot: svg("circle", { class: "stop", r: this.small ? 2.2 : 4.5 }) }));
     [this.cone, this.you] = [svg("path", { class: "cone" }), svg("circle", { class: "you", r: this.small ? 5 : 7 })];
     this.drawing.replaceChildren(this.shapes, ...this.dots.map((each) => each.dot), this.cone, this.you);
-    this.names.replaceChildren(...this.rooms.map((each) => each.element));
+    this.parts = this.rooms.flatMap(({ room }) => room.parts).map((part) => ({ ...part, element: labelOf(part) }));
+    this.names.replaceChildren(...[...this.rooms, ...this.parts].map((each) => each.element));
     Object.assign(this, { storey, group, frame: undefined });
   }
 
@@ -93,7 +94,8 @@ export class PlanView {
       const order = this.rooms.slice().sort((a, b) => (b.room === stop?.room) - (a.room === stop?.room));
       const spaceOf = ({ room, size }) => [room === stop?.room ? Infinity : size[0] * scale, Math.max(size[1] * scale, 14)];
       const labels = order.map((each) => ({ element: each.element, pixel: this.pixelOf(each.room.middle), space: spaceOf(each) }));
-      placeLabels(labels, this.dots.map((each) => this.pixelOf(each.stop.position)));
+      const parts = this.parts.map(({ element, middle }) => ({ element, pixel: this.pixelOf(middle), space: [3 * scale, 2 * scale] }));
+      placeLabels([...labels, ...parts], this.dots.map((each) => this.pixelOf(each.stop.position)));
     }
     for (const mark of [this.cone, this.you]) mark.style.display = stop ? "" : "none";
     if (!stop) return;

@@ -62,12 +62,14 @@ function show(name, chosen = name === "model" && storeys[1] ? undefined : (look.
   if (view === "model") dollhouse.show(storey, stop);
   if (view === "photos") gallery.show(stop);
   if (stop?.room) map.show(stop.room.storey, stop);
+  if (look.ruler.on && !stop?.room) byId("measure").click();
   for (const id of ["map", "measure", "lines"]) byId(id).hidden = !stop?.room;
   const choices = storeys.map(({ name }, index) => html("option", { value: index }, name)).reverse();
   byId("storey").replaceChildren(...(view === "model" ? [html("option", { value: "" }, "All storeys")] : []), ...choices);
   byId("storey").value = storey ?? "";
   byId("count").textContent = `${order.indexOf(stop) + 1} / ${order.length}`;
   [byId("place").textContent, byId("detail").textContent] = heading(stop).map((parts) => [parts].flat().filter(Boolean).join(" · "));
+  document.querySelector("h1").hidden = document.title === byId("place").textContent;
   writeAddress(view, look);
 }
 
@@ -101,7 +103,12 @@ async function openAddress() {
   await (stop ? go(stop, undefined, facing, name) : show(name));
 }
 
-for (const [name, tab] of Object.entries(tabs)) tab.addEventListener("click", () => show(name));
+for (const [name, tab] of Object.entries(tabs)) {
+  tab.addEventListener("click", () => {
+    if (wanted) wanted.then = name;
+    show(name);
+  });
+}
 onToggle("lines", outline);
 onToggle("walls", (whole) => Object.assign(dollhouse, { whole }).repaint());
 onToggle("measure", (on) => {
@@ -129,6 +136,8 @@ addEventListener("keydown", (event) => {
   }
 });
 
+const notes = new Map(rooms.filter((room) => room.note).map((room) => [room.placement, room.note]));
+for (const [placement, note] of notes) byId("accuracy").append(" ", html("span", { class: placement }, note));
 byId("full").hidden = !document.fullscreenEnabled;
 byId("storey").hidden = !storeys[1];
 byId("turns").hidden = tabs.photos.hidden = !stops[1];

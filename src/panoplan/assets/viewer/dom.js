@@ -50,7 +50,8 @@ export function onDrag(element, begin) {
 export function onWheel(element, zoom) {
   const turn = (event) => {
     event.preventDefault();
-    zoom(Math.exp(-event.deltaY * 0.0015), pixelOf(event, element));
+    const pinched = event.ctrlKey && Math.abs(event.deltaY) < 50; // on a trackpad
+    zoom(Math.exp(-event.deltaY * (pinched ? 0.01 : 0.0015)), pixelOf(event, element));
   };
   element.addEventListener("wheel", turn, { passive: false });
 }
