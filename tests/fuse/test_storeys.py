@@ -112,6 +112,7 @@ def test_subfolders_become_storeys_and_a_photo_with_no_room_fails_nothing(run, r
     status, _, messages = run("fuse", "home", "--storeys", "-o", "out", "--format", "json")
     plan = panoplan.load("out/plan.json")
     assert (status, "outdoors, and were not placed: front.jpg" in messages) == (0, True)
+    assert [each.photo.name for each in plan.outside] == ["front.jpg"]
     assert {c.photo.parent.name for c in plan.cameras if plan.rooms[c.room].storey} == {"upstairs"}
     assert [(each.name, each.elevation > 2) for each in plan.storeys] == [("ground", False), ("upstairs", True)]
 

@@ -48,13 +48,13 @@ def draw_fixtures(room: Room, letter: float) -> Iterator[tuple[FixtureKind, list
 
 def _frame_of(fixture: Fixture, room: Room) -> tuple[Similarity, BaseGeometry]:
     """From its own frame to the plan's, and its outline in its own."""
-    turn = Similarity(_direction_of(fixture, room) - np.pi / 2)
+    turn = Similarity(direction_of(fixture, room) - np.pi / 2)
     corners = turn.inverse()(fixture.outline)
     middle = (corners.min(0) + corners.max(0)) / 2
     return replace(turn, shift=turn.point(middle)), floor_of(corners - middle)
 
 
-def _direction_of(fixture: Fixture, room: Room) -> float:
+def direction_of(fixture: Fixture, room: Room) -> float:
     """Where it is not given, stairs run the long way, and anything else has its back to the nearest wall."""
     if fixture.direction is not None:
         return fixture.direction

@@ -19,7 +19,7 @@ from panoplan.solids.arrangement import facts_of, groups_of, marked_name, set_ap
 from panoplan.solids.fixtures import outline_in_plan, solids_of
 from panoplan.solids.materials import CEILING, DOOR, FRAME, GLASS, SLOPE, UNSURVEYED, WALL, floor_of
 from panoplan.solids.mesh import Mesh, Surface
-from panoplan.solids.prisms import Plane, Prism, faces_of, normals_of, prisms, solid, without
+from panoplan.solids.prisms import Plane, Prism, faces_of, normals_of, prisms, shape_of, without
 from panoplan.solids.walls import Wall, pierced, stopped, walls_of
 
 LEAF = 0.04  # metres: the thickness of a door or window
@@ -57,7 +57,7 @@ class Level:
 
     @cached_property
     def floors(self) -> dict[int, BaseGeometry]:
-        return {i: solid(shapely.make_valid(shapely.Polygon(self.plan.rooms[i].floor))) for i in self.rooms}
+        return {i: shape_of(self.plan.rooms[i].floor) for i in self.rooms}
 
     @cached_property
     def fabric(self) -> Fabric:
@@ -80,7 +80,7 @@ class Level:
 
     @cached_property
     def unsurveyed(self) -> list[BaseGeometry]:
-        spaces = (shapely.make_valid(shapely.Polygon(each)) for each in self.plan.storeys[self.storey].unsurveyed)
+        spaces = map(shape_of, self.plan.storeys[self.storey].unsurveyed)
         return [without(space, [wall.footprint for wall in self.walls]) for space in spaces]
 
     @cached_property

@@ -8,13 +8,13 @@ import numpy as np
 import shapely
 from shapely.geometry.base import BaseGeometry
 
+from panoplan.drawing.fixtures import direction_of
 from panoplan.geometry.arrays import Floats
 from panoplan.geometry.similarity import Similarity
 from panoplan.plan.contents import Fixture, FixtureKind
-from panoplan.plan.fabric import wall_axes
 from panoplan.plan.room import Room
 from panoplan.solids.materials import CABINET, CERAMIC, DARK, GLASS, STEEL, STONE, TIMBER, WATER, WORKTOP
-from panoplan.solids.prisms import Prism, prisms, solid, within, without
+from panoplan.solids.prisms import Prism, prisms, shape_of, within, without
 
 GOING, RISE, STEEPEST_RISE, MAX_STEPS = 0.26, 0.18, 0.23, 30  # of stairs
 _CIRCLE = np.exp(2j * np.pi * np.arange(16) / 16).view(float).reshape(-1, 2)
@@ -53,20 +53,7 @@ class _Footprint:
 
 
 def outline_in_plan(fixture: Fixture) -> BaseGeometry:
-    return solid(shapely.make_valid(shapely.Polygon(fixture.outline)))
-
-
-def direction_of(fixture: Fixture, room: Room) -> float:
-    """Where it is not known, stairs climb along their length, and the rest have their back to the nearest wall."""
-    if fixture.direction is not None:
-        return fixture.direction
-    corners = np.array(fixture.outline)
-    if fixture.kind == "stairs":
-        x, y = max(np.roll(corners, -1, 0) - corners, key=lambda edge: edge @ edge)
-    else:
-        walls = shapely.linestrings(np.stack([room.floor, np.roll(room.floor, -1, 0)], 1))
-        x, y = -wall_axes(room.layout)[1][shapely.distance(walls, shapely.Point(corners.mean(0))).argmin()]
-    return float(np.arctan2(y, x))
+    return shape_of(fixture.outline)
 
 
 def solids_of(fixture: Fixture, room: Room, storey_height: float) -> list[Prism]:

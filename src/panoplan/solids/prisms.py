@@ -59,6 +59,10 @@ def solid(geometry: BaseGeometry) -> shapely.MultiPolygon:
     return shapely.MultiPolygon(polygons_in(geometry))
 
 
+def shape_of(outline: ArrayLike) -> shapely.MultiPolygon:
+    return solid(shapely.make_valid(shapely.Polygon(np.asarray(outline))))
+
+
 def without(shape: BaseGeometry, holes: Sequence[BaseGeometry]) -> shapely.MultiPolygon:
     return solid(shapely.difference(solid(shape), solid(shapely.union_all(holes, grid_size=GRID)), grid_size=GRID))
 

@@ -10,12 +10,12 @@ from typing import Literal, TypeAlias
 import numpy as np
 import shapely
 
+from panoplan.drawing.fixtures import direction_of
 from panoplan.geometry.arrays import Flags, Floats
 from panoplan.geometry.layout import cross
 from panoplan.geometry.sphere import wrap
 from panoplan.plan.fabric import Aperture, wall_axes
 from panoplan.solids.building import Level
-from panoplan.solids.fixtures import direction_of
 
 Kind: TypeAlias = Literal["floor", "door", "corner", "up", "down"]
 
