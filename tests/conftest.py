@@ -28,11 +28,21 @@ def run(monkeypatch, capsys, tmp_path):
 
 
 @pytest.fixture(scope="session")
-def browser():
+def installed():
+    """Finds a browser by any of its names. A missing one skips its tests, except in CI."""
+
+    def path_of(*names):
+        found = next(filter(None, map(shutil.which, names)), None)
+        return found or (pytest.fail if os.environ.get("CI") else pytest.skip)(f"there is no {names[0]} on PATH")
+
+    return path_of
+
+
+@pytest.fixture(scope="session")
+def browser(installed):
     from playwright.sync_api import sync_playwright
 
-    if not (chromium := shutil.which("chromium")):
-        (pytest.fail if os.environ.get("CI") else pytest.skip)("there is no chromium on PATH")
+    chromium = installed("chromium")
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(
             executable_path=chromium, args=["--disable-quic", "--enable-unsafe-swiftshader"]
@@ -40,9 +50,9 @@ def browser():
 
 
 @pytest.fixture
-def context(browser):
+def context(browser, request):
     """Its `errors` and `requests` gather those of all its pages. A script's uncaught error fails the test."""
-    with browser.new_context(viewport={"width": 1200, "height": 720}) as context:
+    with browser.new_context(viewport={"width": 1200, "height": 720}, **getattr(request, "param", {})) as context:
         crashes, context.errors, context.requests = [], [], []
         context.on("weberror", lambda error: crashes.append(error.error.stack))
         context.on("console", lambda message: message.type == "error" and context.errors.append(message.text))

@@ -1,6 +1,7 @@
 from contextlib import ExitStack
 
 import pytest
+from review.firefox import marionette
 from review.painted import add_room
 from starlette.testclient import TestClient
 
@@ -23,12 +24,19 @@ def serve():
 
 @pytest.fixture
 def connect(serve):
-    """Gives a client that a new server takes for its own page, and each room's address by the name of its file."""
+    """Gives a client that a new server takes for its own page, and each file's address by its name."""
 
     def client_of(*arguments, **options):
         served = serve(*arguments, **options)
         origin = f"http://127.0.0.1:{served.port}"
         client = TestClient(served.app, origin, headers={"Origin": origin, "Authorization": f"Bearer {served.secret}"})
-        return client, {room["file"]: f"/api/rooms/{room['id']}" for room in client.get("/api/rooms").json()["rooms"]}
+        client.served = served
+        return client, {each["file"]: f"/api/files/{each['id']}" for each in client.get("/api/files").json()["files"]}
 
     return client_of
+
+
+@pytest.fixture
+def firefox(installed, tmp_path):
+    with marionette(installed("firefox-esr", "firefox"), tmp_path / "profile") as send:
+        yield send

@@ -32,7 +32,7 @@ def paint(layout, photo_to_room):
 
 def add_room(out: Path, name: str, /, **fields) -> Path:
     """The box of `made_up` with an estimated scale. Its photo goes in `photos`, beside `out`."""
-    layout, photo = layout_of(openings=OPENINGS), out.parent / "photos" / f"{name}.png"
+    layout, photo = fields.pop("layout", layout_of(openings=OPENINGS)), out.parent / "photos" / f"{name}.png"
     photo.parent.mkdir(parents=True, exist_ok=True)
     Image.fromarray(paint(layout, TURN)).save(photo)
 

@@ -9,24 +9,25 @@ from typer import Argument, Option, echo
 
 from panoplan.cli.loading import loading
 from panoplan.cli.messages import counted, say
-from panoplan.cli.options import Units
+from panoplan.cli.options import DEFAULT_OUT
+from panoplan.geometry.lengths import Units
 
 
 def review(
-    out: Annotated[Path, Argument(metavar="OUT", help="A folder that measure wrote to.", show_default=False)],
+    out: Annotated[Path, Argument(metavar="OUT", help="A folder of results or photos, or a new one.")] = DEFAULT_OUT,
     photos: Annotated[Path | None, Option(metavar="DIR", help="Where the photos are now, if they have moved.")] = None,
-    units: Units = "metres",
-    port: Annotated[int, Option(help="By default, any free one.", show_default=False)] = 0,
+    units: Annotated[Units | None, Option(help="By default, those of the exports.", show_default=False)] = None,
+    port: Annotated[int, Option(help="By default, the last one or any free one.", show_default=False)] = 0,
     browser: Annotated[bool, Option(help="Open the page, as well as printing its link.")] = True,
 ) -> None:
-    """Check and correct rooms in a browser. Accepted rooms are labels for train."""
+    """Make, check and correct plans and rooms in a browser. What you accept is a label for train."""
     with loading():
         from panoplan.review.server import Review
 
         served = Review(out, photos, port, units)
     with served:
         signal.signal(signal.SIGTERM, signal.default_int_handler)
-        listing = served.results.listing
+        listing = served.folder.listing
         echo(served.url)
         if browser:
             served.open_browser()
@@ -35,8 +36,15 @@ def review(
         if moved := sum(not os.path.isfile(photo) for photo in listing.photos):  # noqa: PTH113 (it never raises)
             cure = f"looking in {photos}" if photos else "give the folder that holds them, with --photos"
             say(f"{'note' if photos else 'warning'}: the photos of {counted(moved, 'room')} have moved: {cure}")
-        for id in served.results.with_exports_behind():
-            for problem in served.exports.problems_of(id):
-                say(f"warning: {problem}")
-        say(f"Serving {counted(len(listing.entries), 'room')} at the link above, which is private. Stop with Ctrl+C.")
+        _warn(served.exports.finish())
+        plans = sum(bool(entry.rooms) for entry in listing.entries)
+        counts = (plans, "plan"), (len(listing.entries) - plans, "room")
+        held = " and ".join(counted(*each) for each in counts if each[0]) or f"{out}, which has no plan yet,"
+        say(f"Serving {held} at the link above, which is private. Stop with Ctrl+C.")
         served.wait()
+    _warn(served.problems)
+
+
+def _warn(problems: list[str]) -> None:
+    for problem in problems:
+        say(f"warning: {problem}")

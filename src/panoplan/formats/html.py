@@ -3,22 +3,16 @@
 import base64
 import hashlib
 import html
-import io
 import json
 import re
 from pathlib import Path
 from string import Template
 from typing import Any
 
-from PIL import Image
-
 from panoplan.drawing.options import Options
 from panoplan.drawing.words import accuracy_note, printable
 from panoplan.formats.photos import Photos, still_there
-from panoplan.geometry.arrays import Floats, Pixels
-from panoplan.photo.resample import rotate_panorama
 from panoplan.plan.plan import Plan
-from panoplan.plan.room import Room
 from panoplan.runtime.threads import map_on_cores
 from panoplan.solids.building import levels_of
 from panoplan.tour.model import model_of
@@ -28,7 +22,6 @@ from panoplan.tour.scene import scene_of
 VIEWER = Path(__file__).parent.parent / "assets" / "viewer"
 PAGE = VIEWER.with_name("tour")
 
-_OF_OPENING = "kind", "start", "end", "bottom", "top"
 _IMPORT = re.compile(r'^import (\{.*\}) from "(.*)";$', re.MULTILINE)
 _EXPORT = re.compile(r"^export (?=(?:async )?(?:const|function|class) (?:\{ (.*?) \}|(\w+)))", re.MULTILINE)
 
@@ -58,26 +51,6 @@ def encode_html(plan: Plan, options: Options) -> str:
     spheres = [_block(str(index), _base64(pictures[index].sphere)) for index in _nearest_first(scene)]
     thumbnails = _block("thumbnails", _json([_base64(each.thumbnail) for each in pictures]))
     return "".join([page, *spheres[:1], model, thumbnails, *spheres[1:], "</html>\n"])
-
-
-def viewer_room(room: Room) -> dict[str, Any]:
-    """As the viewer's scripts take it."""
-    walls = [
-        {
-            "corner": corner,
-            "seen": wall.seen,
-            "openings": [{key: getattr(opening, key) for key in _OF_OPENING} for opening in wall.openings],
-        }
-        for corner, wall in zip(room.floor.tolist(), room.walls, strict=True)
-    ]
-    heights = {"camera_height": float(room.camera_height), "ceiling_height": float(room.ceiling_height)}
-    return {"walls": walls, "scale_from": room.scale_from, **heights}
-
-
-def level_jpeg(photo: Pixels, photo_to_level: Floats) -> bytes:
-    content = io.BytesIO()
-    Image.fromarray(rotate_panorama(photo, photo_to_level, photo.shape[1])).save(content, "JPEG", quality=88)
-    return content.getvalue()
 
 
 def _title(plan: Plan) -> str:

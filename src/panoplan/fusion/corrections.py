@@ -31,7 +31,8 @@ def with_corrections(plan: Plan, earlier: Subject) -> Plan:
     lengths contradict each other.
     """
     before = earlier if isinstance(earlier, Plan) else Plan((replace(earlier, storey=0, placement="matched"),))
-    before = replace(before, rooms=tuple(r if r.corrected else replace(r, corrections=()) for r in before.rooms))
+    unscaled = before is earlier and not any(room.known_lengths for room in plan.rooms)
+    before = replace(before, rooms=tuple(_with_claims(room, unscaled) for room in before.rooms))
     if not (first := Overlay(before, plan)).bodies:
         return plan
     if before.scale_from == "poses" and plan.scale_from == "estimated":
@@ -55,6 +56,12 @@ def with_corrections(plan: Plan, earlier: Subject) -> Plan:
     else:
         after = replace(after, rooms=tuple(replace(room, corrected=False, draft=False) for room in after.rooms))
     return settled(set_aside(after))
+
+
+def _with_claims(room: Room, unscaled: bool) -> Room:
+    """What it borrowed counts for nothing. Lengths that were given to a command count where the new plan has none."""
+    own = tuple(aspect for aspect in ASPECTS if room.corrected and room.keeps(aspect))
+    return replace(room, corrections=(*own, "lengths") if unscaled and room.known_lengths else own)
 
 
 def _with_other_ids(plan: Plan, earlier: Plan) -> Plan:
@@ -105,7 +112,7 @@ def _merged(plan: Plan, old: Sequence[Room]) -> Plan:
         after = _inherited(rooms[heir], room) if heir and (claims[heir] < 2 or not room.corrected) else None
         if heir and after:
             rooms[heir], names[heir] = after, room.id
-        elif room.corrected:
+        elif room.corrected or any(known.of == "wall" for known in room.known_lengths if room.corrections):
             kept.append(room)
     owners = {camera: _owner(camera, room, kept) for room in rooms.values() for camera in room.cameras}
     for id, room in list(rooms.items()):

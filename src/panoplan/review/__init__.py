@@ -1,1 +1,1 @@
-"""The local server on which people check and correct rooms, and its page."""
+"""The local server on which people make, check and correct plans, and its page."""

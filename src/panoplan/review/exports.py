@@ -1,54 +1,90 @@
-"""Keep the files that were exported beside a room as new as the room."""
+"""Keep the files that were exported beside a room or plan as new as it is, and make any other on request."""
 
-import os
+import io
 import threading
-from pathlib import Path
+import zipfile
+from collections import defaultdict
+from dataclasses import replace
 
 from panoplan.drawing.words import printable
 from panoplan.errors import PanoplanError
+from panoplan.formats.exporting import check_formats, contents_of
+from panoplan.formats.registry import FORMATS, Export, Options
 from panoplan.geometry.lengths import Units
-from panoplan.plan.plan import Subject
-from panoplan.plan.room import Room
 from panoplan.results.result import Result
+from panoplan.review.folder import Folder, Stored
 from panoplan.review.photos import Photos
-from panoplan.review.results import Results
+
+QUIET = 1.5  # seconds without a change, after which exports are made again
 
 
 class Exports:
     """They follow each save, so as not to delay it. What a crash leaves undone is on record, for the next run."""
 
-    def __init__(self, results: Results, photos: Photos, units: Units) -> None:
-        self.units = units
-        self._results, self._photos = results, photos
-        self._one_at_a_time = threading.Lock()
-        self._problems: dict[str, list[str]] = {}
+    def __init__(self, folder: Folder, photos: Photos) -> None:
+        self._folder, self._photos = folder, photos
+        self._one_at_a_time, self._guard = threading.Lock(), threading.Lock()
+        self._timers: dict[str, threading.Timer] = {}
+        self._problems: dict[str, list[str]] = defaultdict(list)
 
-    def renew(self, id: str) -> None:
+    def renew_soon(self, id: str) -> None:
+        with self._guard:
+            if id in self._timers:
+                self._timers[id].cancel()
+            self._timers[id] = threading.Timer(QUIET, self._renew, [id])
+            self._timers[id].start()
+
+    def finish(self) -> list[str]:
+        """Renews all that is waiting or behind, now. Gives the problems that have not been told."""
+        with self._guard:
+            timers, self._timers = self._timers, {}
+        waiting = [id for id, timer in timers.items() if not timer.finished.is_set()]
+        for timer in timers.values():
+            timer.cancel()
+        for id in dict.fromkeys([*waiting, *self._folder.with_exports_behind()]):
+            self._renew(id)
+        return self.problems()
+
+    def problems(self) -> list[str]:
+        """Which exports could not be made again, and why. Each is told once."""
+        found, self._problems = self._problems, defaultdict(list)
+        return [printable(problem) for problems in found.values() for problem in dict.fromkeys(problems)]
+
+    def download(self, stored: Stored, format: str, units: Units) -> tuple[str, bytes]:
+        """The name and content of its one file, or of an archive of its several."""
+        (format,) = check_formats([format])
+        path = stored.file.with_name(f"{stored.file.stem}{FORMATS[format].ending}")
+        if format == "json":
+            return path.name, stored.text.encode()
+        options = replace(options_of(stored, format), units=units)
+        contents = contents_of(Export(self._photos.vetted(stored.subject), path, options=options), format)
+        if list(contents) == [path]:
+            return path.name, contents[path]
+        archive = io.BytesIO()
+        with zipfile.ZipFile(archive, "w", zipfile.ZIP_DEFLATED) as zipped:
+            for file, content in contents.items():
+                zipped.writestr(printable(file.relative_to(path.parent).as_posix()), content)
+        return f"{stored.file.stem}-{format}.zip", archive.getvalue()
+
+    def _renew(self, id: str) -> None:
+        """Writes nothing if the file changes again meanwhile, as that change renews them too."""
+        folder = self._folder
         with self._one_at_a_time:
             try:
-                while self._results.exported_file(id).exists():
-                    self._catch_up(id)
+                version, behind = folder.read(id).version, folder.behind_file(id).exists()
+                changes = Result.at(folder.file_of(id)).refresh(with_photos=self._photos.vetted)
+                if behind or changes.contents:
+                    with folder.locked():
+                        if folder.read(id).version == version:
+                            self._problems[id] += changes.apply().problems
+                            folder.behind_file(id).unlink(missing_ok=True)
             except (PanoplanError, OSError) as error:
-                self._problems.setdefault(id, []).append(f"The exports of a changed room are out of date: {error}.")
+                if folder.behind_file(id).exists():
+                    self._problems[id].append(f"The exports of a changed file are out of date: {error}.")
 
-    def problems_of(self, id: str) -> list[str]:
-        """Which of a room's exports could not be made again, and why. Each is told once."""
-        self.renew(id)
-        return [printable(problem) for problem in dict.fromkeys(self._problems.pop(id, ()))]
 
-    def _catch_up(self, id: str) -> None:
-        """Writes nothing if the room changes again meanwhile."""
-        version = self._results.read(id).version
-        changes = Result.at(self._results.file_of(id)).refresh(with_photos=self._with_photo)
-        with self._results.locked():
-            if self._results.read(id).version == version:
-                self._problems.setdefault(id, []).extend(changes.apply().problems)
-                self._results.exported_file(id).unlink(missing_ok=True)
-
-    def _with_photo(self, room: Subject) -> Subject:
-        """Where its photo may not be used it names no real file, so that formats that need one fail."""
-        assert isinstance(room, Room)
-        try:
-            return room.with_photo(self._photos.path_of(room))
-        except PanoplanError:
-            return room.with_photo(room.photo and Path(os.devnull, room.photo.name))
+def options_of(stored: Stored, format: str = "") -> Options:
+    """Those that it was last exported with: in that format, or else in any."""
+    formats = Result.at(stored.file).record.formats
+    chosen = next((name for name in (format, *FORMATS) if name in formats and name != "json"), "json")
+    return formats[chosen].options if chosen in formats else Options()

@@ -8,6 +8,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 HOST = "127.0.0.1"
 MAX_BYTES = 4 * 2**20  # of a request
+UPLOADS, MAX_PHOTO_BYTES = "/api/uploads/", 256 * 2**20
 
 _POLICY = (
     "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; "
@@ -50,6 +51,7 @@ class Guard:
         if not is_open and not secrets.compare_digest(headers.get("authorization", "").encode(), self._secret):
             return 401, "open the whole link that panoplan review printed, which changes with each run"
         length = headers.get("content-length", "0")
-        if "transfer-encoding" in headers or not length.isdecimal() or int(length) > MAX_BYTES:
-            return 413, f"a request must state its length, of at most {MAX_BYTES // 2**20} MB"
+        limit = MAX_PHOTO_BYTES if scope["method"] == "PUT" and scope["path"].startswith(UPLOADS) else MAX_BYTES
+        if "transfer-encoding" in headers or not length.isdecimal() or int(length) > limit:
+            return 413, f"a request must state its length, of at most {limit // 2**20} MB"
         return None

@@ -1,4 +1,4 @@
-"""The rooms in a folder of results, the most doubtful first."""
+"""The plans and rooms in a folder of results, the most doubtful first."""
 
 import hashlib
 import os
@@ -18,7 +18,12 @@ from panoplan.plan.uncertainty import Range
 Status: TypeAlias = Literal["measured", "draft", "accepted"]
 
 
-class _Glance(Struct):
+class _Marks(Struct):
+    corrected: bool = False
+    draft: bool = False
+
+
+class _Glance(_Marks):
     """As little of a file as the list needs, since there may be thousands."""
 
     format: str = ""
@@ -26,8 +31,8 @@ class _Glance(Struct):
     photo: str | None = None
     area_range: Range | None = None
     doubt: float | None = None
-    corrected: bool = False
-    draft: bool = False
+    title: str = ""
+    rooms: list[_Marks] = []
 
 
 class Entry(Struct):
@@ -36,6 +41,7 @@ class Entry(Struct):
     name: str
     doubt: float
     status: Status
+    rooms: int  # of a plan, and 0 for a lone room
 
 
 @dataclass(frozen=True)
@@ -55,8 +61,8 @@ def id_of(name: str) -> str:
     return hashlib.sha256(os.fsencode(name)).hexdigest()[:20]
 
 
-def list_rooms(root: Path, earlier: Listing | None = None) -> Listing:
-    """Accepted rooms come last. A file that has not changed since the `earlier` listing is not read again."""
+def list_results(root: Path, earlier: Listing | None = None) -> Listing:
+    """Plans come first, and what is accepted last. Only files that changed since the `earlier` listing are read."""
     listing, decoder = Listing([], {}, [], [], {}), msgspec.json.Decoder(_Glance)
     known = earlier.glances if earlier else {}
     for folder, found in _json_files(str(root)):
@@ -74,20 +80,28 @@ def list_rooms(root: Path, earlier: Listing | None = None) -> Listing:
             if not text or '"panoplan.' in text:
                 listing.notes.append(printable(f"{within} was passed over: {error}"))
             continue
-        if glance.format.startswith("panoplan.plan/"):
-            cure = "correct each photo's room here, and see the plan with panoplan export --format html"
-            listing.notes.append(printable(f"{within} was passed over, as it is a plan: {cure}"))
-        elif glance.format.startswith("panoplan.room/"):
-            status = status_of(glance.corrected, glance.draft)
-            entry = Entry(id_of(within), printable(within[: -len(".json")]), glance.name, _sigma(glance), status)
+        if glance.format.startswith(("panoplan.plan/", "panoplan.room/")):
+            entry = _entry(within, glance)
             listing.entries.append(entry)
             listing.files[entry.id] = found.path
             listing.photos.extend([f"{folder}{os.sep}{glance.photo}"] if glance.photo else [])
-    listing.entries.sort(key=lambda entry: (entry.status == "accepted", -entry.doubt, entry.file))
+    listing.entries.sort(key=lambda entry: (entry.status == "accepted", not entry.rooms, -entry.doubt, entry.file))
     return listing
 
 
-def _sigma(glance: _Glance) -> float:
+def entry_of(within: str, text: str) -> Entry:
+    """`within` is the path of its file from the top of the results."""
+    return _entry(within, msgspec.json.decode(text, type=_Glance))
+
+
+def _entry(within: str, glance: _Glance) -> Entry:
+    statuses = {status_of(each.corrected, each.draft) for each in glance.rooms or [glance]}
+    status: Status = "draft" if len(statuses) > 1 else statuses.pop()
+    file = printable(within[: -len(".json")])
+    return Entry(id_of(within), file, glance.name or glance.title, _doubt(glance), status, len(glance.rooms))
+
+
+def _doubt(glance: _Glance) -> float:
     """A file that states none is judged by the width of its area's range."""
     if glance.doubt is not None:
         return glance.doubt

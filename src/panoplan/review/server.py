@@ -14,36 +14,38 @@ from typing import Self
 import uvicorn
 
 from panoplan.errors import FormatError, UsageError
+from panoplan.formats.reading import read_text
 from panoplan.geometry.lengths import Units
 from panoplan.review.app import create_app
 from panoplan.review.exports import Exports
-from panoplan.review.guard import HOST
+from panoplan.review.folder import Folder
+from panoplan.review.guard import HOST, Guard
 from panoplan.review.photos import Photos
-from panoplan.review.results import Results
-from panoplan.runtime.atomic import PathLike
+from panoplan.runtime.atomic import PathLike, write_atomic
 
 
 class Review:
-    """Serves in a thread, from entering a `with` block until leaving it. Port 0 stands for any free one."""
+    """Serves in a thread, from entering a `with` block until leaving it. A folder that is not there is made.
+
+    Port 0 stands for the one that the folder was last served on, where changes may be waiting in a browser, or else
+    for any free one.
+    """
 
     def __init__(
-        self, folder: PathLike, photos: PathLike | None = None, port: int = 0, units: Units = "metres"
+        self, folder: PathLike, photos: PathLike | None = None, port: int = 0, units: Units | None = None
     ) -> None:
-        for given in filter(None, (folder, photos)):
-            if not Path(given).is_dir():
-                raise UsageError(f"{given} is not a folder")
-        self.results = Results(Path(folder))
-        if not self.results.listing.entries:
-            notes = "".join(f"; {note}" for note in self.results.listing.notes[:3])
-            raise FormatError(f"{folder} holds no rooms: give a folder that panoplan measure wrote to{notes}")
-        try:
-            self._socket = socket.create_server((HOST, port))
-        except (OSError, OverflowError):
-            raise UsageError(f"port {port} cannot be used: choose another, or leave --port out") from None
+        if photos and not Path(photos).is_dir():
+            raise UsageError(f"{photos} is not a folder")
+        if os.path.lexists(folder) and not Path(folder).is_dir():
+            raise UsageError(f"{folder} is not a folder: give the one that holds it")
+        Path(folder).mkdir(parents=True, exist_ok=True)
+        self.folder = Folder(Path(folder))
+        self._socket = _listening(port, self.folder.own_file("port"))
         self.port, self.secret = self._socket.getsockname()[1], secrets.token_urlsafe(24)
-        finder = Photos(self.results.root, Path(photos) if photos else None)
-        self.exports = Exports(self.results, finder, units)
-        self.app = create_app(self.results, finder, self.exports, self.port, self.secret)
+        finder = Photos(self.folder.root, Path(photos) if photos else None)
+        self.exports = Exports(self.folder, finder)
+        self.app = Guard(create_app(self.folder, finder, self.exports, units), self.port, self.secret)
+        self.problems: list[str] = []  # with the exports that were made on leaving
         self._cleanup = ExitStack()
 
     @property
@@ -63,6 +65,7 @@ class Review:
         self._server.should_exit = True
         self._thread.join()
         self._socket.close()
+        self.problems = self.exports.finish()
         self._cleanup.close()
 
     def wait(self) -> None:
@@ -76,8 +79,24 @@ class Review:
 
         The file lies among the results if it can: a browser in a sandbox is often kept out of the temporary folder.
         """
-        within = self.results.root if os.access(self.results.root, os.W_OK) else None
+        within = self.folder.root if os.access(self.folder.root, os.W_OK) else None
         folder = self._cleanup.enter_context(tempfile.TemporaryDirectory(prefix=".review-", dir=within))
         page = Path(folder) / "open.html"
         page.write_text(f'<!doctype html><meta http-equiv="refresh" content="0; url={self.url}">')
         threading.Thread(target=webbrowser.open, args=(page.as_uri(),), daemon=True).start()
+
+
+def _listening(port: int, note: Path) -> socket.socket:
+    """`note` holds the last port. A second server, which finds that one taken, leaves it as it is."""
+    last = 0
+    with suppress(FormatError, ValueError):
+        last = int(read_text(note))
+    try:
+        listening = socket.create_server((HOST, port or last))
+    except (OSError, OverflowError):
+        if port:
+            raise UsageError(f"port {port} cannot be used: choose another, or leave --port out") from None
+        return socket.create_server((HOST, 0))
+    with suppress(OSError):
+        write_atomic(note, str(listening.getsockname()[1]))
+    return listening

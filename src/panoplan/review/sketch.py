@@ -1,121 +1,131 @@
-"""A room as the page edits it, and the room that an edited sketch stands for."""
+"""A plan as the page edits it. Everything goes by its id, nothing names a file, and a lone room is a plan of one."""
 
-from dataclasses import replace
-from typing import Annotated
+from typing import Annotated, Literal, TypeAlias
 
-import numpy as np
-from msgspec import Meta, Struct, convert
+from msgspec import Meta, Struct
 
-from panoplan.errors import FormatError
-from panoplan.formats.datasets.checks import check_plan
-from panoplan.formats.html import viewer_room
-from panoplan.formats.records import Height, Row
+from panoplan.formats.records import MAX_OPENINGS, MAX_PARTS, Height, Index, OpeningRecord, Row, Warnings
 from panoplan.geometry.corners import MAX_CORNERS
-from panoplan.geometry.layout import Layout, Opening, OpeningKind
-from panoplan.geometry.lengths import KnownLength
-from panoplan.geometry.similarity import Number, Point
-from panoplan.plan.notice import without
-from panoplan.plan.ranges import uncertainty_after_edit, with_ranges
-from panoplan.plan.room import Room, ScaleSource
-from panoplan.plan.scaling import KNOWN_LENGTH
-from panoplan.review.listing import Status, status_of
+from panoplan.geometry.lengths import KnownLength, Measurable
+from panoplan.geometry.pose import heading_of
+from panoplan.geometry.similarity import Number, Outline, Point
+from panoplan.plan.camera import Camera, Placement
+from panoplan.plan.ceiling import Facet
+from panoplan.plan.contents import Fixture, RoomKind, Use
+from panoplan.plan.plan import Group, Plan, Subject
+from panoplan.plan.ranges import uncertainty_of
+from panoplan.plan.room import Room
+from panoplan.review.listing import Status, id_of, status_of
 
-LONGEST_NAME = 200  # characters
-_SLACK = 1e-6  # metres; a file's numbers are rounded
-
-
-class SketchOpening(Struct):
-    kind: OpeningKind
-    start: Number
-    end: Number
-    bottom: Number
-    top: Number
+Id: TypeAlias = Annotated[str, Meta(min_length=1, max_length=200)]
+_FEW = Meta(max_length=MAX_PARTS)
 
 
 class SketchWall(Struct):
+    id: Id
     corner: Point
     seen: bool
-    openings: list[SketchOpening]
-    known: bool = False  # its length was given, and sets the scale
+    openings: Annotated[list[OpeningRecord], Meta(max_length=MAX_OPENINGS)]
+
+
+class SketchCamera(Struct):
+    id: Id  # of its photo
+    position: Row
+    heading: Number  # the counter-clockwise turn from its level photo to the plan
+    placement: Placement
+
+
+class Tape(Struct):
+    """A known length. A wall's runs from that wall's start to the start of `until`, whatever comes between them."""
+
+    of: Measurable
+    metres: Number
+    wall: str = ""
+    until: str = ""
+
+
+class SketchRoom(Struct):
+    id: Id
+    name: str
+    kind: RoomKind
+    storey: Index
+    placement: Placement
+    status: Status
+    camera_height: Height
+    ceiling_height: Height
+    walls: Annotated[list[SketchWall], Meta(min_length=3, max_length=MAX_CORNERS)]
+    cameras: list[SketchCamera]
+    fixtures: Annotated[tuple[Fixture, ...], _FEW]
+    uses: Annotated[tuple[Use, ...], _FEW]
+    facets: Annotated[tuple[Facet, ...], _FEW]
+    alternative: Outline | None
+    tapes: Annotated[list[Tape], _FEW]
+    warnings: Warnings
 
 
 class Sketch(Struct):
-    walls: Annotated[list[SketchWall], Meta(min_length=3, max_length=MAX_CORNERS)]
-    camera_height: Height
-    ceiling_height: Height
-    scale_from: ScaleSource
-    photo_to_room: tuple[Row, Row, Row]
-    name: str
-    status: Status
+    kind: Literal["room", "plan"]
+    unit: float  # how many times the scale of its pictures it has
+    title: str
+    storeys: list[str]
+    rooms: Annotated[list[SketchRoom], Meta(min_length=1)]
+    groups: tuple[Group, ...]
+    warnings: Warnings
 
 
-def sketch_of(room: Room) -> Sketch:
-    turn, status = room.photo_to_room.tolist(), status_of(room.corrected, room.draft)
-    sketch = convert(viewer_room(room) | {"photo_to_room": turn, "name": room.name, "status": status}, Sketch)
-    for known in room.known_lengths:
-        sketch.walls[known.wall].known |= known.of == "wall"
-    return sketch
+def plan_of(subject: Subject) -> Plan:
+    """Unlike `Plan.of`, it makes up no name."""
+    return subject if isinstance(subject, Plan) else Plan((subject,))
 
 
-def edited(room: Room, sketch: Sketch) -> Room:
-    """A sketch that was not changed, or whose changes were all undone, gives the very same room."""
-    before = sketch_of(room)
-    if sketch == before:
-        return room
-    if sketch.name != before.name and len(sketch.name) > LONGEST_NAME:
-        raise FormatError(f"a room's name has at most {LONGEST_NAME} characters")
-    layout, accepted = _layout_of(sketch), sketch.status == "accepted"
-    if accepted or not np.array_equal(layout.floor, room.floor):
-        check_plan(layout.floor / layout.camera_height)
-    after = replace(
-        room,
-        layout=layout,
-        seen=tuple(wall.seen for wall in sketch.walls),
-        scale_from=sketch.scale_from,
-        cameras=tuple(replace(each, position=np.array([0, 0, sketch.camera_height])) for each in room.cameras),
-        name=sketch.name,
-        corrected=True,
-        draft=not accepted,
-        doubt=None if accepted else room.doubt,
-    ).with_photo(room.photo, np.array(sketch.photo_to_room, float))
-    if _shape_and_scale(sketch) == _shape_and_scale(before):
-        return after
-    known, earlier = _known_length(sketch), _known_length(before)
-    after = replace(after, uncertainty=uncertainty_after_edit(room, after), known_lengths=(known,) if known else ())
-    (after,) = with_ranges([after])
-    if str(known) == str(earlier):
-        return after
-    made_by = replace(room.made_by, known_length=str(known) if known else None) if room.made_by else None
-    return replace(after, made_by=made_by, warnings=without(room.warnings, KNOWN_LENGTH))
+def photo_id(camera: Camera) -> str:
+    return id_of(str(camera.photo))
 
 
-def _shape_and_scale(sketch: Sketch) -> object:
-    walls = [(wall.corner, wall.known) for wall in sketch.walls]
-    return walls, sketch.camera_height, sketch.ceiling_height, sketch.scale_from
+def unit_of(subject: Subject) -> float:
+    return uncertainty_of(subject.rooms[0] if isinstance(subject, Plan) else subject).rescaled_by
 
 
-def _known_length(sketch: Sketch) -> KnownLength | None:
-    """None for a scale that no one figure holds: an estimate, poses, or a wall that has since been cut or removed."""
-    if sketch.scale_from == "camera_height" or sketch.scale_from == "ceiling_height":
-        return KnownLength(sketch.scale_from, getattr(sketch, sketch.scale_from))
-    wall = next((index for index, wall in enumerate(sketch.walls) if wall.known), None)
-    if sketch.scale_from != "wall" or wall is None:
-        return None
-    return KnownLength("wall", round(float(_layout_of(sketch).wall_lengths[wall]), 6), wall)
-
-
-def _layout_of(sketch: Sketch) -> Layout:
-    openings = tuple(
-        Opening(o.kind, index, o.start, o.end, o.bottom, o.top)
-        for index, wall in enumerate(sketch.walls)
-        for o in wall.openings
+def sketch_of(subject: Subject) -> Sketch:
+    plan = plan_of(subject)
+    return Sketch(
+        kind="plan" if plan is subject else "room",
+        unit=unit_of(subject),
+        title=plan.title,
+        storeys=[storey.name for storey in plan.storeys],
+        rooms=list(map(sketch_room, plan.rooms)),
+        groups=plan.groups,
+        warnings=list(map(str, plan.warnings)),
     )
-    floor = np.array([wall.corner for wall in sketch.walls], float)
-    layout = Layout(floor, sketch.camera_height, sketch.ceiling_height, openings)
-    if layout.area <= 0 or layout.ceiling_height <= layout.camera_height:
-        raise FormatError("the floor must run counter-clockwise, and the ceiling be above the camera")
-    for o in openings:
-        along = -_SLACK <= o.start < o.end <= layout.wall_lengths[o.wall] + _SLACK
-        if not (along and -_SLACK <= o.bottom < o.top <= layout.ceiling_height + _SLACK):
-            raise FormatError(f"the {o.kind} in wall {o.wall} does not fit in it: move it, or remove it")
-    return layout
+
+
+def sketch_room(room: Room) -> SketchRoom:
+    def tape(known: KnownLength) -> Tape:
+        ends = (room.wall_ids[wall % len(room.floor)] for wall in (known.wall, known.wall + known.span))
+        return Tape(known.of, known.metres, *(ends if known.of == "wall" else ()))
+
+    fields = OpeningRecord.__struct_fields__
+    return SketchRoom(
+        id=room.id,
+        name=room.name,
+        kind=room.kind,
+        storey=room.storey,
+        placement=room.placement,
+        status=status_of(room.corrected, room.draft),
+        camera_height=float(room.camera_height),
+        ceiling_height=float(room.ceiling_height),
+        walls=[
+            SketchWall(w.id, w.start, w.seen, [OpeningRecord(*(getattr(o, f) for f in fields)) for o in w.openings])
+            for w in room.walls
+        ],
+        cameras=[
+            SketchCamera(photo_id(c), tuple(c.position.tolist()), heading_of(c.photo_to_plan), c.placement)
+            for c in room.cameras
+        ],
+        fixtures=room.fixtures,
+        uses=room.uses,
+        facets=room.facets,
+        alternative=room.alternative,
+        tapes=list(map(tape, room.known_lengths)),
+        warnings=list(map(str, room.warnings)),
+    )

@@ -18,34 +18,6 @@ export function pixelOf(event, element) {
   return [event.clientX - box.left, event.clientY - box.top];
 }
 
-/** A browser sends no dblclick for an element that is redrawn while the button is down. */
-const isDouble = (first, second) =>
-  first && second.timeStamp - first.timeStamp < 500 && Math.hypot(second.x - first.x, second.y - first.y) < 5;
-
-/** `begin(pixel, event)` returns the drag's `move(shift, event)`, and perhaps its `end(wasDoubleClick)`. */
-export function onDrag(element, begin) {
-  let lastClick = null;
-  element.addEventListener("pointerdown", (down) => {
-    if (down.button !== 0 || !down.isPrimary) return;
-    const drag = begin(pixelOf(down, element), down);
-    const over = new AbortController();
-    let moved = false;
-    const follow = (event) => {
-      const shift = [event.clientX - down.clientX, event.clientY - down.clientY];
-      moved ||= Math.hypot(...shift) > 2;
-      if (moved) drag.move(shift, event);
-    };
-    const finish = (event) => {
-      over.abort();
-      drag.end?.(!moved && isDouble(lastClick, event));
-      lastClick = moved ? null : event;
-    };
-    element.setPointerCapture(down.pointerId);
-    element.addEventListener("pointermove", follow, { signal: over.signal });
-    for (const name of ["pointerup", "pointercancel"]) element.addEventListener(name, finish, { signal: over.signal });
-  });
-}
-
 /** `zoom(factor, pixel)` is called as the wheel turns. */
 export function onWheel(element, zoom) {
   const turn = (event) => {

@@ -9,6 +9,3 @@ export function lengthText(metres, units) {
 }
 
 export const areaText = (area, units) => (units === "metres" ? `${area.toFixed(1)} m²` : `${(area / FOOT ** 2).toFixed(0)} sq ft`);
-
-/** What stands before a figure whose scale is only an estimate. */
-export const roughly = (room) => (room.scale_from === "estimated" ? "~" : "");

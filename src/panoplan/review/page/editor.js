@@ -1,156 +1,181 @@
-// What is selected, and what dragging or a command does to it.
-// A part is { type, wall }, of type corner, wall, ceiling or opening. An opening has an `index` and perhaps an `edge`.
+// The open file: what is selected, which tool is in hand, which photos are shown, and how a change is made.
 
-import { add, clamp, dot, norm, subtract } from "../viewer/vectors.js";
-import { linesOf, pointOn } from "../viewer/walls.js";
-import { addOpening, moveOpening, removeOpening } from "./openings.js";
-import { Refusal, keepingKnownLength, reshaped } from "./settle.js";
-import { addCorner, moveCorner, moveWall, removeCorner, removeWall } from "./shape.js";
-
-export const isSame = (a, b) =>
-  Boolean(a && b) && a.type === b.type && (a.type === "ceiling" || (a.wall === b.wall && a.index === b.index));
+import { find, isSame, movePart, partsOf } from "./model/parts.js";
+import { Refusal, namesOf, remembered } from "./model/plan.js";
+import { sightOf } from "./model/sights.js";
+import { tapesOf } from "./model/tapes.js";
+import { tasksOf } from "./model/tasks.js";
+import { tell } from "./panels/notices.js";
+import { Placer } from "./placer.js";
 
 export class Editor {
-  constructor(redraw, tell) {
-    Object.assign(this, { redraw, tell, history: null, part: null, preview: null, square: true });
+  constructor(session, vocabulary, redraw) {
+    Object.assign(this, { session, vocabulary, redraw, file: null, square: true, units: "metres", fixtureKind: vocabulary.fixtures[0] });
+    this.namesIn = remembered((plan) => namesOf(plan, vocabulary.rooms));
+    this.tasksIn = remembered((plan) => tasksOf(plan, this.file.facts));
+    this.placer = new Placer(this);
+  }
+
+  open(file) {
+    Object.assign(this, { file, preview: null, tool: null, storey: 0, storeysSeen: new Set(), sights: [] });
+    if (!file) return;
+    this.storey = file.plan.rooms[0].storey;
+    this.goOn();
   }
 
   /** As it is shown, which during a drag is not yet as it is saved. */
-  get room() {
-    return this.preview ?? this.history.sketch;
+  get plan() {
+    return this.preview ?? this.file.plan;
   }
 
-  /** Null once the part is gone, as it may be after an undo. */
+  get isLone() {
+    return this.plan.kind === "room";
+  }
+
+  /** What `find` gives for the selected part: null once that is gone, as it may be after an undo. */
+  get found() {
+    return find(this.plan, this.part);
+  }
+
   get selected() {
-    const { part } = this;
-    const wall = part && this.room.walls[part.wall];
-    return wall && (part.type !== "opening" || wall.openings[part.index]) ? part : null;
+    return this.found && this.part;
   }
 
-  open(history) {
-    Object.assign(this, { history, part: null, preview: null });
+  /** The one that is being worked on, if any. */
+  get room() {
+    return this.isLone ? this.plan.rooms[0] : this.found?.room;
   }
 
-  select(part) {
+  get tasks() {
+    return this.isLone ? [] : this.tasksIn(this.file.plan);
+  }
+
+  get task() {
+    return this.tasks.find((task) => isSame(task.part, this.selected));
+  }
+
+  nameOf(room) {
+    return this.namesIn(this.file.plan).get(room.id) ?? "Room";
+  }
+
+  /** The photo turns to it, unless it was chosen `inPhoto`. */
+  select(part, { inPhoto = false } = {}) {
     this.part = part;
+    const { found, plan } = this;
+    this.storey = found?.room?.storey ?? part?.storey ?? this.storey;
+    this.placer.reset();
+    if (found && !inPhoto && !this.isLone) this.sights = this.placer.sights() ?? [this.sightOfSelected()].filter(Boolean);
+    if (!this.sights.length || (!found && this.sights.length > 1)) this.sights = this.anySight(plan);
     this.redraw();
   }
 
+  sightOfSelected() {
+    const sight = sightOf(this.plan, this.found, { storey: this.storey });
+    const isWhole = ["room", "ceiling"].includes(this.part.type) && sight?.room === this.part.room;
+    return isWhole ? { ...sight, point: null } : sight;
+  }
+
+  anySight(plan) {
+    const room = plan.rooms.find((each) => each.storey === this.storey && each.cameras.length) ?? (this.isLone && plan.rooms[0]);
+    return room ? [{ room: room.id, camera: room.cameras[0]?.id }] : [];
+  }
+
+  show(...sights) {
+    this.sights = sights;
+    this.redraw();
+  }
+
+  showStorey(storey) {
+    Object.assign(this, { storey, sights: [], tool: null });
+    this.select(null);
+  }
+
+  /** To the first thing that needs a person, or with `step` to the one after this. */
+  goOn(step = 0) {
+    const tasks = this.tasks.filter((task) => task.pressing || (step && task.kind !== "scale"));
+    const next = tasks[step ? (tasks.indexOf(this.task) + 1) % tasks.length : 0];
+    this.select(next?.part ?? null);
+  }
+
+  /** Through one room's parts and on to the next room. */
   selectNext(step) {
-    const parts = this.room.walls.flatMap(({ openings }, wall) => [
-      { type: "corner", wall },
-      { type: "wall", wall },
-      ...openings.map((_, index) => ({ type: "opening", wall, index })),
-    ]);
-    parts.push({ type: "ceiling", wall: 0 });
+    const rooms = this.plan.rooms.filter((room) => room.storey === this.storey);
+    const parts = rooms.flatMap((room) => [...(this.isLone ? [] : [{ type: "room", room: room.id }]), ...partsOf(room)]);
     const at = parts.findIndex((part) => isSame(part, this.selected));
-    this.select(parts.at(((at < 0 && step < 0 ? 0 : at) + step) % parts.length));
+    this.select(parts.at(((at < 0 && step < 0 ? 0 : at) + step) % parts.length) ?? null);
+  }
+
+  take(tool) {
+    this.tool = tool;
+    this.redraw();
+  }
+
+  putDown() {
+    const wasJoining = this.tool === "join";
+    this.take(null);
+    if (wasJoining) this.select(this.selected);
+  }
+
+  /** Another tab, or an undo, may have taken away the storey that is shown or the room that is being joined. */
+  keepSound() {
+    this.storey = Math.min(this.storey, this.plan.storeys.length - 1);
+    if (this.tool === "join" && !this.placer.room) this.tool = null;
   }
 
   /** Gives what `change` gives, or null once the user has been told why not. */
   attempt(change) {
     try {
-      return change();
+      return change(this.file.plan);
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;
-      this.tell(error.message);
+      tell(error.message);
       return null;
     }
   }
 
-  commit(room, run) {
-    this.preview = null;
-    if (JSON.stringify(room) !== JSON.stringify(this.history.sketch)) this.history.change({ ...room, status: "draft" }, run);
-    this.redraw();
+  /** `change(plan)` gives the new plan. Says whether that was allowed. */
+  apply(change, run = null) {
+    const plan = this.attempt(change);
+    if (plan) this.session.commit(this.file, plan, run);
+    return Boolean(plan);
   }
 
-  commitShape(room, run) {
-    const kept = keepingKnownLength(this.history.sketch, room);
-    if (kept !== room) this.tell("That length was given, so it stays and the rest of the room is rescaled.");
-    this.commit(kept, run);
+  /** As `apply`, for a change of walls, which may take away one that was taped. */
+  reshape(change, run) {
+    const lengths = () => tapesOf(this.file.plan).map(({ tape }) => tape.metres);
+    const before = lengths();
+    const isDone = this.apply(change, run);
+    if (lengths().some((metres) => !before.includes(metres))) tell("A taped wall has changed. The scale stays, held by the wall that is there now.");
+    else if (lengths().length < before.length) tell("A taped length went with its wall.");
+    return isDone;
   }
 
-  /** `change(room)` gives the new walls. Says whether they were allowed. */
-  reshape(change, selected = null) {
-    const room = this.attempt(() => reshaped(this.room, { walls: change(this.room) }));
-    if (!room) return false;
-    this.part = selected;
-    this.commitShape(room);
-    return true;
-  }
-
-  /** A part moved by `plan` on the floor, or `along` its wall, and `up`. */
-  moved(room, part, { plan = [0, 0], along = 0, up = 0 }, square) {
-    const line = linesOf(room)[part.wall];
-    if (part.type === "ceiling") return reshaped(room, { ceiling_height: room.ceiling_height + up });
-    if (part.type === "opening") return moveOpening(room, part, along + dot(plan, line.along), up);
-    if (part.type === "corner") return reshaped(room, { walls: moveCorner(room, part.wall, add(line.start, plan), square) });
-    const offset = dot(plan, line.out);
-    if (Math.abs(offset) < 1e-3) return room;
-    const walls = moveWall(room, part.wall, offset);
-    const after = reshaped(room, { walls });
-    // A step may have appeared before the wall, which renumbers it.
-    const middle = add(pointOn(line, line.length / 2), line.out.map((value) => value * offset));
-    const gaps = linesOf(after).map((moved) => norm(subtract(pointOn(moved, moved.length / 2), middle)));
-    this.part = { ...part, wall: walls.length > room.walls.length ? gaps.indexOf(Math.min(...gaps)) : part.wall };
-    return after;
-  }
-
-  /** `movement(shift)` turns pixels into what `moved` takes. The part stays at the last place that was allowed. */
-  drag(part, movement) {
-    const { history } = this;
-    const start = history.sketch;
-    const isOver = () => this.history !== history || history.sketch !== start;
-    this.select(part);
-    const move = (shift, event) => {
-      if (isOver()) return;
-      this.preview = this.attempt(() => this.moved(start, part, movement(shift), this.square !== event.altKey)) ?? this.preview;
+  /**
+   * A gesture, for which `change(plan, shift, event)` gives the plan as the pointer has it. Nothing is saved if it is
+   * cancelled, or ends where the change is refused.
+   */
+  drag(change, done = () => {}) {
+    const { file } = this;
+    let last = null;
+    const move = (...now) => {
+      last = now;
+      if (this.file === file) this.preview = this.attempt((plan) => change(plan, ...now));
       this.redraw();
     };
-    const end = (wasDoubleClick) => {
-      if (this.preview && !isOver()) this.commitShape(this.preview);
+    const cancel = () => {
       this.preview = null;
-      if (wasDoubleClick && ["wall", "ceiling"].includes(part.type)) this.addCorner();
       this.redraw();
     };
-    return { move, end };
+    const end = () => {
+      const isAllowed = this.preview && this.file === file;
+      cancel();
+      if (isAllowed && this.reshape((plan) => change(plan, ...last))) done();
+    };
+    return { move, end, cancel };
   }
 
-  /** As the plan is drawn: `x` to the right and `y` up. */
-  nudge(x, y) {
-    const part = this.selected;
-    if (!part) return this.tell("Select something first: click it, or press ] or [.");
-    const movement = part.type === "opening" ? { along: -x, up: y } : { plan: [x, y], up: y };
-    const room = this.attempt(() => this.moved(this.room, part, movement, this.square));
-    if (room) this.commitShape(room, `nudge ${part.type} ${part.wall} ${part.index}`);
-  }
-
-  /** The selected wall, and the place on it that was last clicked, or else its middle. */
-  place() {
-    const part = this.selected;
-    if (!part || part.type === "corner") return this.tell("Select a wall first: click it, or press ] or [.");
-    const { length } = linesOf(this.room)[part.wall];
-    return [part.wall, clamp(part.distance ?? length / 2, length * 0.03, length * 0.97)];
-  }
-
-  addCorner() {
-    const place = this.place();
-    if (place) this.reshape((room) => addCorner(room, ...place), { type: "corner", wall: place[0] + 1 });
-  }
-
-  addOpening(kind) {
-    const place = this.place();
-    if (!place) return;
-    const [wall, distance] = place;
-    this.part = { type: "opening", wall, index: this.room.walls[wall].openings.length };
-    this.commit(addOpening(this.room, wall, kind, distance));
-  }
-
-  remove() {
-    const part = this.selected;
-    if (!part || part.type === "ceiling") return this.tell("Select a corner, a wall, a door or a window to remove.");
-    if (part.type !== "opening") return this.reshape((room) => (part.type === "wall" ? removeWall : removeCorner)(room, part.wall));
-    this.part = null;
-    this.commit(removeOpening(this.room, part));
+  /** `movement(shift)` turns pixels into what `movePart` takes. */
+  dragPart(part, movement, reach = 0) {
+    return this.drag((plan, shift, event) => movePart(plan, part, movement(shift), { free: event.altKey, square: this.square, reach }));
   }
 }

@@ -1,145 +1,215 @@
-// Which room is open, and every view of it kept in step.
+// Which file is open, and every view of it kept in step.
 
 import { byId } from "../viewer/dom.js";
-import { SolidView } from "../viewer/solid.js";
-import { addressed, ask, photoName, photoOf } from "./api.js";
+import { Acceptance } from "./acceptance.js";
+import { Commands } from "./commands.js";
 import { Editor } from "./editor.js";
-import { RoomHistory } from "./history.js";
-import { Inspector } from "./inspector.js";
-import { RoomList, STATUS_WORDS } from "./list.js";
-import { showNotices, tell } from "./notices.js";
-import { PhotoEditor } from "./photo-editor.js";
-import { PlanEditor } from "./plan-editor.js";
-
-const SET_ASIDE = "Has a version set aside";
+import { statusOf } from "./model/edits.js";
+import { Album } from "./panels/album.js";
+import { offerDownloads } from "./panels/downloads.js";
+import { FileList } from "./panels/files.js";
+import { Guide } from "./panels/guide.js";
+import { Inspector } from "./panels/inspector.js";
+import { Notices, sentence, tell } from "./panels/notices.js";
+import { STATUS_WORDS } from "./panels/words.js";
+import { addressed, ask, forgetPhotos, photoOf } from "./store/api.js";
+import { Session } from "./store/session.js";
+import { Watch } from "./store/watch.js";
+import { PhotoView } from "./views/photo-view.js";
+import { PlanView } from "./views/plan-view.js";
+import { SolidView } from "./views/solid-view.js";
 
 export class Page {
-  constructor({ folder, rooms, aside }, unsent) {
-    Object.assign(this, { units: folder.units, unsent, histories: new Map() });
-    this.editor = new Editor(() => this.draw(), tell);
-    this.list = new RoomList(rooms, (id) => this.open(id));
-    this.photo = new PhotoEditor(byId("photo"), this.editor);
-    this.plan = new PlanEditor(byId("plan"), this.editor);
-    this.solid = new SolidView(byId("solid"));
-    this.inspector = new Inspector(this.editor, this);
-    aside.filter((id) => this.list.byId.has(id)).forEach((id) => this.list.update(id, { trouble: SET_ASIDE }));
-    byId("name").addEventListener("input", (event) => this.rename(event.target.value));
-    addEventListener("focus", () => this.editor.history?.load().catch(() => {}));
-    addEventListener("beforeunload", (event) => [...this.histories.values()].some((h) => !h.isSaved) && event.preventDefault());
+  constructor(listing) {
+    const redraw = () => (this.waiting ||= Promise.resolve().then(() => this.draw()));
+    const session = new Session(listing.folder.id, this);
+    const editor = new Editor(session, listing.vocabulary, redraw);
+    Object.assign(this, { session, editor, redraw, chosenUnits: listing.folder.units });
+    editor.units = this.chosenUnits ?? editor.units;
+    this.files = new FileList((id) => this.open(id));
+    this.notices = new Notices(session, redraw);
+    this.plan = new PlanView(byId("plan"), editor);
+    this.photos = [...byId("photos").querySelectorAll(".view")].map((pane, index) => new PhotoView(pane, editor, index, (id) => this.photoShown(id)));
+    this.solid = new SolidView(byId("solid"), editor);
+    this.guide = new Guide(editor, () => this.typeLength());
+    this.inspector = new Inspector(byId("inspector"), byId("title"), editor, new Commands(editor, this), this.notices);
+    this.acceptance = new Acceptance(this);
+    this.album = new Album(this);
+    this.watch = new Watch(listing.seen, { heard: (news) => this.heard(news), opened: () => editor.file?.id ?? null });
+    this.files.take(listing);
+    offerDownloads(editor);
+    addEventListener("focus", () => this.listAgain().catch(() => {}));
+    addEventListener("beforeunload", (event) => {
+      document.activeElement.blur();
+      if (session.outbox.failure && session.outbox.letters.length) event.preventDefault();
+    });
+  }
+
+  async start() {
+    await this.session.adopt(0);
+    const { entries, byId: known } = this.files;
+    if (entries.length) return this.open(known.has(addressed()[1]) ? addressed()[1] : entries[0].id);
+    byId("nothing").textContent = "This folder has no plan yet.";
+    await this.album.open();
+  }
+
+  async listAgain() {
+    this.files.take(await ask("GET", "files"));
+    this.session.files.forEach((file) => this.session.isSaved(file) || this.changed(file));
   }
 
   async open(id) {
-    const opening = (this.opening = {});
-    if (!this.histories.has(id)) this.histories.set(id, new RoomHistory(id, this));
-    const room = this.histories.get(id);
-    this.list.mark(id);
+    const [opening, { session, editor }] = [(this.opening = {}), this];
+    this.files.mark(id);
+    this.acceptance.show(null);
     history.replaceState(null, "", `#${addressed()[0]}/${id}`);
-    delete document.body.dataset.shown;
-    const failure = await room.load().catch((error) => (room.isSaved ? error : null));
+    const file = await session.load(id).catch((error) => (error.status ? error : (session.files.get(id) ?? error)));
     if (opening !== this.opening) return;
-    this.editor.open(failure ? null : room);
-    Object.assign(this, { image: null, imageName: null });
-    byId("room").hidden = Boolean(failure);
-    Object.assign(byId("nothing"), { hidden: !failure, textContent: `This room cannot be opened: ${failure?.message}` });
-    if (failure) return;
-    this.photo.setImage(null);
+    const failure = file instanceof Error && file;
+    byId("work").hidden = Boolean(failure);
+    Object.assign(byId("nothing"), { hidden: !failure, textContent: failure ? `This file cannot be opened: ${failure.message}` : "" });
+    Object.assign(document.body.dataset, { kind: file.plan?.kind ?? "", view: "plan" });
+    byId("photos").classList.remove("bare");
+    editor.units = this.chosenUnits ?? file.units ?? editor.units;
+    editor.open(failure ? null : file);
+    this.photos.forEach((view) => view.forget());
     this.frame();
   }
 
-  async loadPhoto({ id, sketch }) {
-    const name = (this.imageName = photoName(id, sketch));
-    byId("no-photo").textContent = "";
-    const photo = await photoOf(id, sketch).catch((error) => error);
-    if (name !== this.imageName) return;
-    if (photo instanceof Error) byId("no-photo").textContent = `No photo: ${photo.message}`;
-    else this.photo.setImage((this.image = photo));
+  /** The photos that are likely to be wanted next are fetched ahead. */
+  async photoShown(id) {
+    const { editor, files } = this;
     this.draw();
-    if (id === this.list.current) document.body.dataset.shown = id;
-    for (const next of new Set([this.list.nextToCheck(), this.list.beside(1), this.list.beside(2)].filter(Boolean))) {
-      if (name !== this.imageName) return;
-      await ask("GET", `rooms/${next}`).then((room) => photoOf(next, room.sketch)).catch(() => {});
+    if (id !== files.current || this.acceptance.shown === id) return;
+    this.acceptance.show(id);
+    const fetchAhead = (file, { rooms }) => rooms.flatMap(({ cameras }) => cameras).slice(0, 20).map((camera) => () => photoOf(file, camera.id));
+    const ofFile = (next) => async () => fetchAhead(next, (await ask("GET", `files/${next}`)).sketch)[0]?.();
+    const nexts = [...new Set([files.nextToCheck(), files.beside(1), files.beside(2)].filter(Boolean))];
+    for (const fetchOne of editor.isLone ? nexts.map(ofFile) : fetchAhead(id, editor.plan)) {
+      if (id === files.current) await fetchOne().catch(() => {});
     }
   }
 
   frame() {
-    const { room } = this.editor;
-    this.photo.frame(room, Math.atan2(room.photo_to_room[0][1], room.photo_to_room[1][1]));
-    this.plan.frame();
-    this.solid.reset();
-    this.draw();
-  }
-
-  /** A room cannot be accepted before it has been shown. */
-  accept() {
-    const { history: room } = this.editor;
-    if (document.body.dataset.shown !== room.id) return;
-    room.change({ ...room.sketch, status: "accepted" });
-    const next = this.list.nextToCheck();
-    if (next) this.open(next);
-    else tell("Every room in the list is accepted. Train on them with panoplan train --labelled.");
-  }
-
-  /** A name changes nothing that was accepted. */
-  rename(name) {
-    const { history: room } = this.editor;
-    room.change({ ...room.sketch, name, status: room.sketch.status === "accepted" ? "accepted" : "draft" }, "name");
+    for (const view of [this.plan, this.solid, ...this.photos]) view.frame();
+    this.redraw();
   }
 
   step(rows) {
-    const id = this.list.beside(rows);
+    const id = this.files.beside(rows);
     if (id) this.open(id);
   }
 
-  toggleSnap() {
-    this.editor.square = !this.editor.square;
-    this.draw();
+  /** Undo or redo, in whichever file this tab's last step was. */
+  async travel(from, to) {
+    const [{ session, editor }, id] = [this, this.session[from].at(-1)?.file];
+    if (id && (id !== editor.file?.id || id !== this.files.current)) await this.open(id);
+    if (!id || editor.file?.id !== id || session[from].at(-1)?.file !== id) return;
+    editor.tool = null;
+    session.travel(session[from], session[to]);
+    if (!editor.isLone) editor.select(editor.selected);
   }
 
   toggleUnits() {
-    this.units = this.units === "metres" ? "feet" : "metres";
-    this.draw();
+    this.editor.units = this.chosenUnits = this.editor.units === "metres" ? "feet" : "metres";
+    this.redraw();
   }
 
-  /** Any room's history calls this, since saving goes on after the user has moved to the next. */
-  changed(room) {
-    const trouble = room.failure ? "Not saved" : Object.keys(room.aside).length ? SET_ASIDE : "";
-    if (trouble === SET_ASIDE && room.id !== this.list.current) tell("A room was changed elsewhere too: see the list.");
-    this.list.update(room.id, { name: room.sketch.name, status: (room.isSaved ? room.facts : room.sketch).status, trouble });
+  toggleSolid() {
+    document.body.dataset.view = document.body.dataset.view === "solid" ? "plan" : "solid";
+    this.redraw();
+  }
+
+  offerDownloads() {
+    tell("The plan is accepted.");
+    byId("downloads").showPopover();
+  }
+
+  focusField(name) {
     this.draw();
+    const input = document.querySelector(`[data-field="${name}"]`);
+    if (!input) return tell("Select a wall first, and then type its length.");
+    input.focus();
+    input.select();
+  }
+
+  typeLength() {
+    const fields = { wall: "wall", ceiling: "ceiling_height", opening: "width" };
+    this.focusField(fields[this.editor.selected?.type] ?? (this.editor.isLone ? "camera_height" : "wall"));
+  }
+
+  makingBegan(job) {
+    this.job = job;
+    this.watch.look();
+  }
+
+  /** Null if the server did not answer. */
+  async heard(news) {
+    const { session, editor } = this;
+    if (!news) return this.redraw();
+    this.files.update(news.files.filter(({ id }) => !session.outbox.waitingFor(id).length));
+    news.problems.forEach((problem) => this.notices.add(problem));
+    session.adopt();
+    if (this.job && news.job?.id === this.job.id) return this.followMaking(news.job);
+    const { file } = editor;
+    if (file?.id === news.open && session.isSaved(file) && news.version !== file.facts.version) await session.load(file.id).catch(() => {});
+    this.redraw();
+  }
+
+  async followMaking(job) {
+    const earlier = this.session.files.get(job.plan);
+    this.album.follow(job);
+    if (job.plan || job.error) this.job = null;
+    if (!job.plan) return;
+    if (earlier) this.session.remember(earlier, job.id);
+    forgetPhotos();
+    await this.listAgain();
+    await this.open(job.plan);
+  }
+
+  // What the session tells of. It may be of any file, since saving goes on after the user has moved to the next.
+
+  changed(file) {
+    const { session } = this;
+    for (const each of file ? [file] : session.files.values()) {
+      this.files.follow(each, statusOf(each.plan), Boolean(session.outbox.failure) && !session.isSaved(each));
+    }
+    this.redraw();
+  }
+
+  refused(id, error, change) {
+    if (error.status !== 409) this.notices.add(`That change was not saved: ${sentence(error.message).replace(/^./, (first) => first.toLowerCase())}`);
+    else if (change.undoes) this.notices.add(`That cannot be undone, as it has been changed elsewhere since. ${error.message}`);
+    else if (id !== this.files.current) tell("A file was changed elsewhere too: see the list.");
+  }
+
+  rescaled(file, factor) {
+    if (file === this.editor.file) tell(`Everything is now ${(100 * Math.abs(factor - 1)).toFixed(1)}% ${factor > 1 ? "larger" : "smaller"}, to suit the known lengths.`);
+  }
+
+  overtaken(file) {
+    if (file === this.editor.file && !this.job && this.acceptance.shown === file.id) {
+      tell("This was changed elsewhere, and now shows that too.");
+      this.acceptance.holdOff();
+    }
   }
 
   draw() {
-    const { editor, units } = this;
-    const { history: current } = editor;
-    showNotices([...this.histories.values()], current);
-    if (!current) return;
-    const { room } = editor;
-    if (this.imageName === null || (current.isSaved && this.imageName !== photoName(current.id, room))) this.loadPhoto(current);
-    this.photo.show(room, units);
-    this.plan.show(room, units);
-    this.drawSolid(room, Boolean(editor.preview));
-    this.inspector.show();
-    this.drawHeader(current, this.list.byId.get(current.id));
-  }
-
-  /** Only when it would differ, since a computer with no GPU takes long over it. It stands still during a drag. */
-  drawSolid(room, isDragged) {
-    const { image } = this;
-    const state = [room.walls, room.ceiling_height, image, isDragged];
-    if (state.every((value, index) => value === this.solidState?.[index])) return;
-    this.solidState = state;
-    if (!isDragged) this.solid.fit([room]);
-    this.solid.show([room], image ? [{ position: [0, 0, room.camera_height], room: 0, image }] : []);
-  }
-
-  drawHeader(current, { file, status }) {
-    if (byId("name").value !== current.sketch.name) byId("name").value = current.sketch.name;
-    byId("file").textContent = `${file}.json`;
+    const { editor, session } = this;
+    this.waiting = null;
+    this.notices.draw(editor.file, this.watch.failure);
+    byId("undo").disabled = !session.past.length;
+    byId("redo").disabled = !session.future.length;
+    if (!editor.file) return;
+    editor.keepSound();
+    for (const view of [this.guide, this.plan, ...this.photos, this.solid, this.inspector]) view.draw();
+    const [{ file }, status] = [editor, statusOf(editor.plan)];
+    byId("file").textContent = `${this.files.byId.get(file.id)?.file ?? ""}.json`;
     Object.assign(byId("status"), { textContent: STATUS_WORDS[status], className: status });
-    byId("saved").textContent = current.failure ? "Not saved" : current.isSaved ? "Saved" : "Saving…";
-    byId("undo").disabled = !current.past.length;
-    byId("redo").disabled = !current.future.length;
-    byId("snap").setAttribute("aria-pressed", this.editor.square);
-    byId("units").textContent = this.units === "metres" ? "Metres" : "Feet";
+    byId("saved").textContent = session.isSaved(file) ? (file.isAhead ? "Saving…" : "Saved") : session.outbox.failure ? "Not saved" : "Saving…";
+    byId("units").textContent = editor.units === "metres" ? "m" : "ft";
+    byId("snap").ariaPressed = editor.square;
+    byId("to-solid").ariaPressed = document.body.dataset.view === "solid";
+    for (const element of byId("tools").children) element.ariaPressed = element.dataset.command === editor.tool;
   }
 }
