@@ -37,7 +37,8 @@ def edited(subject: Subject, sketch: Sketch) -> Subject:
     _check_whole(sketch, before)
     cameras = {photo_id(c): c for c in (*(c for each in plan.removed for c in each.cameras), *plan.cameras)}
     old = {room.id: (room, drawn) for room, drawn in zip(plan.rooms, before.rooms, strict=True)}
-    rooms = tuple(_room(drawn, *old.get(drawn.id, (plan.rooms[0], None)), cameras) for drawn in sketch.rooms)
+    pairs = (old.get(drawn.id, (plan.rooms[0], None)) for drawn in sketch.rooms)
+    rooms = tuple(_room(drawn, room, was, cameras) for drawn, (room, was) in zip(sketch.rooms, pairs, strict=True))
     if not isinstance(subject, Plan):
         if sketch.rooms[0].status == "accepted" or not np.array_equal(rooms[0].floor, subject.floor):
             check_plan(rooms[0].floor / rooms[0].camera_height)
