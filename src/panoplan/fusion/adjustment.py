@@ -21,7 +21,7 @@ from panoplan.registration.view import View
 
 WALL_SIGMA = 0.3  # metres, of an outline's wall before any view has read it
 UNSEEN_SIGMA = 0.1  # and of one that none sees, against its room
-ROOM_SIGMA, GUESS_SIGMA = 0.1, 0.2  # metres, of the place of a room's cameras together
+ROOM_SIGMA, GUESS_SIGMA = 0.06, 0.15  # metres, of the place of a room's cameras together
 MATCHED_SIGMA, UNMATCHED_SIGMA = 0.02, 0.05  # and of one among them, with landmarks and without
 SPACING_SIGMA = 0.02  # of the logarithm of the cameras' distances against their height
 VIEW_SIZE_SIGMA = 0.006  # of the logarithm of a view's size against its room's
