@@ -40,8 +40,8 @@ def usual_heights(views: Sequence[View]) -> UsualHeights:
     tripod = _tripod(views)
     views = on_tripod(views, tripod)
     heights = _tried(views)
-    misses, sigmas = _misses(views, heights)
-    support = np.exp(_log_likelihood(misses / sigmas)) / sigmas
+    residuals, sigmas = _residuals(views, heights)
+    support = np.exp(_log_likelihood(residuals / sigmas)) / sigmas
     best = int(support.sum(0).argmax())
     precision = float((support[:, best] / sigmas[:, 0]).sum())
     return UsualHeights(tripod, float(heights[best]), float(np.hypot(BIAS, precision**-0.5)))
@@ -77,15 +77,15 @@ def under_one_ceiling(views: Sequence[View], usual: UsualHeights) -> tuple[list[
     if 2 * len(flat) < len(views):
         return list(views), float(np.median([size_sigma(view.fit, view.estimate) for view in views]))
     heights = _tried(flat)
-    misses, sigmas = _misses(flat, heights)
-    own = _log_likelihood(misses / sigmas).sum(0) / (1 + ALIKE * (len(flat) - 1))
+    residuals, sigmas = _residuals(flat, heights)
+    own = _log_likelihood(residuals / sigmas).sum(0) / (1 + ALIKE * (len(flat) - 1))
     apart = np.log(heights / usual.ceiling)
     prior = SAME_CEILING * np.exp(-0.5 * (apart / SAME_SIGMA) ** 2) / SAME_SIGMA
     prior += (1 - SAME_CEILING) * np.exp(_log_likelihood(apart / OTHER_SIGMA)) / OTHER_SIGMA
     posterior = np.exp(own - own.max()) * prior
-    sizes = np.average(misses, 1, posterior)
-    variances = np.average((misses - sizes[:, None]) ** 2, 1, posterior)
-    under = np.abs(misses[:, own.argmax()]) < ELSEWHERE * sigmas[:, 0]
+    sizes = np.average(residuals, 1, posterior)
+    variances = np.average((residuals - sizes[:, None]) ** 2, 1, posterior)
+    under = np.abs(residuals[:, own.argmax()]) < ELSEWHERE * sigmas[:, 0]
     size_of = dict(zip(flat, np.exp(sizes * under).tolist(), strict=True))
     return [resized(view, size_of.get(view, 1.0)) for view in views], float(np.sqrt(np.median(variances)))
 
@@ -106,7 +106,7 @@ def _tried(views: Sequence[View]) -> Floats:
     return float(np.median([ceiling_of(view) for view in views])) * TRIED
 
 
-def _misses(views: Sequence[View], ceilings: Floats) -> tuple[Floats, Floats]:
+def _residuals(views: Sequence[View], ceilings: Floats) -> tuple[Floats, Floats]:
     """The logarithm of the resizing that gives each view each ceiling, and its sigma: (views, ceilings), (views, 1)."""
     rows = [(view.height, view.rise, size_sigma(view.fit, view.estimate)) for view in views]
     heights, rises, sigmas = np.array(rows).T[..., None]

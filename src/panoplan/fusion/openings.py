@@ -24,15 +24,15 @@ def fuse_openings(layout: Layout, views: Sequence[View]) -> tuple[Opening, ...]:
         for index, view in enumerate(views)
         for opening in find_openings(view.seeing(layout.floor, layout.ceiling_height), view.estimate)
     ]
-    says = {opening: _says(layout, opening, views) for _, opening in found}
-    found.sort(key=lambda each: -says[each[1]][each[0]])
+    visibility = {opening: _visibility(layout, opening, views) for _, opening in found}
+    found.sort(key=lambda each: -visibility[each[1]][each[0]])
     fused: list[Opening] = []
     while found:
         first = found[0][1]
         same = [each for each in found if _shared(first, each[1]) > 0.5]
         found = [each for each in found if each not in same]
-        weights = np.array([says[opening][index] + 1e-9 for index, opening in same])
-        if says[first][list({index for index, _ in same})].sum() < MIN_VOTE * says[first].sum():
+        weights = np.array([visibility[opening][index] + 1e-9 for index, opening in same])
+        if visibility[first][list({index for index, _ in same})].sum() < MIN_VOTE * visibility[first].sum():
             continue
         kinds = [opening.kind for _, opening in same]
         kind = max(kinds, key=lambda kind: weights @ (np.array(kinds) == kind))
@@ -50,7 +50,7 @@ def _shared(one: Opening, other: Opening) -> float:
     return overlap / min(one.end - one.start, other.end - other.start) * (one.wall == other.wall)
 
 
-def _says(layout: Layout, opening: Opening, views: Sequence[View]) -> Floats:
+def _visibility(layout: Layout, opening: Opening, views: Sequence[View]) -> Floats:
     """How well each view sees it: nothing from behind a corner, and little from afar or at a slant."""
     along, out = (axes[opening.wall] for axes in wall_axes(layout))
     middle = layout.floor[opening.wall] + along * (opening.start + opening.end) / 2 - 0.02 * out

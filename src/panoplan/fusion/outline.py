@@ -32,7 +32,7 @@ SLANT_REACH = 1.0  # metres past its ends that a slanted wall's line is drawn
 GRID, MAX_POINTS = 0.05, 40_000
 BEHIND = 0.25  # metres behind a wall that a view vouches is no floor
 UNSEEN_FLOOR = 0.25  # what floor that no view saw counts, for the room if views completed it and otherwise against
-EDGE_PRICE, SEEN_DISCOUNT = 0.22, 0.85  # square metres for each metre of edge, and the share waived along a seen wall
+EDGE_PENALTY, SEEN_DISCOUNT = 0.22, 0.85  # square metres for each metre of edge, and the share waived along a seen wall
 
 
 @dataclass(frozen=True, eq=False)
@@ -78,7 +78,7 @@ def fuse_outline(views: Sequence[View], axis: float, within: BaseGeometry, slant
     noded = shapely.union_all(shapely.intersection(lines, bounds.buffer(0.1, join_style="mitre")))
     cells = shapely.get_parts(shapely.polygonize(shapely.get_parts(noded)))
     gains = _gains(cells, views, within)
-    inside = _cheapest_cut(gains, *_edge_prices(cells, walls))
+    inside = _cheapest_cut(gains, *_edge_penalties(cells, walls))
     parts = polygons_in(shapely.union_all(cells[inside if inside.any() else [gains.argmax()]]))
     return corners_of(max(parts, key=lambda part: part.area))
 
@@ -167,8 +167,8 @@ def _gains(cells: np.ndarray, views: Sequence[View], within: BaseGeometry) -> Fl
     return np.array(means) * shapely.area(cells)
 
 
-def _edge_prices(cells: np.ndarray, walls: _Walls) -> tuple[np.ndarray, np.ndarray, Floats]:
-    """For each two cells that share an edge: the one inside, the one outside, and the price of a wall between them."""
+def _edge_penalties(cells: np.ndarray, walls: _Walls) -> tuple[np.ndarray, np.ndarray, Floats]:
+    """For each two cells that share an edge: the one inside, the one outside, and the penalty for a wall there."""
     edges: dict[tuple[float, ...], int] = {}
     for index, cell in enumerate(shapely.orient_polygons(cells)):
         corners = shapely.get_coordinates(cell.exterior)
@@ -185,13 +185,13 @@ def _edge_prices(cells: np.ndarray, walls: _Walls) -> tuple[np.ndarray, np.ndarr
         np.zeros(spots.shape),
     )
     np.maximum.at(support, edge, np.maximum(1 - (gaps / SAME_LINE) ** 2, 0))
-    return inner, outer, EDGE_PRICE * np.hypot(*along.T) * (1 - SEEN_DISCOUNT * support.mean(1))
+    return inner, outer, EDGE_PENALTY * np.hypot(*along.T) * (1 - SEEN_DISCOUNT * support.mean(1))
 
 
-def _cheapest_cut(gains: Floats, inner: np.ndarray, outer: np.ndarray, prices: Floats) -> Flags:
+def _cheapest_cut(gains: Floats, inner: np.ndarray, outer: np.ndarray, penalties: Floats) -> Flags:
     count, cells = len(gains), np.arange(len(gains))
     source, sink = np.full(count, count), np.full(count, count + 1)
-    capacities = np.rint(np.r_[prices, np.maximum(gains, 0), np.maximum(-gains, 0)] * 1e5).astype(np.int32)
+    capacities = np.rint(np.r_[penalties, np.maximum(gains, 0), np.maximum(-gains, 0)] * 1e5).astype(np.int32)
     ends = np.r_[inner, source, cells].astype(np.int32), np.r_[outer, cells, sink].astype(np.int32)
     graph = sparse.csr_array((capacities, ends), (count + 2, count + 2))
     spare = (graph - maximum_flow(graph, count, count + 1).flow) > 0

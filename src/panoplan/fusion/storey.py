@@ -30,7 +30,7 @@ from panoplan.runtime.cache import cached
 
 MIN_FLOOR = 0.9  # square metres; less is the inside of a door frame, as a camera in it may see it
 WALL_SIGMA_GAIN = 0.7  # a reading's sigma holds part of the error in size, which is counted apart
-DOUBTFUL_SIZE, MAX_SIZE_SIGMA = 0.035, 0.2  # a size's sigma past the first understates its error, and is raised
+HEAVY_TAILED, MAX_SIZE_SIGMA = 0.035, 0.2  # a size's sigma past the first understates its error, and is raised
 
 FROM_OUTSIDE = Notice(
     "The room was only seen through its door, so its size is rough: take a photo in it.", "seen_from_outside"
@@ -78,7 +78,7 @@ def _room(draft: Draft, size_sigma: float) -> Room:
         TWO_ENDS: draft.alternative is not None,
         FROM_OUTSIDE: not readings.seen.any(),
     }
-    own_size = draft.size_sigma * max(draft.size_sigma / DOUBTFUL_SIZE, 1)
+    own_size = draft.size_sigma * max(draft.size_sigma / HEAVY_TAILED, 1)
     return Room.exact(
         replace(layout, openings=fuse_openings(layout, views)),
         seen=tuple(readings.seen.tolist()),

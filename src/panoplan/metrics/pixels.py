@@ -40,9 +40,9 @@ class Picture:
         if room.floor_view is None or room.ceiling_view is None:
             return None
         ceiling, floor = (view.walls_at(_LONGITUDES) for view in (room.ceiling_view, room.floor_view))
-        nearness = floor[0] * _SINE + floor[1] * _COSINE
-        slope = np.concatenate([ceiling[0] * _SINE + ceiling[1] * _COSINE, CAMERA_HEIGHT * nearness])
-        distance = 1 / np.concatenate([nearness, nearness])
+        inverse_range = floor[0] * _SINE + floor[1] * _COSINE
+        slope = np.concatenate([ceiling[0] * _SINE + ceiling[1] * _COSINE, CAMERA_HEIGHT * inverse_range])
+        distance = 1 / np.concatenate([inverse_range, inverse_range])
         return cls(distance, distance * slope, _reach(slope))
 
     @property

@@ -14,7 +14,7 @@ NARROWEST = 1e-10  # radians: a narrower sector is a wall seen edge on
 class View:
     """Sectors around the camera, each closed by one wall.
 
-    A wall is the points p with `wall @ p == 1`, so `wall @ bearing` is its nearness, one over its distance.
+    A wall is the points p with `wall @ p == 1`, so `wall @ bearing` is its inverse range, one over its distance.
     """
 
     limits: Floats  # (sectors + 1,), longitudes from -π to π
@@ -44,7 +44,7 @@ class View:
     @property
     def area(self) -> float:
         sine, cosine = np.sin(self.limits), np.cos(self.limits)
-        left, right = _nearness_at_limits(self.walls, sine, cosine)
+        left, right = _inverse_range_at_limits(self.walls, sine, cosine)
         return float((np.sin(self.limits[1:] - self.limits[:-1]) / (left * right)).sum() / 2)
 
     def walls_at(self, longitudes: Floats) -> Floats:
@@ -55,8 +55,8 @@ class View:
         """In each sector the nearer wall closes one triangle, or two where the walls cross."""
         limits = np.sort(np.concatenate([self.limits, other.limits[1:-1]]))
         sine, cosine, middle = np.sin(limits), np.cos(limits), (limits[:-1] + limits[1:]) / 2
-        a_left, a_right = _nearness_at_limits(self.walls_at(middle), sine, cosine)
-        b_left, b_right = _nearness_at_limits(other.walls_at(middle), sine, cosine)
+        a_left, a_right = _inverse_range_at_limits(self.walls_at(middle), sine, cosine)
+        b_left, b_right = _inverse_range_at_limits(other.walls_at(middle), sine, cosine)
         gap_left, gap_right = a_left - b_left, a_right - b_right
         split = np.divide(gap_left, gap_left - gap_right, out=np.ones_like(middle), where=gap_left * gap_right < 0)
         at_split = np.maximum(a_left + split * (a_right - a_left), b_left + split * (b_right - b_left))
@@ -64,7 +64,7 @@ class View:
         return float((np.sin(limits[1:] - limits[:-1]) * parts / at_split).sum() / 2)
 
 
-def _nearness_at_limits(walls: Floats, sine: Floats, cosine: Floats) -> tuple[Floats, Floats]:
+def _inverse_range_at_limits(walls: Floats, sine: Floats, cosine: Floats) -> tuple[Floats, Floats]:
     return walls[0] * sine[:-1] + walls[1] * cosine[:-1], walls[0] * sine[1:] + walls[1] * cosine[1:]
 
 

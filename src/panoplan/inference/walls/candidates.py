@@ -26,20 +26,20 @@ def square_candidates(evidence: Evidence, stretches: Stretches, axis: float) -> 
 def slanted_candidates(evidence: Evidence, stretches: Stretches, axis: float) -> Lines:
     """The lines in any direction that fit best, less those that are all but square."""
     lines = stretches.free_lines()[0][stretches.columns > 1]
-    lines = lines[_most_telling(evidence, lines, tuning.SLANT_PRICE / 4)]
-    least_slant = max(evidence.softness * tuning.MIN_SLANT, MIN_EXACT_SLANT)
-    return lines[np.abs(off_square(lines.longitude - axis)) > least_slant]
+    lines = lines[_most_telling(evidence, lines, tuning.SLANT_PENALTY / 4)]
+    min_slant = max(evidence.softness * tuning.MIN_SLANT, MIN_EXACT_SLANT)
+    return lines[np.abs(off_square(lines.longitude - axis)) > min_slant]
 
 
-def _most_telling(evidence: Evidence, lines: Lines, least_gain: float) -> Ints:
+def _most_telling(evidence: Evidence, lines: Lines, min_gain: float) -> Ints:
     """Pick lines one by one, each time the one that best explains what those before it left unexplained."""
-    costs = evidence.cost(lines.nearness_along(evidence.bearings))
+    costs = evidence.cost(lines.inverse_range_along(evidence.bearings))
     unexplained = evidence.cost(np.zeros(costs.shape[1]))
     picked: list[int] = []
     while len(picked) < min(MAX_LINES, len(lines)):
         left = np.minimum(costs, unexplained).sum(1)
         best = int(left.argmin())
-        if unexplained.sum() - left[best] < least_gain:
+        if unexplained.sum() - left[best] < min_gain:
             break
         picked.append(best)
         unexplained = np.minimum(unexplained, costs[best])

@@ -8,14 +8,14 @@ from panoplan.geometry.layout import cross
 from panoplan.geometry.sphere import bearing_of
 from panoplan.inference.walls import tuning
 from panoplan.inference.walls.evidence import Evidence
-from panoplan.inference.walls.lines import MIN_NEARNESS, QUARTER, Chain
+from panoplan.inference.walls.lines import MIN_INVERSE_RANGE, QUARTER, Chain
 
 CAMERA = shapely.Point(0, 0)
 NEGLIGIBLE = 1e-6  # camera heights
 
 
 def deepest_unnoticed_step(turn: Floats, evidence: Evidence) -> Floats:
-    """To what share of its nearness a wall can step back squarely, with the step's side too narrow to be noticed.
+    """To what share of its inverse range a wall can step back squarely, with the step's side too narrow to be noticed.
 
     `turn` is the angle from the wall's closest point to its end: positive where the side faces the camera.
     """
@@ -35,11 +35,11 @@ def closed_floor(chain: Chain, evidence: Evidence) -> Floats | None:
             corners.append(_crossing(poles[old], poles[new]))
             continue
         longitude = evidence.longitudes[column] - half_column
-        old_nearness, new_nearness = poles[[old, new]] @ bearing_of(longitude)
-        if min(old_nearness, new_nearness) < MIN_NEARNESS:
+        old_inverse_range, new_inverse_range = poles[[old, new]] @ bearing_of(longitude)
+        if min(old_inverse_range, new_inverse_range) < MIN_INVERSE_RANGE:
             return None
-        near, far, hidden_side = (old, new, -1) if old_nearness > new_nearness else (new, old, 1)
-        step = min(old_nearness, new_nearness) / max(old_nearness, new_nearness)
+        near, far, hidden_side = (old, new, -1) if old_inverse_range > new_inverse_range else (new, old, 1)
+        step = min(old_inverse_range, new_inverse_range) / max(old_inverse_range, new_inverse_range)
         back = _return_longitude(chain, near, longitude, hidden_side, step, evidence)
         hidden = _hidden_corners(poles, near, far, bearing_of(longitude), bearing_of(back), area_in_view)
         corners += hidden[::-hidden_side]
@@ -52,7 +52,7 @@ def _return_longitude(
     """Which way the wall runs that turns away from an occluding corner: along a main axis where one is out of view.
 
     `hidden_side` is 1 where the occluding wall lies at greater longitudes than its corner, and otherwise -1.
-    `step` is the far wall's nearness as a share of the occluding wall's.
+    `step` is the far wall's inverse range as a share of the occluding wall's.
     """
     facing = float(chain.lines.longitude[near])
     if chain.lines.square[near]:

@@ -1,7 +1,7 @@
 """Both boundaries as evidence of where the walls are.
 
-The working quantity is *nearness*: one over the horizontal distance to the wall. It is the tangent of the floor line's
-dip, and along a straight wall it is linear in the column's bearing, so walls are fitted by linear least squares.
+The working quantity is the inverse range: one over the horizontal distance to the wall. It is the tangent of the floor
+line's dip, and along a straight wall it is linear in the column's bearing, so walls are fitted by linear least squares.
 """
 
 from dataclasses import dataclass, replace
@@ -25,7 +25,7 @@ MEDIAN_TO_DEVIATION = 1.4826
 
 @dataclass(frozen=True, eq=False)
 class Evidence:
-    """Two readings of each column's nearness: row 0 from the floor line, row 1 from the ceiling line."""
+    """Two readings of each column's inverse range: row 0 from the floor line, row 1 from the ceiling line."""
 
     tangents: Floats  # (2, columns), of each line's angle from the horizon
     angle_sigmas: Floats  # (2, columns), radians
@@ -55,14 +55,14 @@ class Evidence:
 
     @property
     def blend(self) -> Floats:
-        """Each column's nearness from both readings, weighted by their uncertainty."""
+        """Each column's inverse range from both readings, weighted by their uncertainty."""
         return np.average(self.readings, axis=0, weights=self.sigmas**-2)
 
-    def cost(self, nearness: Floats) -> Floats:
-        """How badly walls at `nearness` (..., columns) explain each column: Student's negative log-likelihood."""
+    def cost(self, inverse_range: Floats) -> Floats:
+        """How badly walls at `inverse_range` (..., columns) explain each column: Student's negative log-likelihood."""
         readings, scales = self.readings.astype(np.float32), (tuning.TAIL**-0.5 / self.sigmas).astype(np.float32)
-        nearness = nearness.astype(np.float32, copy=False)
-        floor, ceiling = ((nearness - readings[row]) * scales[row] for row in (0, 1))
+        inverse_range = inverse_range.astype(np.float32, copy=False)
+        floor, ceiling = ((inverse_range - readings[row]) * scales[row] for row in (0, 1))
         scale = (self.weight * (tuning.TAIL + 1) / 2).astype(np.float32)
         return (np.log(1 + floor**2) + np.log(1 + ceiling**2)) * scale
 
@@ -106,12 +106,12 @@ def _usable(boundary: Boundary) -> tuple[Floats, Floats, Floats]:
     sigmas = np.where(usable & np.isfinite(sigmas), sigmas, MAX_SIGMA).clip(MIN_SIGMA, MAX_SIGMA)
     angles = angles.clip(MIN_LATITUDE, MAX_LATITUDE)
 
-    given, wanted = boundary.longitudes, column_longitudes(max(len(corner), MIN_COLUMNS))
+    given, longitudes = boundary.longitudes, column_longitudes(max(len(corner), MIN_COLUMNS))
 
     def filled(values: Floats, known: Flags, stand_in: float) -> Floats:
         if not known.any():
-            return np.full(len(wanted), stand_in)
-        return np.interp(wanted, given[known], values[known], period=2 * np.pi)
+            return np.full(len(longitudes), stand_in)
+        return np.interp(longitudes, given[known], values[known], period=2 * np.pi)
 
     every = np.ones(len(corner), bool)
     return (
@@ -129,7 +129,7 @@ def _typical_rise(angles: Floats, sigmas: Floats) -> float:
 
 
 def _reconciled(angles: Floats, sigmas: Floats, rise: float) -> tuple[Floats, bool]:
-    """Doubts that are wide enough for the two lines' disagreement, and whether the ceiling is flat.
+    """Sigmas that are wide enough for the two lines' disagreement, and whether the ceiling is flat.
 
     Under a flat ceiling both lines share the blame. Otherwise the ceiling line takes what the floor's sigma leaves.
     """

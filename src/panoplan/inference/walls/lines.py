@@ -9,7 +9,7 @@ from panoplan.geometry.arrays import Flags, Floats, Ints
 from panoplan.geometry.sphere import bearing_of
 
 QUARTER = np.pi / 2
-MIN_NEARNESS = 1e-3  # a line that is farther than this along a bearing is not in front of the camera
+MIN_INVERSE_RANGE = 1e-3  # a line that is farther than this along a bearing is not in front of the camera
 
 
 def off_square(angle: Floats) -> Floats:
@@ -22,19 +22,19 @@ class Lines:
     """Each line is given by its closest point to the camera."""
 
     longitude: Floats  # of that point
-    nearness: Floats  # one over its distance
+    inverse_range: Floats  # one over its distance
     square: Flags  # whether the line is tied to the room's main axes
 
     def __len__(self) -> int:
-        return len(self.nearness)
+        return len(self.inverse_range)
 
     def __getitem__(self, which: Ints | Flags) -> Self:
-        return type(self)(self.longitude[which], self.nearness[which], self.square[which])
+        return type(self)(self.longitude[which], self.inverse_range[which], self.square[which])
 
     def __add__(self, other: Self) -> Self:
         return type(self)(
             np.concatenate([self.longitude, other.longitude]),
-            np.concatenate([self.nearness, other.nearness]),
+            np.concatenate([self.inverse_range, other.inverse_range]),
             np.concatenate([self.square, other.square]),
         )
 
@@ -46,9 +46,9 @@ class Lines:
     @property
     def poles(self) -> Floats:
         """A point `p` is on a line where `p @ pole == 1`, (lines, 2)."""
-        return self.normals * self.nearness[:, None]
+        return self.normals * self.inverse_range[:, None]
 
-    def nearness_along(self, bearings: Floats) -> Floats:
+    def inverse_range_along(self, bearings: Floats) -> Floats:
         """One over the distance to each line along each bearing, (lines, bearings); negative behind the camera."""
         return self.poles.astype(np.float32) @ bearings.T.astype(np.float32)
 

@@ -7,7 +7,7 @@ import numpy as np
 from panoplan.geometry.arrays import Floats, Ints
 from panoplan.geometry.sphere import bearing_of
 from panoplan.inference.walls.evidence import Evidence
-from panoplan.inference.walls.lines import MIN_NEARNESS, QUARTER, Lines, off_square
+from panoplan.inference.walls.lines import MIN_INVERSE_RANGE, QUARTER, Lines, off_square
 from panoplan.inference.walls.outline import bends
 
 # How far the outline may stray from a straight stretch, as shares of the typical distance to the walls.
@@ -19,11 +19,11 @@ VOTE_WIDTH = np.radians(4)
 
 @dataclass(frozen=True, eq=False)
 class Stretches:
-    """The weighted sums that least squares needs, for bearings `b` and nearnesses `n`, one set a stretch."""
+    """The weighted sums that least squares needs, for bearings `b` and inverse rangees `n`, one set a stretch."""
 
     bearing_bearing: Floats  # (stretches, 2, 2)
-    bearing_nearness: Floats  # (stretches, 2)
-    nearness_nearness: Floats
+    bearing_by_inverse_range: Floats  # (stretches, 2)
+    squared_inverse_range: Floats
     observations: Floats  # how many independent ones it holds
     columns: Ints
     length: Floats  # on the plan
@@ -33,19 +33,22 @@ class Stretches:
         longitudes = axis + np.array([0, QUARTER])
         normals = bearing_of(longitudes)
         spread = np.einsum("ai,sij,aj->sa", normals, self.bearing_bearing, normals)
-        signed = self.bearing_nearness @ normals.T / np.maximum(spread, 1e-12)
-        nearness = np.abs(signed).ravel().clip(MIN_NEARNESS, 1 / MIN_NEARNESS)
-        return Lines((longitudes + np.pi * (signed < 0)).ravel(), nearness, np.ones(signed.size, bool))
+        signed = self.bearing_by_inverse_range @ normals.T / np.maximum(spread, 1e-12)
+        inverse_range = np.abs(signed).ravel().clip(MIN_INVERSE_RANGE, 1 / MIN_INVERSE_RANGE)
+        return Lines((longitudes + np.pi * (signed < 0)).ravel(), inverse_range, np.ones(signed.size, bool))
 
     def free_lines(self) -> tuple[Lines, Floats]:
         """The best line of each stretch in any direction, and the variance of that direction, misfit included."""
         ridge = 1e-12 * np.trace(self.bearing_bearing, axis1=1, axis2=2)[:, None, None] * np.eye(2)
         covariance = np.linalg.inv(self.bearing_bearing + ridge)
-        poles = np.einsum("sij,sj->si", covariance, self.bearing_nearness)
+        poles = np.einsum("sij,sj->si", covariance, self.bearing_by_inverse_range)
         lines = Lines(np.arctan2(*poles.T), np.hypot(*poles.T), np.zeros(len(poles), bool))
-        misfit = np.maximum(self.nearness_nearness - (poles * self.bearing_nearness).sum(1), 0) / self.observations
+        misfit = (
+            np.maximum(self.squared_inverse_range - (poles * self.bearing_by_inverse_range).sum(1), 0)
+            / self.observations
+        )
         along = bearing_of(lines.longitude + QUARTER)
-        variance = np.einsum("si,sij,sj->s", along, covariance, along) * (1 + misfit) / lines.nearness**2
+        variance = np.einsum("si,sij,sj->s", along, covariance, along) * (1 + misfit) / lines.inverse_range**2
         return lines, np.abs(variance) + 1e-16
 
     def main_axis(self) -> float:
@@ -70,11 +73,11 @@ def find_stretches(evidence: Evidence) -> Stretches:
     return Stretches(*(np.concatenate(sums) for sums in zip(*parts, strict=True)))
 
 
-def _summed(evidence: Evidence, nearness: Floats, precision: Floats, tolerances: Floats) -> tuple[np.ndarray, ...]:
+def _summed(evidence: Evidence, inverse_range: Floats, precision: Floats, tolerances: Floats) -> tuple[np.ndarray, ...]:
     """The fields of `Stretches` for one outline."""
-    bearings, count = evidence.bearings, len(nearness)
-    points = bearings / nearness[:, None]
-    cuts = bends(points, tolerances / np.median(nearness))
+    bearings, count = evidence.bearings, len(inverse_range)
+    points = bearings / inverse_range[:, None]
+    cuts = bends(points, tolerances / np.median(inverse_range))
     # A bend's own column may lie on either wall, so it is a stretch to itself.
     between = np.concatenate([np.column_stack([cut[:-1] + 1, cut[1:]]) for cut in cuts])
     alone = cuts[-1][:-1, None] + [0, 1]
@@ -83,8 +86,8 @@ def _summed(evidence: Evidence, nearness: Floats, precision: Floats, tolerances:
     weights = inside * precision
     return (
         (weights @ (bearings[:, :, None] * bearings[:, None]).reshape(-1, 4)).reshape(-1, 2, 2),
-        weights @ (bearings * nearness[:, None]),
-        weights @ nearness**2,
+        weights @ (bearings * inverse_range[:, None]),
+        weights @ inverse_range**2,
         inside @ evidence.weight,
         stops - starts,
         np.hypot(*(points[(stops - 1) % count] - points[starts % count]).T),

@@ -1,12 +1,12 @@
-"""The constants that trade detail against noise. Prices are in nats: the log-likelihood that a feature must gain."""
+"""The constants that trade detail against noise. Penalties are in nats: the log-likelihood that a feature must gain."""
 
 from math import radians
 
-# What a plan pays for. Higher prices give plainer rooms.
-WALL_PRICE = 5.0  # each wall, seen or hidden
-SLANT_PRICE = 10.0  # on top, for a wall that is not square to the main ones
-JUMP_PRICE = 4.0  # on top, for each corner that hides what lies behind it
-CORNER_DISCOUNT = 0.2  # the share of a wall's price that is waived where it starts on a full corner peak
+# What a plan pays for. Higher penalties give plainer rooms.
+WALL_PENALTY = 5.0  # each wall, seen or hidden
+SLANT_PENALTY = 10.0  # on top, for a wall that is not square to the main ones
+JUMP_PENALTY = 4.0  # on top, for each corner that hides what lies behind it
+CORNER_DISCOUNT = 0.2  # the share of a wall's penalty that is waived where it starts on a full corner peak
 MIN_SLANT = radians(7)  # an estimated wall that is closer to square than this is square
 
 # How estimated boundaries err. These fade out as the typical uncertainty falls from ESTIMATE_SIGMA to zero.

@@ -30,8 +30,8 @@ def wall_sigmas(layout: Layout, evidence: Evidence) -> tuple[Flags, Floats]:
 
     # Each reading places its wall, as a share of that wall's offset from the camera.
     sigmas = evidence.sigmas[:, column] * distance
-    misses = evidence.readings[:, column] * distance - 1
-    precision = np.bincount(wall, (1 / (sigmas**2 + misses**2)).sum(0), walls)
+    residuals = evidence.readings[:, column] * distance - 1
+    precision = np.bincount(wall, (1 / (sigmas**2 + residuals**2)).sum(0), walls)
     independent = np.maximum(rays * 2 * np.pi / columns / WIDEST_CORRELATION, 1)
     # The two lines share part of their error, so together they count as one reading of their mean precision.
     share = np.sqrt(2 * rays / np.maximum(precision, 1e-12) / independent)
@@ -46,9 +46,9 @@ def _unseen_sigmas(layout: Layout, reach: Floats) -> Floats:
 
 def ceiling_sigma(evidence: Evidence) -> float:
     """The standard deviation of the ceiling's height. For an uneven ceiling it spans the heights that were seen."""
-    misses = evidence.readings[1] / evidence.readings[0] - 1
-    variance = ((evidence.sigmas / evidence.readings) ** 2).sum(0) + misses**2
+    residuals = evidence.readings[1] / evidence.readings[0] - 1
+    variance = ((evidence.sigmas / evidence.readings) ** 2).sum(0) + residuals**2
     share = np.sqrt(WIDEST_CORRELATION / (2 * np.pi) / np.mean(1 / variance))
     if not evidence.flat_ceiling:
-        share = np.hypot(share, np.sqrt(np.mean(misses.clip(-1, 1) ** 2)))
+        share = np.hypot(share, np.sqrt(np.mean(residuals.clip(-1, 1) ** 2)))
     return float(evidence.rise * share)
