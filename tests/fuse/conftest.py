@@ -36,9 +36,9 @@ class Shoot:
 
 @pytest.fixture(scope="session")
 def room():
-    return Shoot(survey_room(3, 5, 4, "L"), "")
+    return Shoot(survey_room(3, 1, 4, "L"), "")
 
 
 @pytest.fixture(scope="session")
 def other_room():
-    return Shoot(survey_room(3, 7, 2, "box"), "other")
+    return Shoot(survey_room(3, 2, 2, "box"), "other")

@@ -8,8 +8,10 @@ from scipy import sparse
 from scipy.sparse.csgraph import connected_components
 from scipy.sparse.linalg import spsolve
 
-from panoplan.geometry.arrays import Floats, Ints
+from panoplan.geometry.arrays import Flags, Floats, Ints
 from panoplan.geometry.pose import Pose, heading_of
+from panoplan.geometry.sphere import angles_of, column_of, row_of
+from panoplan.geometry.surfaces import Surface
 from panoplan.inference.walls.lines import off_square
 from panoplan.registration.epipolar import cross, rotation_by
 from panoplan.registration.landmarks import Landmarks
@@ -35,6 +37,7 @@ class Observations:
     rays: Floats  # in the camera's level frame
     sigmas: Floats
     reaches: Floats  # to the surface of the empty room, in camera heights
+    solid: Flags  # False in a window, a doorway or the ceiling, where what shows may be beyond that surface
 
 
 def bundle_adjust(
@@ -89,8 +92,17 @@ def _observations(views: Mapping[int, View], matched: Mapping[tuple[int, int], M
     rays = np.vstack([view.features.rays for view in views.values()])[used].astype(float)
     spans = np.concatenate([view.features.spans for view in views.values()])[used]
     reaches = np.concatenate([view.reach(view.features.rays) for view in views.values()])[used]
+    solid = np.concatenate(list(map(on_solids, views.values())))[used]
     cameras, points = np.repeat(np.arange(len(views)), counts)[used], connected_components(graph, directed=False)[1]
-    return Observations(cameras, points, rays, np.hypot(RAY_SIGMA, RAY_SIGMA_A_SPAN * spans), reaches)
+    return Observations(cameras, points, rays, np.hypot(RAY_SIGMA, RAY_SIGMA_A_SPAN * spans), reaches, solid)
+
+
+def on_solids(view: View) -> Flags:
+    """For each keypoint, whether the floor or a wall is behind it. A ceiling may have trays and slopes."""
+    surfaces, (longitudes, latitudes) = view.estimate.surfaces, angles_of(view.features.rays)
+    rows = np.rint(row_of(latitudes, surfaces.shape[0])).astype(int).clip(0, surfaces.shape[0] - 1)
+    columns = np.rint(column_of(longitudes, surfaces.shape[1])).astype(int) % surfaces.shape[1]
+    return surfaces[rows, columns][:, [Surface.FLOOR, Surface.WALL]].sum(1) > 0.5
 
 
 def _summed(values: Floats, into: Ints, count: int) -> Floats:
@@ -133,7 +145,7 @@ def _linearised(
     sigmas = np.where(on_floor, FLOOR_SIGMA * widening**0.7, SURFACE_SIGMA)
     reach = np.where(residuals[:, 3] < 0, 1, 2) * sigmas  # much stands in front of a surface, and little behind it
     by_surface = np.where(on_floor, 1, SURFACE_SHARE**0.5) / sigmas / (1 + (residuals[:, 3] / reach) ** 2)
-    weights = np.column_stack([by_ray, by_ray, by_ray, by_surface])
+    weights = np.column_stack([by_ray, by_ray, by_ray, by_surface * observed.solid])
     return jacobian * weights[..., None], residuals * weights
 
 

@@ -13,7 +13,7 @@ from panoplan.formats.poses import Poses
 from panoplan.geometry.arrays import Flags, Floats
 from panoplan.geometry.pose import Pose, heading_of
 from panoplan.geometry.similarity import Similarity
-from panoplan.registration.bundle import ANCHOR_SIGMA, bundle_adjust
+from panoplan.registration.bundle import ANCHOR_SIGMA, bundle_adjust, on_solids
 from panoplan.registration.checking import (
     CONVENTION,
     MIN_BASELINE,
@@ -23,6 +23,7 @@ from panoplan.registration.checking import (
     checked_rows,
     residuals_of,
 )
+from panoplan.registration.epipolar import MIN_MATCHES
 from panoplan.registration.groups import Group, Pair
 from panoplan.registration.landmarks import Landmarks
 from panoplan.registration.matched import edges_of
@@ -142,7 +143,12 @@ def _contradicted(edges: Edges, pairs: Sequence[Pair], fitting: set[Pair], count
 
 
 def _adjusted(views: Sequence[View], given: Group, edges: Edges, fitting: set[Pair]) -> tuple[View, ...]:
-    matched = {pair: edges[pair].matches for pair in sorted(fitting) if set(pair) <= given.keys()}
+    """The poses are known, so only keypoints on the floor and walls are asked: it is the floor that must be found."""
+    solid, matched = {name: on_solids(views[name]) for name in given}, {}
+    for first, second in (pair for pair in sorted(fitting) if set(pair) <= given.keys()):
+        matches = edges[first, second].matches
+        if len(kept := np.flatnonzero(solid[first][matches.first] & solid[second][matches.second])) >= MIN_MATCHES:
+            matched[first, second] = matches[kept]
     refined, landmarks = bundle_adjust(views, _over_the_floor(views, given, matched), matched, anchored=True)
     return tuple(
         replace(views[name], pose=pose, placement="given", landmarks=landmarks.get(name, Landmarks()))
