@@ -91,6 +91,7 @@ def test_a_second_way_out_through_a_shower_is_the_showers_door():
     [
         ({}, [[], []]),
         ({"kind": "outdoors"}, [["window"], []]),
+        ({"placement": "guessed"}, [["window"], []]),
         ({"layout": Layout(corners(4.12, 0, 7, 3), 1.4, 2.5, (door(WEST, 1.2, "window"),))}, [["window"]] * 2),
     ],
 )

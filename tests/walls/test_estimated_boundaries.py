@@ -92,3 +92,21 @@ def test_an_uneven_ceiling_is_reported_and_the_floor_line_decides(ceiling, doubt
     assert iou(fit, room) > 0.98
     assert height[ceiling].min() - 0.05 < 1.6 * fit.layout.ceiling_height < height[ceiling].max() + 0.05
     assert fit.ceiling_sigma > 3 * fit_walls(flat).ceiling_sigma
+
+
+def test_a_floor_line_that_is_guessed_behind_furniture_does_not_enlarge_the_room():
+    room = room_of(BOX)
+    boundary = doubted(room.boundary(384), 0.5)
+    hidden = np.arange(384) % 96 > 20
+    floor = np.arctan(np.tan(boundary.floor_latitude) / np.where(hidden, 1.06, 1))
+    fit = fit_walls(replace(boundary, floor_latitude=floor, floor_sigma=np.radians(np.where(hidden, 1.5, 0.6))))
+    assert fit.layout.scaled(room.camera_height).area == pytest.approx(room.area, rel=0.02)
+
+
+def test_a_roof_that_comes_down_to_the_cameras_level_is_no_far_wall():
+    room = room_of(BOX)
+    boundary = doubted(room.boundary(384), 0.5)
+    eaves = np.abs(boundary.longitudes) < np.radians(40)
+    ceiling = np.where(eaves, np.radians(3), boundary.ceiling_latitude)
+    fit = fit_walls(replace(boundary, ceiling_latitude=ceiling, floor_sigma=np.radians(np.where(eaves, 4, 0.5))))
+    assert iou(fit, room) > 0.95

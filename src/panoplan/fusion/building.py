@@ -4,8 +4,9 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 
 from panoplan.fusion.aside import loose_groups
-from panoplan.fusion.doors import with_shared_doors, without_suspects
+from panoplan.fusion.doors import with_shared_doors
 from panoplan.fusion.fitting import fitted_together
+from panoplan.fusion.suspects import without_suspects
 from panoplan.fusion.unsurveyed import unsurveyed_in
 from panoplan.plan.plan import Plan
 from panoplan.plan.room import Room
