@@ -25,8 +25,7 @@ MIN_JOIN, MAX_JOINS = -5.0, 12  # nats, of a join that is tried, and how many ar
 PRECISION = 0.2  # metres, to which two parts' contact is remembered
 REACH = 0.6  # metres, beyond which two parts do not touch
 MAX_RIVALS = 20  # parts, beyond which each is no longer tried against all the others
-# Nats for any join, on top of the fitted prior. In rendered homes many doors are shut or far down a hall, so a room's
-# right place is less often among those proposed than it is in real homes.
+# Nats for any join, on top of the prior that was fitted on renders, with which real homes come out too doubtful.
 READINESS = 1.0
 
 

@@ -21,8 +21,7 @@ from panoplan.runtime.threads import map_on_cores
 APART = 0.6  # metres, within which two joins of the same parts are one
 MEETINGS, MIN_PARTNERS = 300, 6  # pairs of photos that are tried, unless that leaves a photo fewer partners
 MAX_LOOK = 8.0  # nats: two rooms of one design look alike however closely they are compared
-
-MAX_EDGE = 12.0
+MAX_EDGE = 12.0  # and likewise of a pose edge
 CLEAR_WALL = 0.75  # the probability that nothing hides a wall from one of two photos
 
 TERMS = (

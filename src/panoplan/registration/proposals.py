@@ -16,6 +16,7 @@ from panoplan.registration.suggestions import suggest
 from panoplan.registration.weights import fitted_weights
 
 MIN_EDGE = -3.0  # the evidence of a pose edge that is worth proposing
+EDGES_FIRST = 100.0  # nats that put those ahead of the rest: contact objects to two photos of one room
 SAME_PLACE, SAME_TURN = 0.35, 0.15  # metres and radians, within which two proposals are one
 MAX_PROPOSALS, HOPELESS = 40, -6.0  # that are looked into, and the nats below which one is not
 
@@ -35,7 +36,9 @@ def propose(
     edge_motions, evidence = np.reshape([each[0] for each in edges], (-1, 2)), np.array([each[1] for each in edges])
     motions = np.concatenate([edge_motions, *(each for each, _ in suggested)])
     contact = first.footprint.contact(second.footprint, motions)
-    nats = contact @ fitted_weights().contact + np.concatenate([evidence + 100, *(each for _, each in suggested)])
+    nats = contact @ fitted_weights().contact + np.concatenate(
+        [evidence + EDGES_FIRST, *(each for _, each in suggested)]
+    )
     ranked = np.argsort(-nats)[: (nats > HOPELESS).sum()]
     chosen = ranked[distinct(motions[ranked], first, second)][:MAX_PROPOSALS]
     motions = motions[chosen]

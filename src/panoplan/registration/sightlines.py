@@ -51,13 +51,13 @@ class Patch:
     slopes: Floats  # (WIDE, HIGH), of each ray
     step: float  # radians between rays
     colours: Floats  # (3, WIDE, HIGH)
-    shifted: Floats  # (3, shifts, WIDE * HIGH): its detail
+    details: Floats  # the same, with a margin of SHIFT
     descriptors: Floats  # (sparse rays, channels)
 
     @cached_property
     def detail(self) -> float:
         """From 0 where it is blank to 1."""
-        return float((self.shifted[0, self.shifted.shape[1] // 2] ** 2).mean())
+        return float((self.details[0] ** 2).sum() / (WIDE * HIGH))
 
 
 def patches_of(room: Interior) -> list[Patch]:
@@ -142,9 +142,8 @@ def _patch(room: Interior, doorway: int, run: Ints, top: float) -> Patch:
     x, y = np.broadcast_arrays((chosen[:, None].astype(np.float32) + 0.5) / COLUMNS, 0.5 - latitudes / np.pi)
     colours = _colours(room, x[None], y[None], np.float32(step))[0][:, 0]
     detail = np.pad(_detail(colours, np.ones_like(colours[0])), ((0, 0), (SHIFT, SHIFT), (SHIFT, SHIFT)))
-    shifted = sliding_window_view(detail, (WIDE, HIGH), (1, 2)).reshape(3, -1, WIDE * HIGH)
     descriptors = room.view.descriptors.at(x[SPARSE], y[SPARSE])
-    return Patch(doorway, chosen, np.tan(latitudes), step, colours, shifted, descriptors)
+    return Patch(doorway, chosen, np.tan(latitudes), step, colours, detail, descriptors)
 
 
 def _colours(room: Interior, x: Floats, y: Floats, steps: Floats | np.float32) -> tuple[Floats, Flags]:
@@ -176,7 +175,8 @@ def compare(landing: Landing, other: Interior) -> Floats:
 
     detail = _detail(colours, weights).reshape(3, len(x), -1)
     squares = np.arange(-SHIFT, SHIFT + 1) ** 2
-    correlations = detail @ patch.shifted.swapaxes(1, 2) / (WIDE * HIGH)
+    shifted = sliding_window_view(patch.details, (WIDE, HIGH), (1, 2)).reshape(3, -1, WIDE * HIGH)
+    correlations = detail @ shifted.swapaxes(1, 2) / (WIDE * HIGH)
     correlations[0] -= SHIFT_PENALTY * (squares[:, None] + squares).ravel()
     best = correlations[:, np.arange(len(x)), (2 * correlations[0] + correlations[1] + correlations[2]).argmax(1)]
     cosines = other.view.descriptors.cosines(patch.descriptors, x[SPARSE], y[SPARSE])
