@@ -50,7 +50,7 @@ from panoplan.training.distributed import Distributed, init_distributed
 from panoplan.training.fit import fit
 from panoplan.training.loop import Batch, Objective, Pair, to_device
 from panoplan.training.rendered import learn_rendered
-from panoplan.training.samples import draw_sample
+from panoplan.training.samples import Key, layout_sample
 
 DONE = 0.3  # of a run: the paper's ramp has ended, and `mixing` does not yet draw its device's own random numbers
 
@@ -173,7 +173,7 @@ def pretrain(bench: Bench) -> Result:
     with suppress(Finished):  # before its model is written
         recipe, out = replace(recipe, schedule=schedule), bench.folder / "pretrained"
         pretraining.pretrain(out, recipe, model=DEFAULT_MODEL, device=bench.device, progress=clock)
-    student, batch = load_network(), default_collate([draw_sample("a")])
+    student, batch = load_network(), default_collate([layout_sample(Key(0, 0, "level"))])
     differences = against_cpu(learn_rendered, Pair(student, student), batch, torch.device(bench.device))
     return Result(clock.rate(schedule.batch), differences)
 

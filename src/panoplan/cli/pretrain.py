@@ -1,5 +1,6 @@
 """`panoplan pretrain`."""
 
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
 
@@ -13,14 +14,17 @@ from panoplan.errors import needs_train_extra
 def pretrain(
     out: Out,
     device: Device = "cpu",
+    recogniser: Annotated[bool, Option("--recogniser", help="Train it, and not the layout network.")] = False,
+    furniture: Annotated[Path | None, Option(metavar="FOLDER", help="Sweet Home 3D's furniture libraries.")] = None,
     encoder: Annotated[Path | None, Option(metavar="FILE", help="Start from these weights, not DINOv2's own.")] = None,
-    model: Annotated[Path | None, Option(metavar="PATH", help="Carry on from this model, on new renders.")] = None,
+    model: Annotated[Path | None, Option(metavar="PATH", help="Carry on from this model.")] = None,
     samples: Annotated[int | None, Option(min=1, help="How many different renders to learn from.")] = None,
     steps: Annotated[int | None, Option(min=1, help="How many batches to learn from.")] = None,
+    seed: Annotated[int, Option(min=0, help="Draws other renders. The shipped model has seen those of 0.")] = 0,
 ) -> None:
     """Train the default model on rendered rooms alone.
 
-    On a GPU the whole network learns, and on a CPU only its head. Run the same command again to resume.
+    On a GPU the whole layout network learns, and on a CPU only its head. Run the same command again to resume.
     """
     from panoplan.runtime.atomic import check_writable
 
@@ -29,9 +33,11 @@ def pretrain(
         from panoplan.training import pretrain as training
 
     recipe = training.fine_tuned() if device == "cuda" else training.continued() if model else training.frozen()
-    recipe = training.Pretraining(
-        recipe.schedule.lasting(steps) if steps else recipe.schedule, samples or recipe.samples
-    )
+    recipe = training.probing() if recogniser else recipe
+    schedule = replace(recipe.schedule.lasting(steps) if steps else recipe.schedule, seed=seed)
+    recipe = replace(recipe, schedule=schedule, renders=samples or recipe.renders)
     with progress() as show:
-        written = training.pretrain(out, recipe, encoder=encoder, model=model, device=device, progress=show)
+        written = training.pretrain(
+            out, recipe, encoder=encoder, model=model, furniture=furniture, device=device, progress=show
+        )
     say(f"Wrote {written}")

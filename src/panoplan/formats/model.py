@@ -8,8 +8,9 @@ from panoplan.errors import ModelError
 FORMAT = "panoplan.model/1"
 FILE_NAME = "model.onnx"
 DEFAULT_MODEL = Path(__file__).parents[1] / "assets" / FILE_NAME
+LINE_OUTPUTS = "latitudes", "doubts", "corner"
 SCENE_OUTPUTS = "surfaces", "camera_height", "up", "room", "tokens"  # which only the default network gives
-OUTPUTS = "latitudes", "doubts", "corner", *SCENE_OUTPUTS
+OUTPUTS = *LINE_OUTPUTS, *SCENE_OUTPUTS
 CHECKPOINT_SUFFIXES = ".pth", ".pth.tar", ".pkl", ".pt"
 
 

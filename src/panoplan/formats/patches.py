@@ -45,3 +45,4 @@ class PatchGrid:
 
 
 LAYOUT_GRID = PatchGrid((6, 6, 2, 2, *[1] * 16, 2, 2, 6, 6))
+RECOGNISER_GRID = PatchGrid((8, 4, 2, 2, *[1] * 13, 2, 4, 8))  # fixtures stand on the floor, so more is kept there

@@ -9,6 +9,7 @@ import shapely
 
 from panoplan.fusion.aside import set_aside
 from panoplan.fusion.building import finished, joined
+from panoplan.fusion.contents import recognised
 from panoplan.fusion.heights import usual_heights
 from panoplan.fusion.north import north_of
 from panoplan.fusion.outline import main_axis
@@ -40,6 +41,7 @@ def plan_of(
     reconstruction = _on_axes(reconstruction)
     plan = _drafted(reconstruction, shape)
     plan = joined(plan, reconstruction.views)
+    plan = recognised(plan, reconstruction.views)
     plan = finished(plan)
     plan = _largest_first(plan)
     plan = stacked(plan, reconstruction.given)

@@ -10,6 +10,8 @@ from panoplan.geometry.lengths import KnownLength
 from panoplan.geometry.rotation import about_z
 from panoplan.geometry.similarity import Similarity, outline_of
 from panoplan.inference.confidence import expected_iou_loss
+from panoplan.inference.contents.room import with_contents
+from panoplan.inference.contents.sight import Sight
 from panoplan.inference.openings import find_openings
 from panoplan.inference.uncertainty import calibrated
 from panoplan.inference.upright import LevelView
@@ -46,7 +48,11 @@ def measure_view(view: LevelView, shape: Shape, known: Iterable[KnownLength] = (
         warnings=(*_warnings(view, fit), *[TWO_ENDS] * (other is not None)),
         doubt=expected_iou_loss(fit, estimate.boundary),
     )
-    return rescaled(room.with_photo(photo, about_z(-fit.heading) @ view.photo_to_level), known)
+    room = rescaled(room.with_photo(photo, about_z(-fit.heading) @ view.photo_to_level), known)
+    if estimate.recognition is None:
+        return room
+    position = np.array([0, 0, room.camera_height])
+    return with_contents(room, [Sight(estimate.recognition, room.layout, position, -fit.heading)])
 
 
 def _from_lower_left(fit: WallFit) -> WallFit:

@@ -18,6 +18,7 @@ MIN_WIDTH, MIN_HEIGHT = 0.22, 0.22  # in camera heights
 MIN_DOORWAY = 0.45  # metres, at the estimated scale; a narrower one is a door in the distance, or a panel
 MIN_PROBABILITY = 0.56  # the mean over a rectangle, for it to be reported
 MAX_UNDER_SILL = 0.15  # the probability of a hole at the floor
+MAX_KICK, MIN_GLAZED_DOOR = 0.2, 1.1  # in camera heights: glass that starts so low and is so tall is a door
 MAX_OFF_WALL = 1.35  # how many times nearer or farther than the fitted wall the network may see an opening
 
 
@@ -81,6 +82,9 @@ def _rectangles(elevation: Floats, layout: Layout, wall: int) -> Iterator[Openin
             continue
         kind = OPENING_KINDS[inside.sum((0, 1)).argmax()]
         start, end = columns[0] * cell, (columns[-1] + 1) * cell
-        bottom, top = rows[0] * level if kind == "window" else 0, (rows[-1] + 1) * level
+        bottom, top = rows[0] * level, (rows[-1] + 1) * level
+        if kind == "window" and bottom < MAX_KICK and top - bottom > MIN_GLAZED_DOOR:
+            kind = "door"
+        bottom *= kind == "window"
         if kind == "window" or top > 0.5 * min(layout.ceiling_height, 2):
             yield Opening(kind, wall, float(start), float(end), float(bottom), float(top))

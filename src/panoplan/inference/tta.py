@@ -14,6 +14,7 @@ from panoplan.geometry.rotation import about_z
 from panoplan.geometry.sphere import column_longitudes
 from panoplan.inference.estimate import Estimate
 from panoplan.inference.model import Model
+from panoplan.inference.recognition import Recognition
 
 
 @dataclass(frozen=True)
@@ -68,7 +69,15 @@ def estimate_through(photo: Pixels, model: Model, symmetry: Symmetry) -> Estimat
         surfaces=symmetry.undo(seen.surfaces),
         up=about_z(symmetry.quarters * np.pi / 2) @ (seen.up * [-1 if symmetry.mirrored else 1, 1, 1]),
         tokens=None if seen.tokens is None else symmetry.undo(seen.tokens),
+        recognition=seen.recognition and _put_back(seen.recognition, symmetry),
     )
+
+
+def _put_back(seen: Recognition, symmetry: Symmetry) -> Recognition:
+    maps = {name: symmetry.undo(values) for name, values in vars(seen).items() if values.ndim > 1}
+    if symmetry.mirrored:
+        maps["uphill"][..., 1] *= -1
+    return replace(seen, **maps)
 
 
 def with_more_views(first: Estimate, shown: Symmetry, photo: Pixels, model: Model, effort: int) -> Estimate:
@@ -85,10 +94,12 @@ def _averaged(estimates: Sequence[Estimate]) -> Estimate:
     weights = 1 / np.maximum(sigmas, 1e-6)
     mean = np.average(latitudes, 0, weights)
     sigma = np.sqrt(np.average(sigmas**2 + (latitudes - mean) ** 2, 0, weights))
+    recognitions = [estimate.recognition for estimate in estimates if estimate.recognition]
     return replace(
         estimates[0],
         boundary=Boundary(mean[0], mean[1], sigma[0], sigma[1], np.mean([line.corner for line in lines], 0)),
         surfaces=np.mean([estimate.surfaces for estimate in estimates], 0),
         camera_height=float(np.exp(np.mean([np.log(estimate.camera_height) for estimate in estimates]))),
         camera_height_sigma=float(np.mean([estimate.camera_height_sigma for estimate in estimates])),
+        recognition=Recognition.mean(recognitions) if recognitions else None,
     )

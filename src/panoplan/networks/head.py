@@ -7,7 +7,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional as F
 
-from panoplan.formats.patches import LAYOUT_GRID
+from panoplan.formats.patches import LAYOUT_GRID, PatchGrid
 from panoplan.geometry.sphere import column_longitudes, direction_of, row_latitudes
 from panoplan.geometry.surfaces import Surface
 from panoplan.networks.encoder import CHANNELS, COLUMNS, ROWS, TAPS, Block
@@ -34,7 +34,7 @@ def _neighbourhood() -> nn.Module:
     return nn.Sequential(nn.LayerNorm(COARSE), RingConv(COARSE, COARSE), nn.GELU(), nn.Linear(COARSE, COARSE))
 
 
-def _unfold(x: Tensor, rows: int, columns: int) -> Tensor:
+def unfold(x: Tensor, rows: int, columns: int) -> Tensor:
     """Spread each cell's channels over `rows` by `columns` smaller cells."""
     return x.unflatten(-1, (rows, columns, -1)).transpose(2, 3).flatten(3, 4).flatten(1, 2)
 
@@ -82,12 +82,31 @@ class HeightVotes(nn.Module):
         return torch.stack([usual + 0.3 * (weight * vote).sum(1), 0.08 * (weight * spread).sum(1).exp()], 1)
 
 
-class Head(nn.Module):
-    def __init__(self) -> None:
+class TokenReader(nn.Module):
+    """The first layer of a head: it standardises and narrows the tokens, and lays them out on their grid."""
+
+    def __init__(self, grid: PatchGrid, before: int, after: int) -> None:
         super().__init__()
-        joined = len(TAPS) * CHANNELS
-        self.token_mean, self.token_gain = nn.Buffer(torch.zeros(joined)), nn.Buffer(torch.ones(joined))
-        self.embed, self.row = nn.Linear(joined, COARSE), nn.Parameter(0.1 * torch.randn(ROWS, 1, COARSE))
+        self.token_mean, self.token_gain = nn.Buffer(torch.zeros(before)), nn.Buffer(torch.ones(before))
+        self.embed, self.grid = nn.Linear(before, after), grid
+        self.nearest_token = nn.Buffer(torch.tensor(grid.nearest_token.ravel()), persistent=False)
+
+    @torch.no_grad()
+    def standardise(self, tokens: Tensor) -> None:
+        """Set the scale of each input channel from a sample of tokens, before training from scratch."""
+        self.token_mean.copy_(tokens.mean((0, 1)))
+        self.token_gain.copy_(1 / (tokens.std((0, 1)) + 1e-6))
+
+    def read(self, tokens: Tensor) -> Tensor:
+        weight = self.embed.weight * F.dropout(self.token_gain, 0.1, self.training)
+        narrowed = F.linear(tokens, weight, self.embed.bias - weight @ self.token_mean)
+        return narrowed.index_select(1, self.nearest_token).unflatten(1, (self.grid.rows, self.grid.columns))
+
+
+class Head(TokenReader):
+    def __init__(self) -> None:
+        super().__init__(LAYOUT_GRID, len(TAPS) * CHANNELS, COARSE)
+        self.row = nn.Parameter(0.1 * torch.randn(ROWS, 1, COARSE))
         self.before, self.context, self.after = _neighbourhood(), ColumnContext(), _neighbourhood()
         self.norm = nn.LayerNorm(COARSE)
         self.enlarge, self.edges = nn.Linear(COARSE, ZOOM**2 * FINE), RingConv(3, FINE, 4, 2)
@@ -97,29 +116,19 @@ class Head(nn.Module):
         self.corner = nn.Linear(COARSE, BOUNDARY_COLUMNS // COLUMNS)
         self.whole = nn.Sequential(nn.Linear(COARSE, 32), nn.GELU(), nn.Linear(32, 2))
         self.height = HeightVotes()
-
-        self.nearest_token = nn.Buffer(torch.tensor(LAYOUT_GRID.nearest_token.ravel()), persistent=False)
         self.rays = nn.Buffer(patch_rays(), persistent=False)
-
-    @torch.no_grad()
-    def standardise(self, tokens: Tensor) -> None:
-        """Set the scale of each input channel from a sample of tokens, before training from scratch."""
-        self.token_mean.copy_(tokens.mean((0, 1)))
-        self.token_gain.copy_(1 / (tokens.std((0, 1)) + 1e-6))
 
     def forward(self, photo: Tensor, tokens: Tensor) -> Prediction:
         """Bytes (batch, 336, 672, 3), and their tokens."""
-        weight = self.embed.weight * F.dropout(self.token_gain, 0.1, self.training)
-        grid = F.linear(tokens, weight, self.embed.bias - weight @ self.token_mean)
-        grid = grid.index_select(1, self.nearest_token).unflatten(1, (ROWS, COLUMNS)) + self.row
+        grid = self.read(tokens) + self.row
         grid = grid + self.before(grid)
         grid = grid + self.context(grid)
         grid = self.norm(grid + self.after(grid))
 
         small = F.interpolate(photo.permute(0, 3, 1, 2).float(), (2 * MAP_ROWS, 2 * MAP_COLUMNS), mode="bilinear")
-        fine = F.gelu(_unfold(self.enlarge(grid), ZOOM, ZOOM) + self.edges(small.permute(0, 2, 3, 1) / 64 - 2))
+        fine = F.gelu(unfold(self.enlarge(grid), ZOOM, ZOOM) + self.edges(small.permute(0, 2, 3, 1) / 64 - 2))
         fine = fine + F.gelu(self.refine(fine))
-        lines, horizon = 4 * _unfold(self.lines(fine), 1, 2).float(), MAP_ROWS // 2
+        lines, horizon = 4 * unfold(self.lines(fine), 1, 2).float(), MAP_ROWS // 2
         rows = torch.stack([lines[:, :horizon, :, 0].flip(1), lines[:, horizon:, :, 1]], 1).log_softmax(2)
         latitudes, sigmas = _mean_and_spread(rows)
 
@@ -129,7 +138,7 @@ class Head(nn.Module):
             latitudes=latitudes,
             doubts=sigmas,
             corner=3 * self.corner(grid.mean(1)).flatten(1),
-            surfaces=_unfold(self.surfaces(grid), ZOOM, ZOOM) + self.fine_surfaces(fine),
+            surfaces=unfold(self.surfaces(grid), ZOOM, ZOOM) + self.fine_surfaces(fine),
             camera_height=self.height(grid, latitudes.detach(), sigmas.detach()),
             up=3 * ((rise * area)[..., None] * self.rays).sum((1, 2)) / area.sum(),
             room=4 * room.mean((1, 2)),

@@ -10,11 +10,13 @@ from torch import Tensor, nn
 
 from panoplan.errors import ModelError
 from panoplan.formats.model import FORMAT, check_marks, find_model, is_checkpoint
+from panoplan.formats.recogniser import RECOGNISER
 from panoplan.networks.architectures import untrained
 from panoplan.networks.averaged import Averaged
 from panoplan.networks.checkpoints import read_checkpoint
 from panoplan.networks.export import to_onnx
 from panoplan.networks.network import Network
+from panoplan.networks.recogniser import Recogniser
 from panoplan.runtime.atomic import write_atomic
 
 
@@ -35,26 +37,35 @@ def load_network(path: Path | None = None) -> Network:
         name, weights = read_checkpoint(file)
         network = untrained(name)
     else:
-        network, weights = _read_onnx(file)
+        model = _read_onnx(file)
+        network = _named_by({entry.key: entry.value for entry in model.metadata_props}, file)
+        weights = _weights_for(network, model)
     load_strictly(network, weights, file)
     return network.eval()
 
 
-def _read_onnx(file: Path) -> tuple[Network, dict[str, Tensor]]:
-    """The network that the file names, still untrained, and the weights for it."""
+def load_recogniser(file: Path = RECOGNISER) -> Network:
+    network = Recogniser()
+    load_strictly(network, _weights_for(network, _read_onnx(file)), file)
+    return network.eval()
+
+
+def _read_onnx(file: Path) -> onnx.ModelProto:
     try:
-        model = onnx.load_model_from_string(file.read_bytes())
+        return onnx.load_model_from_string(file.read_bytes())
     except OSError as error:
         raise ModelError(f"{file} cannot be read: {error.strerror}") from None
     except DecodeError:
         raise ModelError(f"{file} is damaged, or is not an ONNX file") from None
-    network = _named_by({entry.key: entry.value for entry in model.metadata_props}, file)
+
+
+def _weights_for(network: Network, model: onnx.ModelProto) -> dict[str, Tensor]:
     weights = {tensor.name: torch.tensor(onnx.numpy_helper.to_array(tensor)) for tensor in model.graph.initializer}
     for layer in [name.removesuffix(".codes") for name in weights if name.endswith(".codes")]:
         weights[f"{layer}.weight"] = (weights.pop(f"{layer}.codes") * weights.pop(f"{layer}.scale")).T
     tables = {name for name, _ in network.named_buffers()} - network.state_dict().keys()
     constants = tables | {name for name in weights if "lifted_tensor_" in name}
-    return network, {name: value for name, value in weights.items() if name not in constants}
+    return {name: value for name, value in weights.items() if name not in constants}
 
 
 def _named_by(marks: Mapping[str, str], file: Path) -> Network:

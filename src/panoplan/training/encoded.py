@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from itertools import groupby
 from pathlib import Path
 
 import torch
@@ -11,27 +12,37 @@ from panoplan.networks.encoder import Encoder
 from panoplan.runtime.atomic import write_atomic
 from panoplan.training.cached import QuantisedEncoder, tokens_of
 from panoplan.training.loop import Batch
-from panoplan.training.samples import draw_sample
+from panoplan.training.samples import Key, Sample
 
 
-def encode_samples(encoder: Encoder, names: Sequence[str], folder: Path, progress: Callable[[int, int], None]) -> None:
-    """Fill `folder` with those of the samples that it lacks."""
-    missing, encode = [name for name in names if not (folder / name).exists()], QuantisedEncoder(encoder)
+def encode_samples(
+    encoder: Encoder,
+    draw: Callable[[Key], Sample],
+    keys: Sequence[Key],
+    folder: Path,
+    progress: Callable[[int, int], None],
+) -> None:
+    """Fill `folder` with those of the samples that it lacks. Those of one render are made together."""
+    missing, encode = [key for key in keys if not (folder / key.name).exists()], QuantisedEncoder(encoder)
+    done = len(keys) - len(missing)
 
-    def make(name: str) -> None:
-        sample = draw_sample(name)
-        write_atomic(folder / name, save(sample | encode(sample["photo"])))
+    def make(of_one_render: list[Key]) -> int:
+        for key in of_one_render:
+            sample = draw(key)
+            photo = sample.pop("photo") if "things" in sample else sample["photo"]  # the recogniser's head needs none
+            write_atomic(folder / key.name, save(sample | encode(photo)))
+        return len(of_one_render)
 
     pool = ThreadPoolExecutor(torch.get_num_threads())
     try:
-        for done, _ in enumerate(pool.map(make, missing), len(names) - len(missing) + 1):
-            progress(done, len(names))
+        for count in pool.map(make, [list(group) for _, group in groupby(missing, lambda key: key.render)]):
+            progress(done := done + count, len(keys))
     finally:
         pool.shutdown(cancel_futures=True)
 
 
-def read_encoded(path: Path) -> Batch:
+def read_encoded(folder: Path, key: Key) -> Batch:
     """A sample, with its `tokens`."""
-    stored = load_file(path)
+    stored = load_file(folder / key.name)
     sample = {name: torch.from_numpy(value) for name, value in stored.items() if name not in ("codes", "scale")}
     return sample | {"tokens": tokens_of(stored)}

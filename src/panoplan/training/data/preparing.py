@@ -62,7 +62,7 @@ class Preparer:
         """The usable photos. `name` is as for `RunContext.share_out`."""
         context, threads, ready = self.context, torch.get_num_threads(), []
         model = load_model(None, "cuda" if context.dist.device.type == "cuda" else "cpu")
-        leveller = Leveller(context.cache / "level", model, self.follows_paper)
+        leveller = Leveller(context.cache / "level", model.lines_only or model, self.follows_paper)
 
         def one(example: Example) -> str | None:
             try:
