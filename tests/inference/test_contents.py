@@ -10,6 +10,7 @@ from made_up import layout_of
 from panoplan.formats.recogniser import CeilingForm, Shell, Thing
 from panoplan.geometry.layout import Opening
 from panoplan.geometry.sphere import bearing_of, column_longitudes, direction_of, row_latitudes
+from panoplan.inference.contents.doors import lacks_leaf
 from panoplan.inference.contents.room import with_contents
 from panoplan.inference.contents.sight import Sight
 from panoplan.inference.recognition import Recognition
@@ -118,6 +119,13 @@ def test_an_empty_room_has_nothing_in_it_and_a_kind_must_suit_its_size():
 def test_a_door_has_a_hinge_and_a_swing_only_where_its_leaf_shows_them(leaf, hinge, swing):
     (door,) = filled([(Thing.DOOR_LEAF, leaf, 2.0)], [(3.6, 1.9, 1.5)], (DOOR,)).layout.openings
     assert door == replace(DOOR, mechanism="hinged", leads_to="closet", hinge=hinge, swing=swing)
+
+
+@pytest.mark.parametrize(("leaves", "lacks"), [([], True), ([(Thing.DOOR_LEAF, (1.95, 0, 2.0, 0.8), 2.0)], False)])
+def test_a_doorway_lacks_a_leaf_only_if_it_is_seen_to(leaves, lacks):
+    layout = layout_of(FLOOR, 1.5, 2.6, (DOOR,))
+    assert lacks_leaf(DOOR, layout, [sight_of(layout, leaves, (3.6, 1.9, 1.5))]) == lacks
+    assert not lacks_leaf(DOOR, layout, [])
 
 
 def test_an_attics_slope_gives_its_volume_and_its_low_headroom():

@@ -14,6 +14,7 @@ MIN_PROBABILITY = 0.6  # for a mechanism or a destination to be stated
 MAX_LEAF = 1.2  # metres: a wider hinged door has two leaves
 LEAF_ANGLES = np.radians([[25, 45, 65, 80, 90, 100, 120, 145, 170], [-25, -35, -45, -55, -65, -75, -85, -95, -105]])
 ON_LEAF = 0.4  # a cell speaks for a leaf above this probability
+IN_DOORWAY = 0.6  # and the edge of one in its doorway above this, as a casing looks a little like a leaf
 MIN_LEAD = 0.08  # over a shut leaf and the other hinge, as a share of the doorway's own solid angle
 
 
@@ -23,13 +24,26 @@ def with_door_details(layout: Layout, sights: Sequence[Sight]) -> tuple[Opening,
     )
 
 
+def lacks_leaf(door: Opening, layout: Layout, sights: Sequence[Sight]) -> bool:
+    """Whether it is in view, and no photo shows a leaf in it or beside it."""
+    jambs = _jambs(door, layout)
+    sights, points = (
+        [each for each in sights if _in_view(jambs, each).any()],
+        _points_on(door, jambs, np.linspace(0, 1, 13)),
+    )
+    return bool(sights) and all(
+        sight.sample(sight.things[Thing.DOOR_LEAF], points).mean(0).max() < IN_DOORWAY
+        and _leads(door, layout, sight).max() < MIN_LEAD
+        for sight in sights
+    )
+
+
 def _detailed(door: Opening, layout: Layout, sights: Sequence[Sight]) -> Opening:
     jambs = _jambs(door, layout)
     sights = [sight for sight in sights if _in_view(jambs, sight).any()]
     if not sights:
         return door
-    across, up = np.meshgrid(np.linspace(0.15, 0.85, 5), np.linspace(0.2, 0.9, 5) * door.top)
-    points = np.dstack([jambs[0] + across[..., None] * (jambs[1] - jambs[0]), up])
+    points = _points_on(door, jambs, np.linspace(0.15, 0.85, 5))
     weights = [_in_view(jambs, sight).sum() for sight in sights]
 
     def vote(name: str) -> Floats:
@@ -53,6 +67,12 @@ def _detailed(door: Opening, layout: Layout, sights: Sequence[Sight]) -> Opening
 def _jambs(opening: Opening, layout: Layout) -> Floats:
     along = layout.edges[opening.wall] / layout.wall_lengths[opening.wall]
     return layout.floor[opening.wall] + np.outer([opening.start, opening.end], along)
+
+
+def _points_on(door: Opening, jambs: Floats, shares: Floats) -> Floats:
+    """(heights, shares of its width, 3)."""
+    across, up = np.meshgrid(shares, np.linspace(0.2, 0.9, 5) * door.top)
+    return np.dstack([jambs[0] + across[..., None] * (jambs[1] - jambs[0]), up])
 
 
 def _in_view(jambs: Floats, sight: Sight) -> Flags:

@@ -22,6 +22,7 @@ MARKS: dict[RoomKind, tuple[Thing, float]] = {
     "bedroom": (Thing.BED, 0.5),
 }
 FURNITURE = [thing for thing in Thing if Thing.TOILET <= thing < Thing.OTHER]
+NEVER_EMPTY = "dining", "office", "outdoors"  # only what is in view makes a room one of these
 MIN_MARK = 0.025  # steradians
 MIN_OPEN_PLAN, MIN_APART = 16.0, 1.5  # m², and metres between two uses
 
@@ -40,23 +41,25 @@ class Usual(NamedTuple):
 USUAL: dict[RoomKind, Usual] = {
     "bedroom": Usual((6, 26), (2.2, 4.8), 0.92, 0.15, (0.45, 0.35, 0.2), 1.5),
     "bathroom": Usual((1, 12), (0.8, 3), 0.45, 0.15, (0.65, 0.25, 0.1)),
-    "kitchen": Usual((4, 80), (1.7, 8), 0.8, 0.6, (0.25, 0.35, 0.4)),
-    "living": Usual((14, 120), (3, 10), 0.95, 0.7, (0.25, 0.35, 0.4)),
+    "kitchen": Usual((5.5, 80), (1.7, 8), 0.8, 0.6, (0.25, 0.35, 0.4)),
+    "living": Usual((16, 120), (3.2, 10), 0.95, 0.7, (0.25, 0.35, 0.4)),
     "dining": Usual((8, 60), (2.5, 7), 0.85, 0.75, (0.15, 0.35, 0.5)),
-    "office": Usual((4, 18), (1.8, 4), 0.85, 0.2, (0.55, 0.3, 0.15), 0.25),
+    "office": Usual((4, 18), (1.8, 4), 0.85, 0.2, (0.55, 0.3, 0.15), 0.15),
     "hall": Usual((1, 18), (0.8, 2.3), 0.3, 0.55, (0.1, 0.25, 0.65)),
     "stairs": Usual((2, 10), (0.8, 2.3), 0.3, 0.6, (0.3, 0.4, 0.3)),
     "laundry": Usual((1.5, 10), (1.1, 2.8), 0.35, 0.25, (0.55, 0.3, 0.15)),
     "storage": Usual((0.5, 8), (0.6, 2.4), 0.1, 0.15, (0.85, 0.1, 0.05), 1.5),
     "garage": Usual((13, 80), (2.6, 8), 0.7, 0.2, (0.35, 0.45, 0.2), 0.5),
-    "outdoors": Usual((1, 200), (0.8, 20), 0.5, 0.5, (0.33, 0.33, 0.33), 3),
+    "outdoors": Usual((1, 200), (0.8, 20), 0.5, 0.5, (0.33, 0.33, 0.33), 2),
     "other": Usual((1, 200), (0.8, 20), 0.5, 0.5, (0.33, 0.33, 0.33), 0.3),
 }
 
 
 def kind_of(layout: Layout, sights: Sequence[Sight]) -> RoomKind:
     """By its looks in each photo, and by its size and its openings."""
-    looks = np.mean([_looks(sight) for sight in sights], 0)
+    walls = shapely.LinearRing(layout.floor)  # a photo from a doorway shows the next room as much as its own
+    clearances = [np.clip(walls.distance(shapely.Point(sight.position[:2])), 0.1, 1) for sight in sights]
+    looks = np.average([_looks(sight) for sight in sights], 0, clearances)
     area, width, window, passage, ways, prior = map(np.array, zip(*(USUAL[kind] for kind in ROOM_KINDS), strict=True))
     across = 2 * shapely.maximum_inscribed_circle(shapely.Polygon(layout.floor).buffer(0), 0.05).length
     count = sum(each.kind != "window" and each.leads_to != "closet" for each in layout.openings)
@@ -70,11 +73,11 @@ def kind_of(layout: Layout, sights: Sequence[Sight]) -> RoomKind:
 
 
 def _looks(sight: Sight) -> Floats:
-    """Log probabilities. The looks of an empty room say little, and only its furniture makes one a dining room."""
+    """Log probabilities. The looks of an empty room say little."""
     probabilities = sight.recognition.kind
     filled = (sight.showing(*FURNITURE) * sight.solid_angles).sum() + probabilities[ROOM_KINDS.index("outdoors")]
     empty = np.interp(filled, (0.1, 0.5), (1, 0))
-    return (1 - 0.6 * empty) * np.log(probabilities + 0.005) - 1.5 * empty * np.isin(ROOM_KINDS, ("dining", "office"))
+    return (1 - 0.6 * empty) * np.log(probabilities + 0.005) - 1.5 * empty * np.isin(ROOM_KINDS, NEVER_EMPTY)
 
 
 def _outside(size: float, limits: Floats) -> Floats:

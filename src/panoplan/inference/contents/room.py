@@ -36,6 +36,12 @@ def with_contents(room: Room, sights: Sequence[Sight]) -> Room:
         return replace(room, kind=kind_of(room.layout, sights))
     layout = replace(room.layout, openings=with_door_details(room.layout, inside))
     kind = kind_of(layout, inside)
+    if kind == "hall":  # doors seldom swing into one, and the leaves that line it pass for theirs
+        openings = (
+            replace(each, hinge=None, swing=None) if each.swing == "in" and each.leads_to == "room" else each
+            for each in layout.openings
+        )
+        layout = replace(layout, openings=tuple(openings))
     fixtures = find_fixtures(layout, kind, inside)
     room = replace(room, layout=layout, kind=kind, fixtures=fixtures, uses=uses_of(layout, kind, fixtures, inside))
     return room if kind == "outdoors" else _with_ceiling(room, inside)
