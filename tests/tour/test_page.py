@@ -77,7 +77,7 @@ def test_a_tilted_photo_is_shown_level_in_perspective_offline_and_with_its_text_
     assert page.eval_on_selector_all("img", "all => all.map((image) => image.naturalWidth)") == [60]
 
     pixels = pixels_of(page)
-    for row in 200, 270:  # the far wall's corners are upright, and where a pinhole puts them, to a pixel of the photo
+    for row in 165, 245:  # the far wall's corners are upright, and where a pinhole puts them, to a pixel of the photo
         wall = np.flatnonzero(np.abs(pixels[row] - EAST).max(1) < 105)
         assert (wall[0], wall[-1]) == pytest.approx((pixel_of(-2, 3.5, 0)[0], pixel_of(2, 3.5, 0)[0]), abs=6)
     assert (shows(page, NORTH, 80), shows(page, SOUTH, 560)) == (True, True)
@@ -110,12 +110,12 @@ def test_a_step_keeps_the_direction_and_the_address_keeps_the_place(context, pla
 
 
 def test_a_fling_glides_on(context, plan, tour):
-    page = opened(context, tour, address(plan, SOFA), {"width": 320, "height": 240}, "no-preference")
+    page = opened(context, tour, address(plan, SOFA), motion="no-preference")
     session, start = context.new_cdp_session(page), time.time()
     for step, (kind, x) in enumerate([("Pressed", 230), ("Moved", 220), ("Moved", 210), ("Released", 210)]):
-        event = {"type": f"mouse{kind}", "x": x, "y": 100, "button": "left", "timestamp": start + 0.01 * step}
+        event = {"type": f"mouse{kind}", "x": x, "y": 200, "button": "left", "timestamp": start + 0.01 * step}
         session.send("Input.dispatchMouseEvent", event)
-    settled(page, r"heading=[45]\d&")  # 7° by the drag, and 43° more
+    settled(page, r"heading=2[3-6]&")  # 4° by the drag, and 21° more
 
 
 def test_the_keys_look_round_zoom_and_step(context, plan, tour):
@@ -180,7 +180,7 @@ def test_the_model_shows_each_storey_and_leads_into_its_rooms(context, plan, tou
     page.locator("#model .storey", has_text="Ground").click()
     expect(page.locator("#model .label", has_text="Attic")).to_have_count(0)
     label = page.locator("#model .label:not(.away)", has_text="Office")
-    expect(label).to_contain_text("place guessed")
+    expect(page.locator("#accuracy")).to_contain_text("place guessed")
     assert (np.abs(pixels_of(page) - (244, 201, 107)).max(2) < 25).sum() > 200  # its floor
     label.click()
     expect(page.locator("#place")).to_have_text("Office")

@@ -41,12 +41,12 @@ def test_marks_lead_through_doors_and_up_stairs_but_never_through_a_wall():
     }
 
 
-def test_a_photo_in_a_doorway_is_in_sight_from_both_rooms():
+def test_a_photo_in_a_doorway_looks_into_both_rooms():
     plan = house()
     cameras = list(plan.cameras)
     cameras[TABLE] = replace(cameras[TABLE], position=np.array([5.04, 2, 1.5]))
     found = steps(plan.with_cameras(cameras))
-    assert (found[TABLE][HALL], found[HALL][TABLE], found[SOFA][TABLE]) == ("floor",) * 3
+    assert (found[TABLE][HALL], found[HALL][TABLE], found[SOFA][TABLE]) == ("floor", "door", "floor")
 
 
 def test_a_door_far_along_a_corridor_has_its_mark():

@@ -98,6 +98,11 @@ class Ways:
 
     def _mark(self, start: int, end: int, kind: Kind) -> Mark:
         via = list(self.places[self._routes[start][end][1]])
+        line = shapely.LineString(self.places[[start, end]])
+        if kind == "floor" and self._room_at(start) != self._room_at(end):  # a sign stands clear of furniture
+            crossed = shapely.get_coordinates(shapely.intersection(self._thresholds.geometries, line))
+            for at in crossed[np.linalg.norm(crossed - self.places[start], axis=1) > IN_DOORWAY]:
+                return Mark(self.cameras[end], "door", at, [at])
         ahead = (place for place in via[:2] if np.linalg.norm(place - self.places[start]) > IN_DOORWAY)
         return Mark(self.cameras[end], kind, next(ahead, via[0] if via else self.places[end]), via)
 
@@ -139,7 +144,7 @@ class Ways:
 
     def _door_on(self, route: list[int]) -> Aperture | None:
         """That it goes through at its first bend, unless it starts in that door."""
-        here, bend = shapely.points(self.places[route[:2]]).tolist()
+        here, bend = map(shapely.Point, self.places[route[:2]])
         for door in self._thresholds.query(shapely.LineString(self.places[route[:4]]), "dwithin", 0.01).tolist():
             if bend.distance(threshold := self._thresholds.geometries[door]) < IN_DOORWAY < here.distance(threshold):
                 return self.passages[door]

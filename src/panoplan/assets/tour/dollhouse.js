@@ -13,6 +13,7 @@ import { loadModel } from "./model.js";
 
 const AWAY = 2.4; // the eye's distance, over the size of what is shown
 const HEADING = 0.45;
+const LABEL_ROOM = 1.1; // how much wider than its room a label may be, so that small rooms are not covered
 const UP = [0, 0, 1];
 
 const topOf = (room) => Math.max(0, ...room.walls.flatMap((wall) => wall.top.map(([, height]) => height)));
@@ -35,7 +36,7 @@ export class Dollhouse {
       const element = labelOf({ ...room, size: named[1] ? "" : room.size }, "button");
       element.classList.toggle("here", room === stop?.room && named.length > 1);
       element.addEventListener("click", () => this.enter(room.storey, room.middle));
-      return { element, room };
+      return { element, room, side: LABEL_ROOM * Math.sqrt(area(room)) };
     });
     this.titles = storeys.flatMap(({ name }, index) => {
       const corners = rooms.flatMap((room) => (room.storey === index && room.group < 0 ? room.floor : []));
@@ -99,7 +100,11 @@ export class Dollhouse {
       const [x, y] = least(corners.map((corner) => pixelOf(storey, [...corner, 0])), (pixel) => -pixel[1]);
       return { element, pixel: [x, y + 16] };
     });
-    placeLabels([...titles, ...this.labels.map(({ element, room }) => ({ element, pixel: pixelOf(room.storey, [...room.middle, 0.5]) }))]);
+    const names = this.labels.map(({ element, room, side }) => {
+      const width = (side * lens.focal) / this.away;
+      return { element, pixel: pixelOf(room.storey, [...room.middle, 0.5]), space: [width, width] };
+    });
+    placeLabels([...titles, ...names]);
   }
 
   enter(storey, point) {

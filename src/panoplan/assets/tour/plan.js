@@ -8,7 +8,7 @@ import { listen, painting } from "./gestures.js";
 import { holds, least, rooms, stopNear, storeys } from "./home.js";
 import { labelOf, placeLabels } from "./labels.js";
 
-const SMALLEST = 12; // pixels a metre, in the small plan
+const SMALLEST = 16; // pixels a metre, in the small plan
 
 const whole = boundsOf(rooms.flatMap((room) => room.floor)).size;
 const onEnd = innerHeight > 1.3 * innerWidth && whole[0] > 1.2 * whole[1]; // a wide home on an upright screen
