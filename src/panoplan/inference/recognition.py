@@ -36,8 +36,9 @@ class Recognition:
 
 
 def softmax(logits: Floats) -> Floats:
-    odds = np.exp(logits - logits.max(-1, keepdims=True))
-    return odds / odds.sum(-1, keepdims=True)
+    """Along the last axis, which NumPy reduces slowly when it is short: so one maximum serves, and a product sums."""
+    odds = np.exp(np.maximum(logits - logits.max(), -80))
+    return odds / (odds @ np.ones((odds.shape[-1], 1), odds.dtype))
 
 
 def sigmoid(logit: Floats) -> Floats:

@@ -26,7 +26,7 @@ GRADIENT_WEIGHT = 1.0
 
 
 def fit_roof(layout: Layout, sights: Sequence[Sight]) -> tuple[Facet, ...]:
-    """None if no roof clears the cameras."""
+    """There are none if no roof clears the cameras."""
     x, y = layout.edges[layout.wall_lengths.argmax()]
     inwards = np.array([about_z(np.arctan2(y, x) + quarter * np.pi / 2)[:2, 0] for quarter in range(4)])
     offsets, height = (layout.floor @ inwards.T).min(0), layout.ceiling_height

@@ -10,7 +10,7 @@ import numpy as np
 import shapely
 
 from panoplan.formats.recogniser import Thing
-from panoplan.geometry.arrays import Floats
+from panoplan.geometry.arrays import Flags, Floats
 from panoplan.geometry.layout import Layout
 from panoplan.geometry.similarity import outline_of
 from panoplan.inference.contents.sight import ANGLE, BACK_TOP, DEPTH, WIDTH, Sight, axes_of, corners_of, sums_over
@@ -83,6 +83,7 @@ STAIRS_PITCH = 0.7
 MIN_SOLID_ANGLE = 0.02  # steradians that the photos must show of a fixture: a toilet at 5 m
 MAX_SHARED = 0.2  # of a box's floor, with the fixtures before it
 SEED_STEP, FREE_SEED_STEP, STEPS = 0.2, 0.5, (0.4, 0.15, 0.05)  # metres
+SAMPLES = np.array([(1 - a - b, a, 0, b) for a in np.linspace(0.1, 0.9, 5) for b in (0.17, 0.5, 0.83)])  # from corners
 SNAP = 0.25  # a gap narrower than this, beside a run of units or a bath, is closed
 # A cell speaks for a box above these probabilities. What is not the room's shell may be standing in front of the box.
 ON_SHELL, ON_OTHER = 0.35, 0.15
@@ -93,11 +94,17 @@ def find_fixtures(layout: Layout, kind: RoomKind, sights: Sequence[Sight]) -> tu
     room, fixtures = _Room(layout), []
     for family in FAMILIES:
         curtain = [Thing.CURTAIN] * (kind == "bathroom" and Thing.BATH in family.things)
-        evidence = [_Evidence(sight, sight.showing(*family.things, *curtain), family) for sight in sights]
+        shown_by = [sight.showing(*family.things, *curtain) for sight in sights]
         needed = family.min_probability if kind in family.at_home else OUT_OF_PLACE
+        if all(probability.max() < needed for probability in shown_by):
+            continue
+        evidence = [_Evidence(*pair, family) for pair in zip(sights, shown_by, strict=True)]
         for _ in range(family.most):
             evidence = [each for each in evidence if each.solid_angle() > MIN_SOLID_ANGLE / 2]
-            if not evidence or (best := _best_box(family, room, evidence)) is None:
+            if (
+                all((each.probability * each.open).max() < needed for each in evidence)
+                or (best := _best_box(family, room, evidence)) is None
+            ):
                 break
             form, box = best
             shown, area = np.sum([each.explain(box) for each in evidence], 0)
@@ -171,17 +178,16 @@ class _Room:
             places = np.vstack([np.empty((0, 3)), *(_along(back, form.width[0]) for back in backs)])
         return np.column_stack([places, np.tile([form.width[0], form.depth[0], *form.heights], (len(places), 1))])
 
-    def allows(self, form: Form, boxes: Floats) -> Floats:
-        """Those of the boxes that lie in the room, and clear of the other fixtures."""
+    def allows(self, form: Form, boxes: Floats) -> Flags:
+        """Whether each box lies in the room, and clear of the other fixtures."""
         corners = corners_of(boxes)
         fits = shapely.contains_xy(self.floor, *corners.T).all(0)
-        a, b = (share.reshape(-1, 1) for share in np.meshgrid(np.linspace(0.1, 0.9, 5), [0.17, 0.5, 0.83]))
-        points = corners[:, :1] + a * (corners[:, 1:2] - corners[:, :1]) + b * (corners[:, 3:] - corners[:, :1])
+        points = SAMPLES @ corners
         for other, box in self.taken:
             if not (form.kind in IN_WORKTOPS and other.kind == "kitchen_units"):
                 local = (points - box[:ANGLE]) @ np.array(axes_of(box)).T
                 fits &= ((local > 0) & (local < box[[WIDTH, DEPTH]])).all(-1).mean(1) < MAX_SHARED
-        return boxes[fits]
+        return fits
 
     def add(self, form: Form, box: Floats) -> Floats:
         """The box, with its ends brought to the walls and fixtures that are next to them."""
@@ -235,13 +241,14 @@ def _fitted(form: Form, room: _Room, evidence: Sequence[_Evidence]) -> Iterator[
     climb = _climb(evidence) if form.kind == "stairs" else None
     if climb is not None:
         boxes = boxes[axes_of(boxes)[1] @ -climb > 0.7 * np.linalg.norm(climb)]
-    while len(boxes := room.allows(form, boxes)):
+    while len(boxes):
         if form.kind == "stairs" and form.heights[0] == 0:
             boxes[:, BACK_TOP] = form.heights[2] + STAIRS_PITCH * boxes[:, DEPTH]
         gains = np.sum([each.gains(boxes) for each in evidence], 0)
-        if gains.max() <= 1.005 * best:
+        better = np.flatnonzero(gains > 1.005 * best)
+        if not len(better) or not len(better := better[room.allows(form, boxes[better])]):
             break
-        best, box = gains.max(), boxes[gains.argmax()]
+        best, box = gains[better].max(), boxes[better[gains[better].argmax()]]
         boxes = _neighbours(form, box)
     if box is not None:
         yield best, box

@@ -85,7 +85,7 @@ def _outside(size: float, limits: Floats) -> Floats:
 
 
 def uses_of(layout: Layout, kind: RoomKind, fixtures: Sequence[Fixture], sights: Sequence[Sight]) -> tuple[Use, ...]:
-    """None unless there are several, of which one is a kitchen or the room is for living or dining."""
+    """There are none unless there are several, of which one is a kitchen or the room is for living or dining."""
     uses: list[Use] = []
     if layout.area > MIN_OPEN_PLAN:
         for use in _marked(layout, fixtures, sights):

@@ -16,12 +16,13 @@ from panoplan.inference.recognition import Recognition
 # The columns of an array of boxes. A box's back runs from (X, Y) in the direction ANGLE, with the box on its left,
 # as a wall has its room. Its top slopes from BACK_TOP to FRONT_TOP.
 X, Y, ANGLE, WIDTH, DEPTH, BOTTOM, BACK_TOP, FRONT_TOP = range(8)
+QUARTERS = np.array([-1, 0, 1]) * np.pi / 2
 
 
 def axes_of(boxes: Floats) -> tuple[Floats, Floats]:
     """Unit vectors (..., 2) along each box's back, and towards its front."""
-    cos, sin = np.cos(boxes[..., ANGLE]), np.sin(boxes[..., ANGLE])
-    return np.stack([cos, sin], -1), np.stack([-sin, cos], -1)
+    axes = np.cos(boxes[..., ANGLE, None] - QUARTERS)
+    return axes[..., 1:], axes[..., :2]
 
 
 def corners_of(boxes: Floats) -> Floats:
