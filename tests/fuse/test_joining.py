@@ -15,10 +15,13 @@ from panoplan.geometry.sphere import column_longitudes, direction_of, row_latitu
 from panoplan.inference.upright import LevelView
 from panoplan.photo.panorama import Panorama
 from panoplan.registration import footprint, matched
+from panoplan.registration.agreement import RelativePose
 from panoplan.registration.habits import Habits
 from panoplan.registration.parts import Part
 from panoplan.registration.place import place
 from panoplan.registration.planar import STILL, apply, as_similarity, compose, invert, of_pose
+from panoplan.registration.pose_edges import PoseEdge
+from panoplan.registration.proposals import edges_between
 from panoplan.registration.register import register
 from panoplan.registration.tripod import common_scales
 from panoplan.registration.view import View, upright_at, view_of
@@ -159,6 +162,15 @@ def test_compass_tags_count_only_if_the_matched_photos_bear_them_out(errors, tru
     habits = Habits(views, [Part(views, dict(enumerate(poses[:3]))), Part(views, {3: poses[3]})])
     right, turned = habits.nats(0, 1, np.array([STILL, (1j, 0)]))
     assert (right - turned > 2.5) == trusted
+
+
+@pytest.mark.parametrize(("degrees", "kept"), [(86.9, 90), (45, 45)])
+def test_a_weak_edge_that_is_nearly_square_is_made_square(degrees, kept):
+    views = [photo_of("hall"), photo_of("study")]
+    edge = PoseEdge(RelativePose(np.array([1.0, 1, 0]), about_z(np.radians(degrees))), None, 2.0)
+    parts = [Part(views, {name: view.pose}) for name, view in enumerate(views)]
+    ((motion, _),) = edges_between(parts, {(0, 1): [edge]})[0, 1]
+    assert np.angle(motion[0], deg=True) == pytest.approx(kept)
 
 
 def test_one_tripod_and_one_ceiling_correct_a_scale_that_was_estimated_badly():

@@ -44,7 +44,7 @@ class Witness:
 class Part:
     def __init__(self, views: Sequence[View], poses: Mapping[int, Pose]) -> None:
         """The poses are in metres, over a floor at z = 0."""
-        self.poses = poses
+        self.views, self.poses = views, poses
         self.witnesses: list[Witness] = []
         for name, pose in poses.items():
             place = np.array([complex(*pose.position[:2])])

@@ -7,12 +7,14 @@ import numpy as np
 
 from panoplan.geometry.arrays import Floats, Ints
 from panoplan.geometry.pose import heading_of
+from panoplan.inference.walls.lines import off_square
 from panoplan.registration.groups import Pair
 from panoplan.registration.meeting import Looks, Meeting, looks_of
 from panoplan.registration.parts import Part
 from panoplan.registration.planar import Motions, compose, invert, of_pose
 from panoplan.registration.pose_edges import PoseEdge
 from panoplan.registration.suggestions import suggest
+from panoplan.registration.view import OFF_AXES, View
 from panoplan.registration.weights import fitted_weights
 
 MIN_EDGE = -3.0  # the evidence of a pose edge that is worth proposing
@@ -55,15 +57,20 @@ def edges_between(
     for pair, found in edges.items():
         if all(name in owners for name in pair) and (one := owners[pair[0]]) != (other := owners[pair[1]]):
             for edge in (edge for edge in found if edge.evidence > MIN_EDGE):
-                relative = edge.relative
-                step = np.array(
-                    [relative.height * np.exp(1j * heading_of(relative.rotation)), complex(*relative.position[:2])]
-                )
+                step = _step(edge, parts[one].views[pair[0]], parts[other].views[pair[1]])
                 ends = of_pose(parts[one].poses[pair[0]]), of_pose(parts[other].poses[pair[1]])
                 motion = compose(ends[0], compose(step, invert(ends[1])))
                 key = min(one, other), max(one, other)
                 between.setdefault(key, []).append((motion if one < other else invert(motion), edge.evidence))
     return between
+
+
+def _step(edge: PoseEdge, first: View, second: View) -> Motions:
+    """From the second's frame to the first's. A few matches give the turn less exactly than two rooms' axes do."""
+    turn = heading_of(edge.relative.rotation)
+    askew = float(off_square(np.array(turn)))
+    turn -= askew * (first.on_axes and second.on_axes and abs(askew) < OFF_AXES)
+    return np.array([edge.relative.height * np.exp(1j * turn), complex(*edge.relative.position[:2])])
 
 
 def agree(one: Motions, other: Motions, first: Part, second: Part, within: float = SAME_PLACE) -> np.ndarray:
