@@ -1,5 +1,6 @@
 """A folder of homes. Fusing is stood in for, since what is tested is all around it."""
 
+import errno
 import shutil
 from pathlib import Path
 
@@ -10,6 +11,7 @@ from made_up_plans import painted_plan
 import panoplan
 from panoplan.api import homes
 from panoplan.plan.plan import Plan, Unplaced
+from panoplan.results import changes
 
 
 @pytest.fixture(autouse=True)
@@ -46,6 +48,33 @@ def test_a_home_is_fused_again_only_if_its_photos_or_the_settings_have_changed(f
     assert Path("out/a/plan.csv").exists()
     list(panoplan.fuse_all("homes", "out", camera_height=1.4))
     assert "".join(fused) == "accac"
+
+
+def test_a_home_whose_new_plan_was_never_written_is_not_finished(monkeypatch):
+    def full(path, _):
+        raise OSError(errno.ENOSPC, "No space left on device", str(path))
+
+    list(panoplan.fuse_all("homes", "out"))
+    with monkeypatch.context() as patch:
+        patch.setattr(changes, "write_atomic", full)
+        with pytest.raises(OSError, match="No space"):
+            list(panoplan.fuse_all("homes", "out", title="Alder Road"))
+    assert next(iter(panoplan.fuse_all("homes", "out", title="Alder Road"))).plan.title == "Alder Road"
+
+
+def test_new_poses_in_a_folder_are_noticed_once_even_if_the_plan_stays_the_same():
+    (poses := Path("homes/a/sparse")).mkdir()
+    skipped = []
+    for text in "first", "second", "second":
+        (poses / "images.txt").write_text(text)
+        skipped.append(next(iter(panoplan.fuse_all("homes", "out", poses="sparse"))).skipped)
+    assert skipped == [False, False, True]
+
+
+def test_it_says_where_an_edited_plan_was_kept(run):
+    run("fuse", "homes", "--each", "-o", "out")
+    Path("out/a/plan.svg").write_text("edited")
+    assert "were kept" in run("fuse", "homes", "--each", "-o", "out", "--camera-height", "1.4")[2]
 
 
 def test_homes_are_shared_by_rank(run, monkeypatch, fused):

@@ -68,8 +68,10 @@ def fuse_all(
         return home / name if name and (home / name).exists() else None
 
     def inputs_of(home: Path) -> str:
-        files = [photo.path for photo in find_photos([home]).photos] + [inside(home, poses), inside(home, scales)]
-        contents = [(str(file.relative_to(home)), sha256_of(file)) for file in files if file and file.is_file()]
+        files = [photo.path for photo in find_photos([home]).photos]
+        for given in filter(None, (inside(home, poses), inside(home, scales))):
+            files += sorted(given.rglob("*")) if given.is_dir() else [given]  # as COLMAP's poses are
+        contents = [(str(file.relative_to(home)), sha256_of(file)) for file in files if file.is_file()]
         return digest(ascii((settings, options.title, units if scales else None, contents)).encode())
 
     def fuse_one(home: Path, cache: Path) -> Plan:

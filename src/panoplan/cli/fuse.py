@@ -114,6 +114,8 @@ def _fuse_each(homes: "Homes") -> int:
                 show(f"{outcome.home.name}: {area}, {counted(len(plan.rooms), 'room')}, in {outcome.files[0]}")
             else:
                 complain(f"{outcome.home}: {outcome.refusal}")
+            for warning in *outcome.problems, *outcome.notes:
+                say(f"warning: {outcome.home}: {warning}")
             needy += [(outcome.home.name, ", ".join(outcome.needs))] if outcome.needs else []
             skipped, failed = skipped + outcome.skipped, failed or not plan or bool(plan.unplaced or outcome.problems)
             update("Fusing", done, len(homes))

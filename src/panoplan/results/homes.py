@@ -24,6 +24,7 @@ class HomeOutcome:
     refusal: str | None = None
     skipped: bool = False  # the plan is an earlier run's, and may have been corrected since
     problems: tuple[str, ...] = ()  # with its exports
+    notes: tuple[str, ...] = ()  # on what was kept of earlier work
 
     @property
     def needs(self) -> tuple[str, ...]:
@@ -68,7 +69,7 @@ class Homes:
                 out, inputs = self.out / home.name, self.inputs_of(home)
                 finished = self._finished(out, inputs)
                 saved = finished or write_plan(self.fuse(home, out), out, self.formats, self.options, inputs)
-                outcome = HomeOutcome(home, saved.plan, saved.files, None, bool(finished), saved.problems)
+                outcome = HomeOutcome(home, saved.plan, saved.files, None, bool(finished), saved.problems, saved.notes)
             except Exception as error:  # whatever is wrong with one home, the others are still wanted
                 if isinstance(error, OSError) and error.errno in NO_SPACE:
                     raise

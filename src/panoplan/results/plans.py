@@ -63,8 +63,11 @@ def write_plan(
     result, new = result_for(plan, carried, out, NAME, formats)
     if result.name != NAME:
         notes.append(f"{NAME}.json and its exports were kept: they were edited, or hold other photos or lengths.")
-    new, result.record.inputs = rescaled(new, walls) if walls else new, inputs
+    new, result.record.inputs = rescaled(new, walls) if walls else new, ""
     done = result.save(new, formats, options or Options(), strict=False).apply()
+    if inputs:  # only now, or a run that was cut short would leave the earlier plan to pass for this one
+        done.record.inputs = inputs
+        done.record.write(result.json_file)
     return SavedPlan(new, tuple(done.files), tuple(notes), tuple(done.problems))
 
 
