@@ -133,6 +133,15 @@ def test_a_room_that_was_corrected_in_the_same_folder_goes_into_the_plan(plan, t
         assert saved.plan.area == pytest.approx(wider.area)
 
 
+@pytest.mark.parametrize(("own", "shown"), [("Ann's room", "Ann's room"), ("Bedroom", "Guest room")])
+def test_a_name_typed_into_a_rooms_file_goes_into_the_plan_but_not_one_from_its_photo(plan, tmp_path, own, shown):
+    room = plan.rooms[0].seen_from(replace(plan.cameras[1], photo=tmp_path / "bedroom.jpg"))
+    replace(room, name=own).export(tmp_path / "out" / "bedroom.json")
+    saved = write_plan(replace(plan, rooms=(replace(plan.rooms[0], name="Guest room"),)), tmp_path / "out")
+    assert (saved.plan.names, saved.plan.rooms[0].corrected) == ((shown,), False)
+    assert saved.plan.area == pytest.approx(plan.area)
+
+
 def test_corrections_from_the_page_are_carried_and_a_wall_has_the_number_that_was_seen(plan, tmp_path):
     file = write_plan(plan, tmp_path / "out").files[0]
     layout = replace(plan.rooms[0].layout, floor=np.roll(plan.rooms[0].floor, 1, 0), openings=())

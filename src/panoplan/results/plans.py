@@ -12,6 +12,7 @@ from panoplan.formats.reading import read_text
 from panoplan.formats.saved import decode
 from panoplan.fusion.corrections import with_corrections
 from panoplan.geometry.lengths import KnownLength
+from panoplan.inference.naming import named_by_files
 from panoplan.plan.matching import with_earlier_lengths
 from panoplan.plan.plan import Plan, Subject
 from panoplan.plan.room import Room
@@ -90,5 +91,13 @@ def _corrected_rooms(plan: Plan, out: Path) -> Iterator[tuple[Path, Room]]:
             text = read_text(file) if file.is_file() and not file.relative_to(out).parts[0].startswith(".") else ""
             if '"panoplan.room/' in text and digests.intersection(re.findall(r"\b[0-9a-f]{64}\b", text)):
                 room = decode(text, file)
-                found += [(file, room)] if isinstance(room, Room) and (room.corrected or room.name) else []
-    return iter(sorted(found, key=lambda pair: pair[1].corrected and not pair[1].draft))
+                if isinstance(room, Room) and room.corrected:
+                    found.append((file, room))
+                elif isinstance(room, Room) and _was_named(room):
+                    found.append((file, replace(room, corrected=True, draft=True, corrections=("name",))))
+    return iter(sorted(found, key=lambda pair: not pair[1].draft))
+
+
+def _was_named(room: Room) -> bool:
+    """By a person, and not by its photo's file."""
+    return room.name not in ("", named_by_files([replace(room, name="")])[0].name)
