@@ -172,6 +172,13 @@ def test_export_rescales_a_saved_plan_and_its_other_exports(plan, run):
     assert (len(contents("out")), b",wall," in contents("out")["plan.csv"]) == (5, True)
 
 
+def test_rescaling_names_the_exports_that_no_record_tells_of(plan, run):
+    plan.export("view0.json")  # beside its photo, view0.png
+    Path("view0.pdf").write_text("drawn by an earlier version")
+    status, _, messages = run("export", "view0.json", "-o", ".", "--wall", "0=7.2")
+    assert (status, messages.count("out of date"), "view0.pdf" in messages) == (0, 1, True)
+
+
 def test_a_plans_photos_are_found_where_they_have_moved_and_are_never_overwritten(plan, run, tmp_path):
     with pytest.raises(panoplan.UsageError, match="own photo"):
         plan.export(plan.cameras[0].photo, "svg")

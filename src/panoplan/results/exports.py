@@ -27,6 +27,8 @@ def write_exports(
         done.files = done.files["json" not in formats :]
         return done
     changes = result.save(subject, formats, options)
+    for path in result.left_behind():
+        changes.problems.append(f"{path.name} is not known to be panoplan's, so it was left out of date.")
     if not result.untouched:  # the person's edits are still in it
         del changes.record.formats["json"]
     return changes.apply()

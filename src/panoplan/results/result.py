@@ -22,7 +22,7 @@ from panoplan.formats.registry import FORMATS, Export
 from panoplan.formats.saved import decode
 from panoplan.geometry.arrays import Pixels
 from panoplan.geometry.lengths import Units
-from panoplan.plan.plan import Subject
+from panoplan.plan.plan import Plan, Subject
 from panoplan.results.changes import OUTDATED, Changes
 from panoplan.results.record import Owner, Record, Written, digest
 
@@ -95,6 +95,15 @@ class Result:
                     if all(mask(b"", found[path]) == mask(b"", made[path]) for path in paths):
                         self.record.formats[format] = Written().then(options, found, "unknown")
                         break
+
+    def left_behind(self) -> list[Path]:
+        """Files that may be its exports, but that no record tells of, as in a folder of 0.1.0. Nothing renews them."""
+        if self.saved is None or "json" in self.record.formats:
+            return []
+        photos = {os.path.realpath(camera.photo) for camera in Plan.of(self.saved).cameras}
+        others = (format for format in FORMATS if format not in (*self.record.formats, "json"))
+        paths = (path for format in others for path in paths_of(self._export(self.saved, format), format)[:1])
+        return [path for path in paths if path.is_file() and os.path.realpath(path) not in photos]
 
     def write_record(self) -> None:
         """After `adopt`, and before a person's change to its JSON hides what its exports were made from."""
