@@ -16,11 +16,11 @@ from panoplan.runtime import threads
 
 @pytest.fixture(scope="module")
 def remembered():
-    model, said = load_model(), []
+    model, outputs = load_model(), []
 
     def run(photo):
-        said[:] = said or [model.run(photo)]
-        return said[0]
+        outputs[:] = outputs or [model.run(photo)]
+        return outputs[0]
 
     return replace(model, run=run)
 
@@ -124,6 +124,19 @@ def test_a_file_that_was_edited_is_told_by_its_content_and_kept(file, old, new):
     assert (measured(camera_height=1.2).files[0].name, path.read_text("utf-8")) == ("hall-2.json", edited)
 
 
+def test_a_taped_length_that_gives_way_to_another_is_named():
+    depth = measured(wall=(0, 4.5)).room.walls[1].length
+    assert measured(wall=(0, 4.4)).notes == ()
+    assert "no longer has the earlier wall 0=4.4." in measured(wall=(1, depth)).notes[0]
+
+
+def test_a_wall_counts_beside_a_row_of_the_scales():
+    Path("scales.csv").write_text("photo,camera_height\nhall.jpg,1.3\n")
+    length = round(1.02 * measured(scales="scales.csv").room.walls[0].length, 2)
+    room = measured(scales="scales.csv", wall=(0, length)).room
+    assert (room.camera_height, room.walls[0].length) == pytest.approx((1.3, length))
+
+
 def test_drawings_follow_the_units():
     for units in "metres", "feet", "metres":
         measured(units=units)
@@ -163,7 +176,7 @@ def test_photos_that_want_one_file_get_the_names_that_they_would_in_turn(monkeyp
     assert (first.files[1], second.files[0]) == (Path("out/horizonnet/hall.json"), Path("out/horizonnet/hall-2.json"))
 
 
-def test_a_rank_outside_the_team_is_wrong_usage(run, monkeypatch):
+def test_a_rank_outside_the_world_is_wrong_usage(run, monkeypatch):
     monkeypatch.setenv("RANK", "1")
     status, _, messages = run("measure", "in", "-o", "out")
     assert (status, "WORLD_SIZE" in messages) == (2, True)

@@ -9,7 +9,7 @@ from panoplan.api.scales import lengths_of
 from panoplan.drawing.options import Options, Style
 from panoplan.errors import UsageError
 from panoplan.formats.exporting import check_formats
-from panoplan.geometry.lengths import Units
+from panoplan.geometry.lengths import Units, distinct
 from panoplan.inference.measurer import Measurer
 from panoplan.inference.model import Device, load_model
 from panoplan.inference.tta import check_effort
@@ -51,8 +51,9 @@ def measure_all(
     check_writable(Path(out))
     found = find_photos([Path(path) for path in ([inputs] if isinstance(inputs, str | os.PathLike) else inputs)])
     own, unused = lengths_of([photo.path for photo in found.photos], scales, units)
-    if any(length.of == "wall" for length in known) and len(found.photos) > 1:
+    if (walls := [length for length in known if length.of == "wall"]) and len(found.photos) > 1:
         raise UsageError("a wall's length suits one photo only: for several, give a file of scales")
+    own = {photo: distinct([*lengths, *walls]) for photo, lengths in own.items()}
     return Batch(
         jobs=tuple((photo, own.get(photo.path, known)) for photo in found.photos),
         passed_over=found.passed_over,

@@ -125,7 +125,8 @@ class Batch:
             result, now = choose()  # another photo, or a person, may have taken the name since
             same = (result.name, result.record) == (expected.name, expected.record)
             final = changes if same else result.save(now, self.formats, self.options, [pixels])
-            return _outcome(photo, now, known, final.apply())
+            outcome = _outcome(photo, now, known, final.apply())
+            return replace(outcome, notes=(*_dropped(result.saved, now), *outcome.notes))
 
         return write
 
@@ -148,6 +149,14 @@ def _can_complete(result: Result, room: Room, formats: tuple[str, ...]) -> bool:
     """Whether no file of a person's has the name of one that it lacks."""
     result.adopt()
     return not any("foreign" in result.owners(room, format) for format in formats if format != "json")
+
+
+def _dropped(earlier: Subject | None, room: Room) -> list[str]:
+    kept = {(each.of, each.wall) for each in room.known_lengths}
+    metres = {each.metres for each in room.known_lengths}  # a wall that is kept may have another number now
+    lengths = earlier.known_lengths if isinstance(earlier, Room) else ()
+    dropped = [str(each) for each in lengths if (each.of, each.wall) not in kept and each.metres not in metres]
+    return [f"It no longer has the earlier {', '.join(dropped)}. To keep that, give it too."] * bool(dropped)
 
 
 def _outcome(photo: Photo, room: Room, known: tuple[KnownLength, ...], done: Changes, skipped: bool = False) -> Outcome:
