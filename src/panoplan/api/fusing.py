@@ -122,7 +122,7 @@ def _excusing_outdoors(plan: Plan) -> Plan:
 def _photos_in(inputs: PathLike | Iterable[PathLike]) -> list[Path]:
     found = find_photos([Path(path) for path in ([inputs] if isinstance(inputs, str | os.PathLike) else inputs)])
     if not found.photos:
-        raise PhotoError("no photos found: panoplan reads JPEG, PNG, TIFF and WebP")
+        raise PhotoError("no photos found: panoplan reads JPEG, PNG, TIFF, WebP and AVIF")
     if len(found.photos) > MAX_PHOTOS:
         raise UsageError(
             f"there are {len(found.photos)} photos, and a plan takes at most {MAX_PHOTOS}: fuse one "

@@ -88,7 +88,7 @@ def _run(batch: "Batch") -> None:
 
     say_passed_over(batch.passed_over)
     if not batch:
-        raise panoplan.PhotoError("no photos found: panoplan reads JPEG, PNG, TIFF and WebP")
+        raise panoplan.PhotoError("no photos found: panoplan reads JPEG, PNG, TIFF, WebP and AVIF")
     if unused := batch.unused_scales:
         say(f"warning: no photo fits {counted(len(unused), 'row')} of the scales: {', '.join(unused[:5])}")
 

@@ -133,5 +133,5 @@ def _plot(rows: Sequence[Row]) -> bytes:
     figure.axes[0].set_ylabel("3D IoU (%)")
     figure.axes[0].legend(frameon=False)
     content = io.BytesIO()
-    figure.savefig(content, format="png")
+    figure.savefig(content, format="png", metadata={"Software": "panoplan"})  # so that it is not taken for a photo
     return content.getvalue()
