@@ -7,11 +7,11 @@ import numpy as np
 import pytest
 from made_up import layout_of
 
-from panoplan.api.pseudolabelling import _check_free
 from panoplan.formats.mvl import read_phi_coords
 from panoplan.formats.poses import read_poses
 from panoplan.inference.estimate import boundary_from
 from panoplan.inference.model import load_model
+from panoplan.multiview.labelling.writing import check_free
 
 SAMPLES = Path(__file__).parents[1] / "samples"
 
@@ -19,7 +19,7 @@ SAMPLES = Path(__file__).parents[1] / "samples"
 def test_a_pseudo_label_opens_and_is_known_for_one(tmp_path):
     file = shutil.copy(SAMPLES / "pseudo-label-1.npz", tmp_path)
     assert read_phi_coords(Path(file))[:, 0] == pytest.approx([0.8220, -0.9312], abs=1e-4)
-    _check_free(tmp_path, iter(["pseudo-label-1"]), tmp_path / "pseudolabels.json")
+    check_free(tmp_path, iter(["pseudo-label-1"]), tmp_path / "pseudolabels.json")
 
 
 def test_poses_open():

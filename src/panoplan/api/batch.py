@@ -5,10 +5,10 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from panoplan.api.measuring import Length, WallLengths, check_shape, known_lengths
-from panoplan.api.scales import lengths_of
 from panoplan.drawing.options import Options, Style
 from panoplan.errors import UsageError
 from panoplan.formats.exporting import check_formats
+from panoplan.formats.scales import lengths_of
 from panoplan.geometry.lengths import Units, distinct
 from panoplan.inference.measurer import Measurer
 from panoplan.inference.model import Device, load_model

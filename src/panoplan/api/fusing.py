@@ -7,11 +7,11 @@ from dataclasses import replace
 from pathlib import Path
 
 from panoplan.api.measuring import Length, WallLengths, check_shape, known_lengths
-from panoplan.api.scales import lengths_of
 from panoplan.drawing.words import check_units
 from panoplan.errors import PhotoError, UsageError
 from panoplan.formats.poses import PoseRow, read_poses
 from panoplan.formats.reading import sha256_of
+from panoplan.formats.scales import lengths_of
 from panoplan.fusion.home import plan_of
 from panoplan.geometry.lengths import KnownLength, Units
 from panoplan.inference.model import Device, load_model
