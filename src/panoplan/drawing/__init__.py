@@ -1,1 +1,1 @@
-"""Pictures of a room, described once for every format that draws them."""
+"""Pictures of a room or plan, described once for every format that draws them."""

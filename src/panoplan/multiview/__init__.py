@@ -1,1 +1,1 @@
-"""Several views of one place: register them, label each from all the others, and fuse them into a plan."""
+"""Several registered views of one room: label each from all the others."""

@@ -1,1 +1,1 @@
-"""Seeded, furnished, lit rooms with exact labels."""
+"""Seeded, furnished, lit rooms and homes with exact labels."""
