@@ -16,6 +16,7 @@ from panoplan.formats.reading import sha256_of
 from panoplan.formats.registry import FORMATS
 from panoplan.geometry.lengths import KnownLength
 from panoplan.geometry.similarity import Similarity
+from panoplan.plan.plan import Storey
 from panoplan.plan.room import Provenance
 from panoplan.results.naming import result_for
 from panoplan.results.plans import write_plan
@@ -113,6 +114,13 @@ def test_a_plan_that_holds_what_the_new_one_lacks_is_kept(plan, tmp_path, other)
     before, saved = contents(file.parent), [write_plan(plan, file.parent) for _ in range(2)]
     assert [each.files[0].name for each in saved] == ["plan-2.json"] * 2
     assert (before.items() < contents(file.parent).items(), "were kept" in saved[0].notes[0]) == (True, True)
+
+
+def test_storeys_that_were_sorted_and_named_on_the_page_are_not_lost(plan, tmp_path):
+    write_plan(replace(plan, storeys=(Storey("Loft"),)), tmp_path)
+    assert write_plan(plan, tmp_path).plan.storeys[0].name == "Loft"
+    write_plan(replace(plan, storeys=(Storey("Down"), Storey("Up", 2.8))), tmp_path)
+    assert write_plan(plan, tmp_path).files[0].name == "plan-2.json"
 
 
 def test_a_plan_keeps_the_taped_lengths_of_the_one_that_it_replaces_however_it_is_turned(plan, tmp_path):

@@ -47,6 +47,8 @@ def write_plan(
 
     def carried(earlier: Subject | None) -> Plan | None:
         notes.clear()
+        if isinstance(earlier, Plan) and len(earlier.storeys) > len(plan.storeys):
+            return None
         new = with_earlier_lengths(plan, _typed_in_commands(earlier, walls)) if isinstance(earlier, Plan) else plan
         if new is None:
             return None
@@ -59,17 +61,24 @@ def write_plan(
                 notes.append(f"The corrections in {file} were not used: {error}.")
         if isinstance(earlier, Plan) and (earlier.removed or any(room.corrected for room in earlier.rooms)):
             new = with_corrections(new, earlier)
-        return replace(new, title=new.title or earlier.title) if isinstance(earlier, Plan) else new
+        return _with_names(new, earlier) if isinstance(earlier, Plan) else new
 
     result, new = result_for(plan, carried, out, NAME, formats)
     if result.name != NAME:
-        notes.append(f"{NAME}.json and its exports were kept: they were edited, or hold other photos or lengths.")
+        notes.append(f"{NAME}.json and its exports were kept: they were edited, or hold what the new plan lacks.")
     new, result.record.inputs = rescaled(new, walls) if walls else new, ""
     done = result.save(new, formats, options or Options(), strict=False).apply()
     if inputs:  # only now, or a run that was cut short would leave the earlier plan to pass for this one
         done.record.inputs = inputs
         done.record.write(result.json_file)
     return SavedPlan(new, tuple(done.files), tuple(notes), tuple(done.problems))
+
+
+def _with_names(plan: Plan, earlier: Plan) -> Plan:
+    """The earlier title, and the earlier names of the same storeys, where it has none."""
+    alike = earlier.storeys if len(earlier.storeys) == len(plan.storeys) else plan.storeys
+    storeys = (replace(new, name=new.name or old.name) for new, old in zip(plan.storeys, alike, strict=True))
+    return replace(plan, title=plan.title or earlier.title, storeys=tuple(storeys))
 
 
 def _typed_in_commands(plan: Plan, walls: Sequence[KnownLength]) -> Plan:
