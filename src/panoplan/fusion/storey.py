@@ -29,7 +29,7 @@ from panoplan.registration.view import View
 from panoplan.runtime.cache import cached
 
 MIN_FLOOR = 0.9  # square metres; less is the inside of a door frame, as a camera in it may see it
-WALL_SIGMA_GAIN = 0.6  # a reading's sigma holds part of the error in size, which is counted apart
+WALL_SIGMA_GAIN = 0.7  # a reading's sigma holds part of the error in size, which is counted apart
 HEAVY_TAILED, MAX_SIZE_SIGMA = 0.035, 0.2  # a size's sigma past the first understates its error, and is raised
 
 FROM_OUTSIDE = Notice(

@@ -82,6 +82,8 @@ def weigh(boundary: Boundary) -> Evidence:
     angles, sigmas, corner = _usable(boundary)
     rise = _typical_rise(angles, sigmas)
     in_view = (sigmas[0].min() / sigmas[0]) ** tuning.IN_VIEW
+    hidden = np.maximum(sigmas[0] / np.quantile(sigmas[0], tuning.FLOOR_IN_VIEW), 1)
+    sigmas[0] = np.minimum(sigmas[0] * hidden**tuning.HIDDEN_FLOOR, MAX_SIGMA)
     sigmas, flat = _reconciled(angles, sigmas, rise)
     sigmas = _under_eaves(angles, sigmas, rise)
     roughness = np.median(np.abs(np.diff(angles, 3, append=angles[:, :3])), axis=1, keepdims=True)

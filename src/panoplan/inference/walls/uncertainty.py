@@ -48,7 +48,7 @@ def ceiling_sigma(evidence: Evidence) -> float:
     """The standard deviation of the ceiling's height. For an uneven ceiling it spans the heights that were seen."""
     residuals = evidence.readings[1] / evidence.readings[0] - 1
     variance = ((evidence.sigmas / evidence.readings) ** 2).sum(0) + residuals**2
-    share = np.sqrt(WIDEST_CORRELATION / (2 * np.pi) / np.mean(1 / variance))
+    share = np.sqrt(WIDEST_CORRELATION / (2 * np.pi) / np.average(1 / variance, weights=evidence.floor_in_view))
     if not evidence.flat_ceiling:
         share = np.hypot(share, np.sqrt(np.mean(residuals.clip(-1, 1) ** 2)))
     return float(evidence.rise * share)
