@@ -7,7 +7,7 @@ from panoplan.plan.uncertainty import Uncertainty
 
 # Set on rendered homes and two surveyed storeys. Real photos surprise the network more than the renders that taught it.
 WALL_SIGMA_GAIN = 1.3
-CEILING_SIGMA_GAIN = 1.7
+CEILING_SIGMA_GAIN = 2.2
 SIZE_SIGMA_GAIN = 0.7  # from the floor line's uncertainty to the whole room's against the camera's height
 MIN_SIZE_SIGMA = 0.015
 UNEVEN_CEILING_GAIN = 1.5  # on that, where the ceiling line cannot back the floor line up
