@@ -14,7 +14,7 @@ from panoplan.errors import FormatError, ModelError, NoRoomError, PanoplanError,
 if TYPE_CHECKING:
     from panoplan.api.batch import measure_all
     from panoplan.api.evaluation import Evaluation, evaluate, evaluate_plan
-    from panoplan.api.fusing import fuse
+    from panoplan.api.fusing import DEMO_HOME, fuse
     from panoplan.api.homes import fuse_all
     from panoplan.api.measuring import DEMO_PHOTO, measure
     from panoplan.api.pseudolabelling import Pseudolabels, pseudolabel
@@ -33,6 +33,7 @@ if TYPE_CHECKING:
 
 __version__ = "0.2.0"
 __all__ = [
+    "DEMO_HOME",
     "DEMO_PHOTO",
     "Batch",
     "Evaluation",
@@ -74,7 +75,7 @@ os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
 _HOMES = {  # each is imported on first use, so that a command loads only what it needs
     "api.batch": ("measure_all",),
     "api.evaluation": ("Evaluation", "evaluate", "evaluate_plan"),
-    "api.fusing": ("fuse",),
+    "api.fusing": ("DEMO_HOME", "fuse"),
     "api.homes": ("fuse_all",),
     "api.measuring": ("DEMO_PHOTO", "measure"),
     "api.pseudolabelling": ("Pseudolabels", "pseudolabel"),

@@ -19,15 +19,24 @@ def files(folder):
     return sorted(path.relative_to(folder).as_posix() for path in found)
 
 
-def test_the_demo_writes_a_room_with_its_pictures_and_says_that_the_scale_is_estimated(run):
+def test_the_demo_measures_a_real_room_and_fuses_a_rendered_home(run):
     status, table, _ = run("demo", "-o", "out")
-    assert (status, files("out")) == (0, ["hotel-room.json", "hotel-room.svg", "hotel-room.walls.jpg"])
+    of_the_home = [f"rendered-home/plan.{format}" for format in ("html", "json", "pdf", "png", "svg", "xlsx")]
+    written = [name for name in files("out") if "/." not in name]
+    assert (status, written) == (0, ["hotel-room.json", "hotel-room.svg", "hotel-room.walls.jpg", *of_the_home])
     room = panoplan.load("out/hotel-room.json")
     assert f"~{room.area:.1f} m²" in table
     assert "Scale estimated" in table
     assert room.area_range[0] < room.area < room.area_range[1]
     assert 2.2 < room.ceiling_height < 3.6
     assert "window" in {opening.kind for wall in room.walls for opening in wall.openings}
+
+    plan = panoplan.load("out/rendered-home/plan.json")
+    assert "rendered, not real" in table
+    assert all("A rendered home" in Path(f"out/rendered-home/plan.{f}").read_text("utf-8") for f in ("svg", "html"))
+    assert sorted(room.kind for room in plan.rooms) == ["bathroom", "bedroom", "bedroom", "hall", "kitchen", "living"]
+    assert (len(plan.cameras), plan.unplaced) == (12, ())
+    assert plan.area == pytest.approx(94.7, rel=0.03)  # as it was rendered
 
 
 def test_a_batch_mirrors_its_folders_refuses_by_name_and_goes_on(run):

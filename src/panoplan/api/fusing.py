@@ -31,6 +31,7 @@ from panoplan.runtime.cache import caching
 from panoplan.runtime.progress import Progress, quietly
 
 MAX_PHOTOS = 1000
+DEMO_HOME = Path(__file__).parents[1] / "demo" / "rendered-home"
 
 
 def fuse(

@@ -11,6 +11,7 @@ import typer
 
 from panoplan import PanoplanError, UsageError, __version__
 from panoplan.cli import (
+    demo,
     evaluate,
     export,
     fuse,
@@ -27,7 +28,7 @@ from panoplan.cli.messages import complain
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
 for command in (
-    measure.demo,
+    demo.demo,
     measure.measure,
     fuse.fuse,
     export.export,

@@ -1,4 +1,4 @@
-"""`panoplan measure` and `panoplan demo`."""
+"""`panoplan measure`."""
 
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -29,11 +29,6 @@ from panoplan.cli.options import (
 
 if TYPE_CHECKING:
     from panoplan import Batch
-
-
-def demo(out: Out = DEFAULT_OUT) -> None:
-    """Measure a bundled photo of a hotel room."""
-    _run(panoplan.measure_all(panoplan.DEMO_PHOTO, out))
 
 
 def measure(
@@ -79,10 +74,11 @@ def measure(
             model=model,
             device=device,
         )
-    _run(batch)
+    raise Exit(run_batch(batch))
 
 
-def _run(batch: "Batch") -> None:
+def run_batch(batch: "Batch") -> int:
+    """Gives the exit status."""
     from panoplan.cli.tables import BatchTable, print_room
     from panoplan.runtime.threads import rank_and_size
 
@@ -121,4 +117,4 @@ def _run(batch: "Batch") -> None:
         say(f"Kept {counted(corrected, 'corrected room')}, to which this run's model and settings do not apply.")
     if refused < len(batch):
         say(f"Wrote {written}" if measured else f"Results: {written}")
-    raise Exit(1 if refused else 0)
+    return int(refused > 0)

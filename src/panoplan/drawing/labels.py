@@ -12,6 +12,7 @@ from panoplan.drawing.colours import FAINT, INK, WHITE
 from panoplan.drawing.marks import Mark, Pen, Stroke, Text, bounds_of, box, moved, oval
 from panoplan.drawing.typeface import width_of, wrapped
 from panoplan.geometry.arrays import Floats
+from panoplan.plan.fabric import polygons_in
 
 LARGE, MEDIUM, SMALL = 1.0, 0.8, 0.66  # in letters
 MARGIN = 0.36  # around a label, over the size of its name
@@ -109,9 +110,10 @@ def _middle_of(floor: BaseGeometry) -> Floats:
     centroid = floor.centroid
     if floor.area < 0.98 * floor.convex_hull.area:
         radius = shapely.maximum_inscribed_circle(floor, floor.length / 400)
-        core = shapely.get_parts(floor.buffer(-0.88 * radius.length, join_style="mitre"))
-        centroid = max([*core, shapely.Point(radius.coords[0])], key=lambda part: part.area).centroid
-        centroid = shapely.Point(radius.coords[0]) if centroid.is_empty or not floor.contains(centroid) else centroid
+        widest = shapely.Point(radius.coords[0])
+        core = polygons_in(floor.buffer(-0.88 * radius.length, join_style="mitre"))
+        centroid = max(core, key=lambda part: part.area).centroid if core else widest
+        centroid = centroid if floor.contains(centroid) else widest
     return np.array(centroid.coords[0])
 
 
