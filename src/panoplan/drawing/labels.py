@@ -109,7 +109,8 @@ def _middle_of(floor: BaseGeometry) -> Floats:
     """Its centroid, unless that is much nearer a wall than it need be, as in an L."""
     centroid = floor.centroid
     if floor.area < 0.98 * floor.convex_hull.area:
-        radius = shapely.maximum_inscribed_circle(floor, floor.length / 400)
+        largest = max(polygons_in(floor) or [floor.envelope.buffer(1e-3)], key=lambda part: part.area)
+        radius = shapely.maximum_inscribed_circle(largest, floor.length / 400)
         widest = shapely.Point(radius.coords[0])
         core = polygons_in(floor.buffer(-0.88 * radius.length, join_style="mitre"))
         centroid = max(core, key=lambda part: part.area).centroid if core else widest
