@@ -52,7 +52,15 @@ def test_a_home_is_listed_for_a_client_and_keeps_the_marks_of_what_is_unsure():
     plan = replace(house(), warnings=("Take another photo.",))
     sheet = sheet_of(plan, date="Spring 2031")
     words = words_of(sheet)
-    assert {"Living room", "6.00 × 5.00 m", "Kitchen", "Ground floor", "Floor 2", "N", "Spring 2031"} <= set(words)
+    assert {
+        "Living room (open plan)",
+        "6.00 × 5.00 m",
+        "Kitchen",
+        "Ground floor",
+        "Floor 2",
+        "N",
+        "Spring 2031",
+    } <= set(words)
     assert {"Place of room guessed", "Not placed: 4.0 m²", "Not surveyed", "The room may end here"} <= set(words)
     assert {"Headroom under 1.5 m", "UP", "DN", "Storage  1.90 × 0.30 m"} <= set(words)
     assert {"40.0 m²", "24.0 m²", "64.0 m²", "59.5 m²", "15.0 m²", "8.0 m²"} <= set(words)
@@ -154,7 +162,7 @@ def test_a_use_outside_its_room_and_a_space_of_no_area_are_left_out():
     plan = house()
     living = replace(plan.rooms[0], uses=(Use("dining", (40, 0)),))
     plan = Plan((living, plan.rooms[1]), storeys=(Storey(unsurveyed=(((0, 7), (1, 7), (2, 7)),)),))
-    assert {"Living room", "Dining", "Not surveyed"} & set(words_of(sheet_of(plan))) == {"Living room"}
+    assert {"6.00 × 5.00 m", "Dining", "Not surveyed"} & set(words_of(sheet_of(plan))) == {"6.00 × 5.00 m"}
 
 
 def test_an_estimated_scale_is_marked_on_every_length():

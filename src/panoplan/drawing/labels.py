@@ -108,8 +108,8 @@ def draw_tag(text: str, at: Floats, radius: float) -> tuple[Stroke, Text]:
 def _middle_of(floor: BaseGeometry) -> Floats:
     """Its centroid, unless that is much nearer a wall than it need be, as in an L."""
     centroid = floor.centroid
-    if floor.area < 0.98 * floor.convex_hull.area:
-        largest = max(polygons_in(floor) or [floor.envelope.buffer(1e-3)], key=lambda part: part.area)
+    if floor.area < 0.98 * floor.convex_hull.area and (parts := polygons_in(floor)):
+        largest = max(parts, key=lambda part: part.area)
         radius = shapely.maximum_inscribed_circle(largest, floor.length / 400)
         widest = shapely.Point(radius.coords[0])
         core = polygons_in(floor.buffer(-0.88 * radius.length, join_style="mitre"))

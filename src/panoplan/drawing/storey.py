@@ -91,6 +91,8 @@ def _labels(
             continue
         floor, fill, name = building.floor_of(room.floor), FILLS[room.kind], shortened(name, LONGEST_NAME, True)
         size = size_text(plan, room, options.units) + " max" * bool(room.area < SQUARE * np.prod(size_of(room)))
+        if not room.name and any(use.kind != room.kind for use in room.uses):
+            name += " (open plan)"  # since its size and area are those of the whole
         label = Label(name, size, figure(plan, room.area, "m²", options.units))
         own = next((use for use in room.uses if use.kind == room.kind), None)
         if not (placed := labeller.place(label, floor, fill, np.array(own.at) if own else None)):
