@@ -34,7 +34,8 @@ from torch.utils.data import default_collate
 import panoplan
 from panoplan.formats.datasets.posed import read_scenes
 from panoplan.formats.model import DEFAULT_MODEL
-from panoplan.inference.model import GPU_BATCH, model_of
+from panoplan.inference.model import model_of
+from panoplan.inference.runners import GPU_BATCH
 from panoplan.networks.catalogue import new_network
 from panoplan.networks.network import Network
 from panoplan.networks.storage import load_network

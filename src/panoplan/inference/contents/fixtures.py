@@ -187,7 +187,7 @@ class _Room:
             if not (form.kind in IN_WORKTOPS and other.kind == "kitchen_units"):
                 local = (points - box[:ANGLE]) @ np.array(axes_of(box)).T
                 fits &= ((local > 0) & (local < box[[WIDTH, DEPTH]])).all(-1).mean(1) < MAX_SHARED
-        return fits
+        return np.asarray(fits)
 
     def add(self, form: Form, box: Floats) -> Floats:
         """The box, with its ends brought to the walls and fixtures that are next to them."""
