@@ -107,6 +107,14 @@ def test_an_empty_room_has_nothing_in_it_and_a_kind_must_suit_its_size():
     assert filled(kind="storage").kind != "storage"
 
 
+def test_a_room_is_outdoors_only_if_it_looks_so():
+    sight = sight_of(layout_of(FLOOR, 1.5, 2.6), [(Thing.STORAGE, (0, 0, 5, 1), 2.0)])
+    for share, outdoors in (0.2, False), (0.7, True):
+        looks = np.array([{"outdoors": share, "storage": 1 - share}.get(kind, 0) for kind in ROOM_KINDS])
+        unsure = replace(sight, recognition=replace(sight.recognition, kind=looks))
+        assert (with_contents(Room.exact(sight.layout), [unsure]).kind == "outdoors") == outdoors
+
+
 @pytest.mark.parametrize(
     ("leaf", "hinge", "swing"),
     [

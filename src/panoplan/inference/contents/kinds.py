@@ -14,6 +14,7 @@ from panoplan.inference.recognition import softmax
 from panoplan.plan.contents import ROOM_KINDS, Fixture, RoomKind, Use
 
 MIN_PROBABILITY = 0.3  # under which a room's kind is `other`
+MIN_OUTDOORS = 0.35  # by its looks alone: any size suits it, and a room that is outdoors leaves the area
 SIZE_SIGMA = 0.2  # of the logarithm of a width, outside its usual range; twice that for an area
 # What marks each use, and the height in metres at which most of that is seen
 MARKS: dict[RoomKind, tuple[Thing, float]] = {
@@ -67,6 +68,9 @@ def kind_of(layout: Layout, sights: Sequence[Sight]) -> RoomKind:
     has_passage = any(each.kind == "opening" for each in layout.openings)
     likelihood = prior * ways[:, min(max(count, 1), 3) - 1]
     likelihood *= (window if has_window else 1 - window) * (passage if has_passage else 1 - passage)
+    outdoors = ROOM_KINDS.index("outdoors")
+    if np.mean([sight.recognition.kind[outdoors] for sight in sights]) < MIN_OUTDOORS:
+        looks[outdoors] = -np.inf
     unusual = _outside(layout.area, area) / 4 + _outside(across, width)
     probabilities = softmax(looks + np.log(likelihood) - np.minimum(unusual, 8))
     return ROOM_KINDS[probabilities.argmax()] if probabilities.max() > MIN_PROBABILITY else "other"
