@@ -93,6 +93,18 @@ def test_a_room_is_placed_by_a_door_in_two_photos_or_by_dragging_and_a_guess_is_
     assert (bath.floor, bath.placement, bath.corrections) == (near(BATH, 1e-4), "corrected", ("place",))
 
 
+def test_placing_one_room_brings_new_suggestions_for_the_rest(open_plan):
+    tab = open_plan(replace(home(), groups=(home().groups[0], replace(home().groups[1], suggestions=()))))
+    bath = tab.script("return page.editor.plan.rooms[4].cameras[0]")
+    spot = {"position": [7.6, 1], "heading": bath["heading"] - np.pi / 2, "probability": 0.83}
+    tab.page.route("**/spots/0", lambda route: route.fulfill(json={"unit": 1, "spots": {bath["id"]: [spot]}}))
+    tab.press("y")
+    tab.expect("#asked").to_have_text("Bathroom at place 1? (83%)")
+    tab.page.wait_for_timeout(700)  # a place that has only just appeared cannot be taken
+    tab.press("y")
+    assert by_id(tab.saved())["bath"].floor == near(BATH)
+
+
 def test_a_shared_wall_or_door_changes_in_both_rooms_and_shows_its_photo(open_plan):
     tab = open_plan(home(loose=False))
     rooms = by_id(tab.drag_in_plan((5.03, 3), (4.53, 3)))

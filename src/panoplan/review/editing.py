@@ -17,6 +17,7 @@ from panoplan.geometry.pose import heading_of
 from panoplan.geometry.rotation import about_z
 from panoplan.geometry.similarity import Similarity, outline_of
 from panoplan.plan.camera import Camera
+from panoplan.plan.notice import without
 from panoplan.plan.plan import Plan, Removed, Subject
 from panoplan.plan.propagation import Posterior
 from panoplan.plan.ranges import errors_of, uncertainty_after_edit, uncertainty_of, with_ranges
@@ -26,6 +27,7 @@ from panoplan.plan.uncertainty import Ranges
 from panoplan.review.sketch import Sketch, SketchRoom, Tape, photo_id, plan_of, sketch_of
 
 LONGEST_NAME = 200  # characters
+TWO_ENDS = "two_ends"  # the code of the warning that goes with a room's `alternative`
 SLACK = 1e-4  # metres; a file's numbers are rounded
 
 
@@ -104,7 +106,7 @@ def _room(drawn: SketchRoom, old: Room, before: SketchRoom | None, cameras: Mapp
             for each in drawn.cameras
         ),
         known_lengths=tuple(_known_length(tape, ids) for tape in drawn.tapes),
-        warnings=tuple(warning for warning in old.warnings if warning in drawn.warnings),
+        warnings=without(filter(drawn.warnings.__contains__, old.warnings), *[TWO_ENDS] * (not drawn.alternative)),
         **{f: getattr(drawn, f) for f in ("id", "name", "kind", "storey", "placement", "fixtures", "uses", "facets")},
         alternative=drawn.alternative,
     )

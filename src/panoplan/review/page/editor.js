@@ -92,7 +92,7 @@ export class Editor {
 
   /** To the first thing that needs a person, or with `step` to the one after this. */
   goOn(step = 0) {
-    const tasks = this.tasks.filter((task) => task.pressing || (step && task.kind !== "scale"));
+    const tasks = this.tasks.filter((task) => task.kind !== "scale");
     const next = tasks[step ? (tasks.indexOf(this.task) + 1) % tasks.length : 0];
     this.select(next?.part ?? null);
   }

@@ -81,7 +81,7 @@ export class Placer {
     const spot = room && (isLoose(room) ? this.proposal : { move: STILL, storey: room.storey });
     if (!spot) return null;
     const doors = meetingDoors(plan, room, spot);
-    if (doors) return doors.map((door) => this.sightOfDoor(door)).filter(Boolean);
+    if (doors) return doors.map((door) => (door.opening ? this.sightOfDoor(door) : sightOf(plan, door))).filter(Boolean);
     const hosts = { ...plan, rooms: plan.rooms.filter((each) => !partyOf(plan, room).includes(each)) };
     const there = sightOf(hosts, { point: heartOf(linesOf(movedRoom(room, spot.move))) }, spot);
     return [this.editor.sightOfSelected(), there].filter(Boolean);
@@ -127,7 +127,7 @@ export class Placer {
     const room = roomOf(plan, id);
     refuseIf(!room, "That room has just been removed.");
     const landing = reach ? snapped(plan, room, motion, reach) : { motion };
-    return isLoose(room) && !landing.joins ? leaveLoose(plan, room, motion) : place(plan, room, landing.motion);
+    return isLoose(room) && !landing.joins ? leaveLoose(plan, room, landing.motion) : place(plan, room, landing.motion);
   }
 
   turned(plan, id, angle) {

@@ -9,12 +9,18 @@ import { doorOf, moveOpening, removeOpening } from "./doors.js";
 import { moveFixture, removeFixture } from "./fixtures.js";
 import { centreOf } from "./openings.js";
 import { Refusal, refuseIf, roomOf, wallIndex } from "./plan.js";
-import { heartOf, linesOf, middleOf } from "./polygon.js";
+import { heartOf, holds, linesOf, middleOf, shapeOf } from "./polygon.js";
 import { moveCeiling, moveCorner, moveWall, removeCorner, removeWall, snappedOffset } from "./reshaping.js";
 import { removeRoom } from "./rooms.js";
 
-export const keyOf = (part) => (part ? [part.type, part.room ?? part.outline[0], part.id ?? part.index ?? (part.type !== "ceiling" && part.wall)].join(" ") : "");
-export const isSame = (a, b) => Boolean(a) && keyOf(a) === keyOf(b);
+export const keyOf = (part) => (part ? [part.type, part.room, part.id ?? part.index ?? (part.type !== "ceiling" && part.wall)].join(" ") : "");
+
+/** A space has no id, and its outline follows the rooms round it. */
+export function isSame(a, b) {
+  if (!a || keyOf(a) !== keyOf(b)) return false;
+  return a.type !== "space" || (a.storey === b.storey && holds(linesOf(shapeOf(a.outline)), heartOf(linesOf(shapeOf(b.outline)))));
+}
+
 export const partOfDoor = ({ room, opening }) => ({ type: "opening", room: room.id, id: opening.id });
 export const partOfWall = (room, wall, type = "wall") => ({ type, room: room.id, wall: room.walls[wall].id });
 

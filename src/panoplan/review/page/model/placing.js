@@ -88,7 +88,8 @@ const exitsOf = (plan, rooms) =>
   rooms.flatMap(openingsOf).filter((door) => door.opening.kind !== "window" && !twinOf(plan, door, rooms.filter((r) => r !== door.room)));
 
 /** The motion near this one that brings a door to a door, or else a wall to a wall. `joins` says whether one did. */
-export function snapped(plan, room, motion, reach) {
+export function snapped(plan, room, given, reach) {
+  const motion = squaredUp(plan, room, { move: given, storey: room.storey });
   const [party, hosts] = [partyOf(plan, room).map((each) => movedRoom(each, motion)), hostsOf(plan, room, room.storey)];
   const theirs = exitsOf(plan, hosts);
   const pairs = exitsOf(plan, party).flatMap((own) => theirs.map((other) => [own, other]));
@@ -100,15 +101,21 @@ export function snapped(plan, room, motion, reach) {
   return { motion: face ? composed(motion, { turn: 0, shift: times(face.out, face.gap - THICKNESS) }) : motion, joins: Boolean(face) };
 }
 
-/** The party's door and the plan's that would come nearest to facing each other, each where it is drawn now. */
+/**
+ * The party's door and the plan's that would come nearest to facing each other, each where it is drawn now. Where a
+ * door would meet a bare wall, the second is that wall and the `point` on it.
+ */
 export function meetingDoors(plan, room, { move, storey }) {
   const [party, hosts] = [partyOf(plan, room), hostsOf(plan, room, storey)];
-  const moved = party.map((each) => movedRoom(each, move));
   const [drawn, theirs] = [exitsOf(plan, party), exitsOf(plan, hosts)];
-  const pairs = exitsOf(plan, moved).flatMap((own, index) => theirs.map((other) => ({ own, other, drawn: drawn[index] })));
-  const cost = ({ own, other }) => gapBetween(own, other) + dot(own.line.out, other.line.out) + [own, other].filter((door) => !door.room.cameras.length).length;
-  const pair = best(pairs.filter(({ own, other }) => gapBetween(own, other) < NEAREST_DOOR), (each) => -cost(each));
-  return pair?.drawn ? [pair.drawn, pair.other] : null;
+  const pairs = exitsOf(plan, party.map((each) => movedRoom(each, move))).flatMap((own, index) => {
+    const point = centreOf(own.line, own.opening);
+    const doors = theirs.map((other) => ({ other, cost: gapBetween(own, other) + dot(own.line.out, other.line.out) + 1 }));
+    const walls = backing(own.line, hosts).filter(({ from, to }) => from < own.opening.end && own.opening.start < to);
+    const all = [...doors, ...walls.map((face) => ({ other: { ...face, point }, cost: 1 }))];
+    return all.map(({ other, cost }) => ({ pair: [drawn[index], other], cost: cost + Number(!own.room.cameras.length || !other.room.cameras.length) }));
+  });
+  return best(pairs.filter(({ pair, cost }) => pair[0] && cost < NEAREST_DOOR), ({ cost }) => -cost)?.pair ?? null;
 }
 
 /** The motion that takes a camera to a { position, heading }. */

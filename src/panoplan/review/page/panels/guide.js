@@ -4,9 +4,10 @@ import { byId, html } from "../../viewer/dom.js";
 import { areaOf } from "../../viewer/walls.js";
 import { changeKind, changeOpening, removeOpening } from "../model/doors.js";
 import { find } from "../model/parts.js";
-import { groupOf, partyOf, storeyName, withRooms } from "../model/plan.js";
+import { groupOf, newId, partyOf, storeyName, withRooms } from "../model/plan.js";
 import { useAlternative } from "../model/reshaping.js";
-import { addRoom, hintOf } from "../tools.js";
+import { drawRoom } from "../model/rooms.js";
+import { hintOf } from "../tools.js";
 import { button, fill, icon, press } from "./controls.js";
 import { areaWords, capital, counted, percent } from "./words.js";
 
@@ -42,15 +43,15 @@ export function questionOf(editor) {
   if (placer.room) {
     const [{ places, proposal }, name] = [placer, editor.nameOf(placer.room)];
     const join = { label: "Pick doors", icon: "door", act: () => placer.beginJoining() };
-    const stay = { label: "Leave it here", kind: "quiet", act: () => placer.confirm() };
+    const stay = { label: "It is here", title: "Place it where it is drawn now", kind: "quiet", act: () => placer.confirm() };
     if (!proposal) return ask(`${name} is not placed. Pick a door in two photos, or drag it to one.`, { ...join, key: "Y", kind: "primary" }, stay);
     const at = places.indexOf(proposal);
     const where = proposal.storey === editor.storey ? "" : ` on ${storeyName(plan, proposal.storey)}`;
     const next = places.length > 1 && { label: "Next place", key: "X", repeats: true, act: () => placer.choose(at + 1) };
     const why = proposal.probability ? percent(proposal.probability) : "a door fits";
-    return ask(`Is ${name} at ${at + 1}${where}? (${why})`, yes("Put it there", () => placer.put()), next, join);
+    return ask(`${name} at place ${at + 1}${where}? (${why})`, yes("Put it there", () => placer.put()), next, join, stay);
   }
-  if (selected?.type === "space" && task) return ask("No photo shows this space.", yes("Add it as a room", () => addRoom(editor, selected.storey, selected.outline)));
+  if (selected?.type === "space" && task) return ask("No photo shows this space.", yes("Add it as a room", answer((now) => drawRoom(now, selected.storey, task.part.outline, newId("r")))));
   if (task?.kind === "door") {
     const { kind } = found.opening;
     const other = kind === "door" ? "opening" : "door";
