@@ -72,7 +72,7 @@ _PIXEL = """(point) => {
 def grid(photo: Path) -> Plan:
     rooms = []
     for column, row in product(range(6), range(5)):
-        corner, box = np.array([4.12 * column, 3.12 * row]), np.array([(0, 0), (4, 0), (4, 3), (0, 3)])
+        corner, box = np.array([4.12 * column, 3.12 * row + column % 2 / 2]), np.array([(0, 0), (4, 0), (4, 3), (0, 3)])
         doors = (Opening("door", wall, 1, 1.8, 0, 2, hinge="start", swing="in") for wall in (1, 2))
         layout = Layout(corner + box, 1.5, 2.6, (*doors, *[Opening("window", 0, 1, 3, 0.9, 2.1)] * (row == 0)))
         camera = Camera(photo, np.array([*corner + 1.5, 1.5]), np.eye(3))
@@ -140,10 +140,10 @@ def time_edits(page: Page, out: Path) -> Iterator[str]:
     """The wall that is moved has ten faces."""
 
     def drag() -> None:
-        start = page.evaluate(_PIXEL, [12.3, 8.6])
+        start = page.evaluate(_PIXEL, page.evaluate("() => panoplan.editor.found.point.with(1, 8.6)"))
         page.mouse.move(*start)
         page.mouse.down()
-        for step in 8, 16, 24, 12, 4:
+        for step in 8, 16, 24, 18, 12:
             page.mouse.move(start[0] + step, start[1])
             page.wait_for_timeout(100)
         page.mouse.up()
@@ -157,13 +157,22 @@ def time_edits(page: Page, out: Path) -> Iterator[str]:
         keys = ["ArrowRight", "ArrowLeft"] * TURNS
         acts = {"move a shared wall by a key": [lambda key=key: page.keyboard.press(key) for key in keys]}
         acts |= {"drag it": [drag] * 3, "undo": [lambda: page.keyboard.press("Control+z")] * 3}
+        browser = page.context.new_cdp_session(page)
+        browser.send("Performance.enable", {"timeDomain": "threadTicks"})
+
+        def busy() -> float:
+            metrics = browser.send("Performance.getMetrics")["metrics"]
+            return 1000 * next(each["value"] for each in metrics if each["name"] == "TaskDuration")
+
         for name, some in acts.items():
+            before = busy()
             for act in some:
                 act()
                 page.wait_for_function("() => !window.wasSaving")
                 page.wait_for_timeout(300)
             shown, saved = page.evaluate("() => [shown.splice(0), saved.splice(0)]")
-            yield f"30 rooms, {name}: shown {summary(shown)}; saved {summary(saved)}"
+            each = f"{(busy() - before) / len(shown):.0f} ms of the page's CPU each"
+            yield f"30 rooms, {name}: shown {summary(shown)}; saved {summary(saved)}; {each}"
 
 
 def main() -> None:

@@ -113,7 +113,8 @@ export function meetingDoors(plan, room, { move, storey }) {
     const doors = theirs.map((other) => ({ other, cost: gapBetween(own, other) + dot(own.line.out, other.line.out) + 1 }));
     const walls = backing(own.line, hosts).filter(({ from, to }) => from < own.opening.end && own.opening.start < to);
     const all = [...doors, ...walls.map((face) => ({ other: { ...face, point }, cost: 1 }))];
-    return all.map(({ other, cost }) => ({ pair: [drawn[index], other], cost: cost + Number(!own.room.cameras.length || !other.room.cameras.length) }));
+    const doubt = ({ room: host }) => Number(!own.room.cameras.length || !host.cameras.length) + (host.placement === "guessed" ? 0.3 : 0);
+    return all.map(({ other, cost }) => ({ pair: [drawn[index], other], cost: cost + doubt(other) }));
   });
   return best(pairs.filter(({ pair, cost }) => pair[0] && cost < NEAREST_DOOR), ({ cost }) => -cost)?.pair ?? null;
 }
