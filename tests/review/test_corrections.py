@@ -110,6 +110,14 @@ def test_two_named_rooms_are_not_merged_and_a_split_room_is_not_joined():
     assert (sides(plan, "living"), sides(plan, "dining"), len(plan.rooms)) == ([0, 0, 2.88, 4], [3, 0, 5, 4], 6)
 
 
+def test_a_photo_that_was_taken_out_of_a_room_stays_out():
+    saved = with_room(home(), room("living", "living", (0, 0, 5, 4), [], {"sofa": (2, 2)}))
+    saved = with_room(saved, room("den", "living", (-5.12, 0, -0.12, 4), [], {"table": (-1.12, 1)}, "corrected"))
+    plan = with_corrections(fused_again(), changed(changed(saved, "living", "walls"), "den", "walls", "place"))
+    assert (sides(plan, "living"), sides(plan, "den"), len(plan.rooms)) == ([0, 0, 5, 4], [-5.12, 0, -0.12, 4], 6)
+    assert all(each.holds(camera) for each in plan.rooms for camera in each.cameras)
+
+
 def test_a_lone_rooms_corrections_are_borrowed():
     bed = by_id(home())["bed"]
     alone = with_floor(bed, box(0.5, 4.12, 5, 7)).seen_from(bed.cameras[0]).moved(Similarity(np.pi, scale=1.1))

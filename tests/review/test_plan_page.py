@@ -162,6 +162,7 @@ def test_rooms_are_split_merged_drawn_named_furnished_and_deleted(open_plan):
     tab.press("a")
     closet = tab.drag_in_plan((6.7, 2.7), (8, 3.3)).rooms[-1]
     assert sides(closet) == near((6.62, 2.62, 8, 3.38))
+    tab.expect("#photo .line.beyond").to_have_count(2)
     tab.press("i")
     tab.click(tab.in_plan(0.5, 6))
     tab.drag_in_plan((0.35, 6), (2.05, 6.5))
@@ -169,6 +170,11 @@ def test_rooms_are_split_merged_drawn_named_furnished_and_deleted(open_plan):
     assert (toilet.kind, np.mean(toilet.outline, 0)) == ("toilet", near((2.05, 6.5), 0.1))
     tab.press("t")
     assert by_id(tab.saved())["bed"].fixtures[0].direction == pytest.approx(-np.pi / 2)
+
+    tab.click(tab.in_plan(0, 3))
+    tab.button("This photo is of another room")
+    plan = tab.saved()
+    assert (plan.rooms[-1].placement, plan.rooms[-1].photo.stem, len(plan.rooms[0].cameras)) == ("loose", "sofa", 1)
 
     tab.page.click(".room:has-text('Bedroom')")
     tab.press("Delete")

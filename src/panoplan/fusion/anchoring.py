@@ -51,8 +51,11 @@ class Overlay:
         return [(old, self._new[key_of(old)]) for room in rooms for old in room.cameras if key_of(old) in self._new]
 
     def carried(self, room: Room, body: Body) -> Room:
-        """An earlier room in the new plan: with its body, unless its photos have gone elsewhere."""
-        pairs = self.pairs_of([room])
+        """An earlier room in the new plan: with its body, unless its photos have gone elsewhere unbidden."""
+        is_held = (
+            room.keeps("walls") and body.anchor.placement != "loose" and room.placement not in ("loose", "guessed")
+        )
+        pairs = [] if is_held and self._earlier.cameras[1:] else self.pairs_of([room])
         motion = self._motion(pairs[0]) if pairs and not any(_agrees(body.motion, p) for p in pairs) else body.motion
         like = self._plan.rooms[pairs[0][1].room] if pairs else body.anchor
         own = not pairs and "loose" not in (like.placement, room.placement)

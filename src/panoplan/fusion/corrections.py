@@ -173,7 +173,9 @@ def _kept(room: Room, cameras: Sequence[Camera], dropped: Sequence[Room]) -> Roo
     """Its own photos stay where its walls were drawn on them. Nobody has seen it in the others, so it is a draft."""
     own = {key_of(camera): camera for camera in room.cameras}
     cameras = [
-        replace(new, position=old.position, photo_to_plan=old.photo_to_plan) if (old := own.get(key_of(new))) else new
+        replace(old, photo=new.photo, order=new.order, placement=room.placement)
+        if (old := own.get(key_of(new)))
+        else new
         for new in cameras
     ]
     replaced = (each for each in dropped if each.storey == room.storey and _share_in(room, each.floor) > 0.5)

@@ -124,10 +124,10 @@ def _room(drawn: SketchRoom, old: Room, before: SketchRoom | None, cameras: Mapp
 
 def _aspects(old: Room, new: Room) -> Iterator[Aspect]:
     """Tidying loose rooms on the page says nothing of their place."""
-    moved = _was_moved(old, new)
+    moved, lost_photo = _was_moved(old, new), len(new.cameras) < len(old.cameras)
     changes: dict[Aspect, bool] = {
         "place": moved and not old.placement == new.placement == "loose",
-        "walls": not _has_same_figures(old, new) or bool(old.alternative and not new.alternative),
+        "walls": lost_photo or not _has_same_figures(old, new) or bool(old.alternative and not new.alternative),
         "openings": [(o, o.confidence) for o in old.layout.openings]
         != [(o, o.confidence) for o in new.layout.openings],
         "fixtures": not moved and old.fixtures != new.fixtures,

@@ -146,14 +146,14 @@ export class Page {
   /** Null if the server did not answer. */
   async heard(news) {
     const { session, editor } = this;
-    if (!news) return this.redraw();
-    this.files.update(news.files.filter(({ id }) => !session.outbox.waitingFor(id).length));
+    this.notices.draw(editor.file, this.watch.failure);
+    if (!news) return;
+    if (news.files.length) this.files.update(news.files.filter(({ id }) => !session.outbox.waitingFor(id).length));
     news.problems.forEach((problem) => this.notices.add(problem));
     session.adopt();
     if (this.job && news.job?.id === this.job.id) return this.followMaking(news.job);
     const { file } = editor;
     if (file?.id === news.open && session.isSaved(file) && news.version !== file.facts.version) await session.load(file.id).catch(() => {});
-    this.redraw();
   }
 
   async followMaking(job) {

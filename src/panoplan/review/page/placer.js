@@ -3,7 +3,7 @@
 import { times } from "../viewer/vectors.js";
 import { addOpening, doorOf, freeDoors } from "./model/doors.js";
 import { find, partOfDoor } from "./model/parts.js";
-import { STILL, about, boundsOfRooms, isSamePlace, joinAt, leaveLoose, meetingDoors, motionTo, movedRoom, place, placesFor, setApart, snapped } from "./model/placing.js";
+import { STILL, about, boundsOfRooms, isSamePlace, joinAt, leaveLoose, meetingDoors, motionTo, movedRoom, place, placesFor, setApart, setPhotoApart, snapped } from "./model/placing.js";
 import { isLoose, newId, partyOf, placedOn, refuseIf, roomOf } from "./model/plan.js";
 import { heartOf, linesOf } from "./model/polygon.js";
 import { sightOf } from "./model/sights.js";
@@ -120,6 +120,11 @@ export class Placer {
     const { editor } = this;
     const part = { type: "room", room: editor.room.id };
     if (editor.apply((plan) => setApart(plan, editor.room, storey))) editor.select(part);
+  }
+
+  setPhotoApart(room, photo) {
+    const [{ editor }, id] = [this, newId("r")];
+    if (editor.apply((plan) => setPhotoApart(plan, roomOf(plan, room.id), photo, id))) editor.select({ type: "room", room: id });
   }
 
   /** A loose room is placed once it meets the plan, and any other stays placed. */

@@ -3,14 +3,15 @@
 import { clamp, dot } from "../../viewer/vectors.js";
 import { distanceAlong, pointOn } from "../../viewer/walls.js";
 import { THICKNESS, neighbourhood } from "./plan.js";
-import { behind, linesOf } from "./polygon.js";
+import { behind, isNear, linesOf } from "./polygon.js";
 
 const MAX_THICKNESS = 0.5;
 const END_SHARE = 0.05; // of a face, at each end, which joins it to no other
 
 /** The faces of `rooms` that back on to a line: { room, wall, line, gap }, and the stretch { from, to } along it. */
 export function backing(line, rooms, deepest = THICKNESS) {
-  return rooms.flatMap((room) =>
+  const near = rooms.filter((room) => isNear(linesOf(room), [line.start, line.end], MAX_THICKNESS));
+  return near.flatMap((room) =>
     linesOf(room).flatMap((other, wall) => {
       if (dot(other.out, line.out) > -0.98) return [];
       const [from, to] = [other.end, other.start].map((point) => clamp(distanceAlong(line, point), 0, line.length));

@@ -73,6 +73,14 @@ export function setApart(plan, room, storey = room.storey) {
   return leaveLoose(plan, room, { turn: 0, shift: subtract([right, all.middle[1]], own.middle) }, storey);
 }
 
+/** For a photo that is of another room than the rest: it gets a loose room of its own, with `id`, of the same shape. */
+export function setPhotoApart(plan, room, photo, id) {
+  const walls = room.walls.map((wall) => ({ ...wall, openings: wall.openings.map((opening) => ({ ...opening, id: newId("o") })) }));
+  const copy = { ...room, id, walls, name: "", status: "draft", tapes: [], warnings: [], cameras: room.cameras.filter((camera) => camera.id === photo) };
+  const { rooms } = withRooms(plan, { ...room, cameras: room.cameras.filter((camera) => camera.id !== photo) });
+  return setApart({ ...plan, rooms: [...rooms, copy] }, copy);
+}
+
 /** The motion that lays one door behind another. */
 export function doorToDoor(own, other) {
   const turn = wrap(angleOf(other.line.out) + Math.PI - angleOf(own.line.out));

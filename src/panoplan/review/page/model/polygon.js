@@ -46,6 +46,14 @@ export function cast(lines, from, direction) {
   return best(hits, (hit) => -hit.range);
 }
 
+const boxOf = remembered((lines) => [Math.min, Math.max].map((end) => [0, 1].map((axis) => end(...lines.map((line) => line.start[axis])))));
+
+/** Whether the rectangle round a floor comes within a `gap` of the one between two points. */
+export function isNear(lines, [a, b], gap) {
+  const [low, high] = boxOf(lines);
+  return [0, 1].every((axis) => low[axis] < Math.max(a[axis], b[axis]) + gap && high[axis] > Math.min(a[axis], b[axis]) - gap);
+}
+
 const SAMPLES = 12; // across and up
 
 /** Points that are spread over the floor. */
@@ -65,8 +73,9 @@ export const heartOf = remembered((lines) => {
 
 /** About what share of a floor lies inside any of some others. */
 export function shareInside(lines, others) {
-  const samples = samplesOf(lines);
-  return samples.filter((point) => others.some((other) => holds(other, point))).length / (samples.length || 1);
+  const near = others.filter((other) => isNear(other, boxOf(lines), 0));
+  const samples = near.length ? samplesOf(lines) : [];
+  return samples.filter((point) => near.some((other) => holds(other, point))).length / (samples.length || 1);
 }
 
 /** The direction of the longest wall, as the smallest turn from an axis. */

@@ -1,4 +1,5 @@
 // Which photo shows a thing best. A sight is { room, camera, point }: ids, and the place on the floor to look at.
+// One of a room that has no photo names that room as `beyond`.
 
 import { dot, norm, subtract, times } from "../../viewer/vectors.js";
 import { twinOf } from "./doors.js";
@@ -20,7 +21,7 @@ export function sightOf(plan, found, { storey = found.room?.storey, ownSide = fa
       const isClear = (cast(linesOf(side.room), camera.position, direction)?.range ?? 0) > distance - 0.6;
       const facing = side.line ? Math.max(dot(direction, side.line.out), 0.02) : 1;
       const size = side.line || found.fixture ? Math.min(BEST_DISTANCE / distance, distance / BEST_DISTANCE) ** 0.5 : 1 / (1 + distance);
-      return { room: side.room.id, camera: camera.id, point, score: (isClear ? 1 : 0.01) * facing * size * (side.room === room ? 1.3 : 1) };
+      return { room: side.room.id, camera: camera.id, point, beyond: own.length ? null : room?.id, score: (isClear ? 1 : 0.01) * facing * size * (side.room === room ? 1.3 : 1) };
     }),
   );
   return best(scored, ({ score }) => score) ?? null;

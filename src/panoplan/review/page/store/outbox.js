@@ -40,6 +40,7 @@ export class Outbox {
   }
 
   async send() {
+    const hadFailed = this.failure;
     clearTimeout(this.retry);
     try {
       while (this.letters.length) await this.sendFirst();
@@ -48,7 +49,7 @@ export class Outbox {
       this.retry = setTimeout(() => this.deliver(), RETRY);
     }
     this.delivering = null;
-    this.listener.changed();
+    if (this.failure || hadFailed) this.listener.changed();
   }
 
   async sendFirst() {

@@ -43,8 +43,11 @@ export class Session {
     return file;
   }
 
+  /** A room that is as it was stays the same object, and so keeps all that has been worked out about it. */
   take(file, { sketch, ...facts }) {
-    Object.assign(file, { plan: sketch, facts, isAhead: false });
+    const known = new Map(file.plan?.rooms.map((room) => [JSON.stringify(room), room]));
+    const rooms = sketch.rooms.map((room) => known.get(JSON.stringify(room)) ?? room);
+    Object.assign(file, { plan: { ...sketch, rooms }, facts, isAhead: false });
   }
 
   /** Changes in one `run`, such as the steps of an arrow key, are undone together. Gives whether anything changed. */

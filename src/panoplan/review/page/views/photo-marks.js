@@ -13,7 +13,7 @@ import { lengthOf } from "../panels/words.js";
 const onWall = (line, [distance, height]) => [...pointOn(line, distance), height];
 const closed = (places) => [...places, places[0]];
 
-/** `marked` are the parts to light up besides the selected one. */
+/** `marked` are the parts to light up. */
 export function photoMarks(panorama, editor, room, marked) {
   const [lines, local] = [linesOf(room), linesOf(around(room, panorama.eye))];
   const inView = stretchesInView(local);
@@ -26,7 +26,7 @@ export function photoMarks(panorama, editor, room, marked) {
   const edges = (line, stretch) => floorLine(line, stretch) + topLine(line, stretch) + (stretch[0] < 1e-6 ? upright(line) : "");
   const path = (name, d) => svg("path", { class: name, d });
   const grip = (part, tag, attributes) => {
-    const isChosen = [editor.selected, ...marked].some((other) => isSame(part, other)) && !part.edge;
+    const isChosen = marked.some((other) => isSame(part, other)) && !part.edge;
     return Object.assign(svg(tag, { class: `grip grip-${part.type} ${isChosen ? "chosen" : ""}`, ...attributes }), { holds: part });
   };
   const dot = (part, place, r) => {
@@ -67,6 +67,15 @@ export function photoMarks(panorama, editor, room, marked) {
     ]),
     ...(shown ? edgesOf(shown.opening).map(([edge, place]) => dot({ ...partOfDoor(shown), edge }, onWall(shown.line, place), 5)) : []),
   ];
+}
+
+/** The floor, the ceiling and the openings of a room that is seen from outside. They cannot be taken hold of. */
+export function marksBeyond(panorama, room, marked) {
+  const path = (name, places) => svg("path", { class: name, d: panorama.trace(closed(places)) });
+  const levels = [0, room.ceiling_height].map((z) => path("line beyond", room.walls.map(({ corner }) => [...corner, z])));
+  const frame = (door) => frameOf(door.opening).map((place) => onWall(door.line, place));
+  const nameOf = (door) => (marked.some((part) => isSame(part, partOfDoor(door))) ? "line marked" : `line beyond ${door.opening.kind}`);
+  return [...levels, ...openingsOf(room).map((door) => path(nameOf(door), frame(door)))];
 }
 
 function edgesOf({ start, end, bottom, top }) {

@@ -12,7 +12,7 @@ import { button } from "../panels/controls.js";
 import { photoOf } from "../store/api.js";
 import { click } from "../tools.js";
 import { Panorama } from "./panorama.js";
-import { photoMarks } from "./photo-marks.js";
+import { marksBeyond, photoMarks } from "./photo-marks.js";
 import { followPointers } from "./pointers.js";
 
 const FARTHER = 3; // times its distance that a line can be dragged at once, since near the horizon a pixel is metres
@@ -22,7 +22,9 @@ export class PhotoView {
   constructor(element, editor, index, onShown) {
     const [canvas, overlay, caption, problem] = [html("canvas"), svg("svg"), html("span"), html("p", { class: "problem" })];
     const steps = [["Previous photo", -1, "left"], ["Next photo", 1, "right"]].map(([title, step, icon]) => button({ title, icon, repeats: true, act: () => this.step(step) }));
-    this.bar = html("div", { class: "chip" }, caption, ...steps);
+    const act = () => editor.placer.setPhotoApart(this.room, editor.sights[index].camera);
+    this.apart = button({ title: "This photo is of another room: set it apart", icon: "loose", act });
+    this.bar = html("div", { class: "chip" }, caption, ...steps, this.apart);
     element.append(canvas, overlay, problem, this.bar);
     Object.assign(this, { element, editor, index, onShown, overlay, caption, problem, panorama: new Panorama(canvas) });
     followPointers(overlay, this);
@@ -52,13 +54,20 @@ export class PhotoView {
     this.room = camera || (room && editor.isLone) ? room : null;
     if (editor.file) this.load(editor.file.id, camera?.id);
     this.bar.hidden = !camera || editor.isLone;
+    this.apart.hidden = !room?.cameras[1] || Boolean(editor.tool);
     if (this.room && panorama.height) {
       Object.assign(panorama, { eye: camera?.position ?? [0, 0, room.camera_height], heading: camera?.heading ?? 0 });
       if (this.framed !== sight) this.aim(sight);
       this.caption.textContent = `${editor.nameOf(room)} · ${editor.file.facts.photos[camera?.id] ?? ""}`;
     }
     panorama.paint();
-    this.overlay.replaceChildren(...(this.room && panorama.height ? photoMarks(panorama, editor, room, [sight.door, ...editor.placer.picks]) : []));
+    this.overlay.replaceChildren(...(this.room && panorama.height ? this.marks(sight) : []));
+  }
+
+  marks(sight) {
+    const { editor, panorama, room } = this;
+    const [marked, beyond] = [[editor.selected, sight.door, ...editor.placer.picks], roomOf(editor.plan, sight.beyond)];
+    return [...(beyond ? marksBeyond(panorama, beyond, marked) : []), ...photoMarks(panorama, editor, room, marked)];
   }
 
   async load(file, id) {
