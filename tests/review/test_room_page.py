@@ -146,6 +146,7 @@ def test_a_typed_length_stays_with_its_wall_and_can_be_forgotten(tab):
     tab.saved()
     tab.tape("4.6")
     tab.expect(".note.warning").to_contain_text("check the length")
+    tab.expect(".note.warning").to_be_in_viewport()
     tab.button("Forget this length")
     assert (tab.saved().scale_from, tab.saved().warnings) == ("estimated", ())
     assert tab.saved().camera_height == pytest.approx(1.6, abs=0.01)

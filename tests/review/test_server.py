@@ -21,6 +21,11 @@ import panoplan
 from panoplan.cli.review import review
 from panoplan.formats.datasets.read import read_dataset
 from panoplan.formats.reading import sha256_of
+from panoplan.fusion.settling import placed as with_placement
+from panoplan.geometry.pose import heading_of
+from panoplan.geometry.similarity import Similarity
+from panoplan.plan.plan import Plan
+from panoplan.render.views import survey_room
 from panoplan.review import folder, guard, server
 from panoplan.review.exports import Exports
 
@@ -312,3 +317,16 @@ def test_measure_correct_train_and_measure_again(run, connect):
     assert run("measure", "photos", "-o", "out", "--format", "json", "--model", "mine")[0] == 0
     assert {name: Path(f"out/{name}.json").read_text() for name in changed} == corrections
     assert panoplan.load(f"out/{untouched}.json").made_by.model_sha256 == sha256_of(Path("mine/model.onnx"))
+
+
+def test_a_loose_photo_is_matched_again_against_the_rooms_as_a_person_placed_them(tmp_path, connect):
+    survey, photos = survey_room(3, 2, 2, "box"), [tmp_path / "0.png", tmp_path / "1.png"]
+    for station, photo in zip(survey.stations, photos, strict=True):
+        Image.fromarray(survey.photograph(station, 672).pixels).save(photo)
+    (whole,) = panoplan.fuse(photos, cache=tmp_path / "out").moved(Similarity(1, (7, -3))).rooms
+    placed, loose = (replace(whole, id="", cameras=(camera,)) for camera in whole.cameras)
+    Plan((placed, with_placement(loose.moved(Similarity(2, (9, 9))), "loose"))).export(tmp_path / "out" / "plan.json")
+    client, files = connect(tmp_path / "out")
+    ((spot, *_),) = client.post(f"{files['plan']}/spots/0").json()["spots"].values()
+    assert spot["position"] == pytest.approx(whole.cameras[1].position[:2], abs=0.2)
+    assert spot["heading"] == pytest.approx(heading_of(whole.cameras[1].photo_to_plan), abs=0.05)

@@ -12,7 +12,10 @@ const AFTER_TYPING = 1200; // in which Enter is taken for a second press of the 
 export class Acceptance {
   constructor(page) {
     Object.assign(this, { page, shown: null, typedAt: -Infinity });
-    press(byId("accept-anyway"), () => byId("unfinished").close() ?? this.accept());
+    press(byId("accept-anyway"), () => {
+      byId("unfinished").close();
+      this.accept();
+    });
   }
 
   /** The id of the file whose photo has just come on show, or null while another is being opened. */
@@ -49,7 +52,8 @@ export class Acceptance {
     const [next, left] = [editor.isLone && files.nextToCheck(), files.unaccepted];
     if (next) this.page.open(next);
     else if (!editor.isLone) this.page.offerDownloads();
-    else if (left) tell(`Accepted. That was the last of those in the list, and the folder has ${left.toLocaleString()} more to check.`);
+    else if (left)
+      tell(`Accepted. That was the last of those in the list, and the folder has ${left.toLocaleString()} more to check.`);
     else tell("Every room is accepted. Train on them with panoplan train --labelled.");
   }
 }

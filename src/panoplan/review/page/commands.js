@@ -19,9 +19,11 @@ function nudge(editor, event) {
   const { selected: part, found, placer } = editor;
   const shift = ARROWS[event.key.toLowerCase()].map((step) => step * (event.shiftKey ? 0.1 : 0.01));
   if (!found?.room || (editor.isLone && part.type === "room")) return tell("Select something first: click it, or press ] or [.");
-  if (found.opening && Math.abs(dot(shift, found.line.along)) < 1e-4) return tell("It moves along its wall, as the plan shows it.");
+  if (found.opening && Math.abs(dot(shift, found.line.along)) < 1e-4)
+    return tell("It moves along its wall, as the plan shows it.");
   const movement = { shift, up: part.type === "ceiling" ? shift[1] : 0 };
-  const change = (plan) => (part.type === "room" ? placer.moved(plan, part.room, { turn: 0, shift }, 0) : movePart(plan, part, movement, editor));
+  const change = (plan) =>
+    part.type === "room" ? placer.moved(plan, part.room, { turn: 0, shift }, 0) : movePart(plan, part, movement, editor);
   editor.reshape(change, `nudge ${keyOf(part)}`);
 }
 
@@ -40,25 +42,66 @@ function remove(editor) {
   if (editor.reshape((plan) => removePart(plan, selected))) editor.select(null);
 }
 
-const ofRoom = (editor, change) => () => (editor.room ? editor.reshape((plan) => change(plan, editor.room)) : tell("Select a room first."));
+const ofRoom = (editor, change) => () =>
+  editor.room ? editor.reshape((plan) => change(plan, editor.room)) : tell("Select a room first.");
 
 /**
  * By name. `keys` are as `chordOf` gives them, and `shown` as they are written. It `repeats` if a held key or a double
  * click may do it again. It is for any open file unless it is for `plans` only or works `always`.
  */
 function commandsOf(editor, page) {
-  const tool = (name, key, label, words, more) => ({ keys: [key], label, words, icon: name, act: () => takeTool(editor, name), ...more });
+  const tool = (name, key, label, words, more) => ({
+    keys: [key],
+    label,
+    words,
+    icon: name,
+    act: () => takeTool(editor, name),
+    ...more,
+  });
   return {
     accept: { keys: ["enter"], shown: "Enter", words: "Accept, and go on", act: (event) => page.acceptance.request(event) },
     yes: { keys: ["y"], words: "Answer the question with yes", act: () => page.guide.answer("Y") },
     no: { keys: ["x"], words: "Answer it with no", act: () => page.guide.answer("X") },
     next: { keys: ["j", "pagedown"], words: "Next file", repeats: true, always: true, act: () => page.step(1) },
     previous: { keys: ["k", "pageup"], words: "Previous file", repeats: true, always: true, act: () => page.step(-1) },
-    undo: { keys: ["ctrl+z"], shown: `${CONTROL} Z`, words: "Undo", icon: "undo", repeats: true, always: true, act: () => page.travel("past", "future") },
-    redo: { keys: ["ctrl+shift+z", "ctrl+y"], shown: `${CONTROL} Shift Z`, words: "Redo", icon: "redo", repeats: true, always: true, act: () => page.travel("future", "past") },
-    select: { keys: ["]", "["], shown: "] [", words: "Select the next or previous part", repeats: true, act: ({ key }) => editor.selectNext(key === "]" ? 1 : -1) },
-    nudge: { keys: Object.keys(ARROWS), shown: "← ↑ ↓ →", words: "Move it 1 cm, or 10 with Shift", repeats: true, act: (event) => nudge(editor, event) },
-    deselect: { keys: ["escape"], shown: "Esc", words: "Cancel, or select nothing", act: () => (editor.tool ? editor.putDown() : editor.select(null)) },
+    undo: {
+      keys: ["ctrl+z"],
+      shown: `${CONTROL} Z`,
+      words: "Undo",
+      icon: "undo",
+      repeats: true,
+      always: true,
+      act: () => page.travel("past", "future"),
+    },
+    redo: {
+      keys: ["ctrl+shift+z", "ctrl+y"],
+      shown: `${CONTROL} Shift Z`,
+      words: "Redo",
+      icon: "redo",
+      repeats: true,
+      always: true,
+      act: () => page.travel("future", "past"),
+    },
+    select: {
+      keys: ["]", "["],
+      shown: "] [",
+      words: "Select the next or previous part",
+      repeats: true,
+      act: ({ key }) => editor.selectNext(key === "]" ? 1 : -1),
+    },
+    nudge: {
+      keys: Object.keys(ARROWS),
+      shown: "← ↑ ↓ →",
+      words: "Move it 1 cm, or 10 with Shift",
+      repeats: true,
+      act: (event) => nudge(editor, event),
+    },
+    deselect: {
+      keys: ["escape"],
+      shown: "Esc",
+      words: "Cancel, or select nothing",
+      act: () => (editor.tool ? editor.putDown() : editor.select(null)),
+    },
     door: tool("door", "d", "Door", "Add a door"),
     window: tool("window", "w", "Window", "Add a window"),
     opening: tool("opening", "o", "Opening", "Add an opening with no door"),
@@ -67,10 +110,28 @@ function commandsOf(editor, page) {
     draw: tool("draw", "a", "Room", "Draw a room", { plans: true }),
     split: tool("split", "p", "Split", "Split a room", { plans: true }),
     merge: tool("merge", "m", "Merge", "Merge two rooms", { plans: true }),
-    remove: { keys: ["delete", "backspace"], shown: "Del", label: "Remove", icon: "remove", words: "Remove what is selected", act: () => remove(editor) },
+    remove: {
+      keys: ["delete", "backspace"],
+      shown: "Del",
+      label: "Remove",
+      icon: "remove",
+      words: "Remove what is selected",
+      act: () => remove(editor),
+    },
     turn: { keys: ["t"], words: "Turn a room or fixture, or swing a door", act: () => turn(editor) },
-    apart: { keys: [], label: "Set apart", words: "Take the room out of the plan, to place it anew", plans: true, act: () => editor.placer.setApart() },
-    snap: { keys: ["s"], icon: "snap", words: "Keep right angles, or not", act: () => Object.assign(editor, { square: !editor.square }).redraw() },
+    apart: {
+      keys: [],
+      label: "Set apart",
+      words: "Take the room out of the plan, to place it anew",
+      plans: true,
+      act: () => editor.placer.setApart(),
+    },
+    snap: {
+      keys: ["s"],
+      icon: "snap",
+      words: "Keep right angles, or not",
+      act: () => Object.assign(editor, { square: !editor.square }).redraw(),
+    },
     square: { keys: ["r"], label: "Square", words: "Snap the room's walls to right angles", act: ofRoom(editor, square) },
     box: { keys: ["b"], label: "Box", words: "Start the room again from a box", act: ofRoom(editor, box) },
     length: { keys: ["l"], words: "Type a taped length", act: () => page.typeLength() },
@@ -79,7 +140,14 @@ function commandsOf(editor, page) {
     lines: { keys: ["h"], words: "Hide or show the lines in the photo", act: () => byId("photos").classList.toggle("bare") },
     solid: { keys: ["3"], words: "Plan or 3D", plans: true, act: () => page.toggleSolid() },
     fit: { keys: ["f"], icon: "fit", words: "Fit the views", act: () => page.frame() },
-    photos: { keys: [], icon: "photos", label: "Photos", words: "Add photos, and make a plan of them", always: true, act: () => page.album.open().catch(complain) },
+    photos: {
+      keys: [],
+      icon: "photos",
+      label: "Photos",
+      words: "Add photos, and make a plan of them",
+      always: true,
+      act: () => page.album.open().catch(complain),
+    },
     search: { keys: ["/"], words: "Find a file", always: true, act: () => byId("search").focus() },
     help: { keys: ["?"], icon: "help", words: "Keys and gestures", always: true, act: () => byId("help").showModal() },
   };
@@ -98,7 +166,9 @@ export class Commands {
     Object.assign(this, { editor, page, all: commandsOf(editor, page) });
     for (const element of document.querySelectorAll("[data-command]")) {
       const { act, title, icon: picture, label, repeats } = this.button(element.dataset.command);
-      Object.assign(element, { title }, !label && !element.textContent && { ariaLabel: title }).prepend(...[picture && icon(picture), label && html("span", {}, label)].filter(Boolean));
+      Object.assign(element, { title }, !label && !element.textContent && { ariaLabel: title }).prepend(
+        ...[picture && icon(picture), label && html("span", {}, label)].filter(Boolean),
+      );
       press(element, act, repeats);
     }
     const listed = Object.values(this.all).filter(shownOf);
@@ -109,7 +179,13 @@ export class Commands {
   button(name) {
     const command = this.all[name];
     const title = shownOf(command) ? `${command.words} (${shownOf(command)})` : command.words;
-    return { label: command.label, icon: command.icon, repeats: command.repeats, title, act: (event) => this.run(command, event) };
+    return {
+      label: command.label,
+      icon: command.icon,
+      repeats: command.repeats,
+      title,
+      act: (event) => this.run(command, event),
+    };
   }
 
   run(command, event) {

@@ -10,7 +10,15 @@ import { Placer } from "./placer.js";
 
 export class Editor {
   constructor(session, vocabulary, redraw) {
-    Object.assign(this, { session, vocabulary, redraw, file: null, square: true, units: "metres", fixtureKind: vocabulary.fixtures[0] });
+    Object.assign(this, {
+      session,
+      vocabulary,
+      redraw,
+      file: null,
+      square: true,
+      units: "metres",
+      fixtureKind: vocabulary.fixtures[0],
+    });
     this.namesIn = remembered((plan) => namesOf(plan, vocabulary.rooms));
     this.tasksIn = remembered((plan) => tasksOf(plan, this.file.facts));
     this.placer = new Placer(this);
@@ -145,7 +153,8 @@ export class Editor {
     const lengths = () => tapesOf(this.file.plan).map(({ tape }) => tape.metres);
     const before = lengths();
     const isDone = this.apply(change, run);
-    if (lengths().some((metres) => !before.includes(metres))) tell("A taped wall has changed. The scale stays, held by the wall that is there now.");
+    if (lengths().some((metres) => !before.includes(metres)))
+      tell("A taped wall has changed. The scale stays, held by the wall that is there now.");
     else if (lengths().length < before.length) tell("A taped length went with its wall.");
     return isDone;
   }
@@ -176,6 +185,8 @@ export class Editor {
 
   /** `movement(shift)` turns pixels into what `movePart` takes. */
   dragPart(part, movement, reach = 0) {
-    return this.drag((plan, shift, event) => movePart(plan, part, movement(shift), { free: event.altKey, square: this.square, reach }));
+    return this.drag((plan, shift, event) =>
+      movePart(plan, part, movement(shift), { free: event.altKey, square: this.square, reach }),
+    );
   }
 }

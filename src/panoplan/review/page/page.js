@@ -29,7 +29,9 @@ export class Page {
     this.files = new FileList((id) => this.open(id));
     this.notices = new Notices(session, redraw);
     this.plan = new PlanView(byId("plan"), editor);
-    this.photos = [...byId("photos").querySelectorAll(".view")].map((pane, index) => new PhotoView(pane, editor, index, (id) => this.photoShown(id)));
+    this.photos = [...byId("photos").querySelectorAll(".view")].map(
+      (pane, index) => new PhotoView(pane, editor, index, (id) => this.photoShown(id)),
+    );
     this.solid = new SolidView(byId("solid"), editor);
     this.guide = new Guide(editor, () => this.typeLength());
     this.inspector = new Inspector(byId("inspector"), byId("title"), editor, new Commands(editor, this), this.notices);
@@ -67,7 +69,10 @@ export class Page {
     if (opening !== this.opening) return;
     const failure = file instanceof Error && file;
     byId("work").hidden = Boolean(failure);
-    Object.assign(byId("nothing"), { hidden: !failure, textContent: failure ? `This file cannot be opened: ${failure.message}` : "" });
+    Object.assign(byId("nothing"), {
+      hidden: !failure,
+      textContent: failure ? `This file cannot be opened: ${failure.message}` : "",
+    });
     Object.assign(document.body.dataset, { kind: file.plan?.kind ?? "", view: "plan" });
     byId("photos").classList.remove("bare");
     editor.units = this.chosenUnits ?? file.units ?? editor.units;
@@ -82,7 +87,11 @@ export class Page {
     this.draw();
     if (id !== files.current || this.acceptance.shown === id) return;
     this.acceptance.show(id);
-    const fetchAhead = (file, { rooms }) => rooms.flatMap(({ cameras }) => cameras).slice(0, 20).map((camera) => () => photoOf(file, camera.id));
+    const fetchAhead = (file, { rooms }) =>
+      rooms
+        .flatMap(({ cameras }) => cameras)
+        .slice(0, 20)
+        .map((camera) => () => photoOf(file, camera.id));
     const ofFile = (next) => async () => fetchAhead(next, (await ask("GET", `files/${next}`)).sketch)[0]?.();
     const nexts = [...new Set([files.nextToCheck(), files.beside(1), files.beside(2)].filter(Boolean))];
     for (const fetchOne of editor.isLone ? nexts.map(ofFile) : fetchAhead(id, editor.plan)) {
@@ -151,9 +160,11 @@ export class Page {
     if (news.files.length) this.files.update(news.files.filter(({ id }) => !session.outbox.waitingFor(id).length));
     news.problems.forEach((problem) => this.notices.add(problem));
     session.adopt();
+    if (news.job && !news.job.plan && !news.job.error && this.album.dialog.open) this.job ??= news.job; // as after a reload
     if (this.job && news.job?.id === this.job.id) return this.followMaking(news.job);
     const { file } = editor;
-    if (file?.id === news.open && session.isSaved(file) && news.version !== file.facts.version) await session.load(file.id).catch(() => {});
+    if (file?.id === news.open && session.isSaved(file) && news.version !== file.facts.version)
+      await session.load(file.id).catch(() => {});
   }
 
   async followMaking(job) {
@@ -178,13 +189,16 @@ export class Page {
   }
 
   refused(id, error, change) {
-    if (error.status !== 409) this.notices.add(`That change was not saved: ${sentence(error.message).replace(/^./, (first) => first.toLowerCase())}`);
+    if (error.status !== 409) this.notices.add(sentence(`that change was not saved: ${error.message}`));
     else if (change.undoes) this.notices.add(`That cannot be undone, as it has been changed elsewhere since. ${error.message}`);
     else if (id !== this.files.current) tell("A file was changed elsewhere too: see the list.");
   }
 
   rescaled(file, factor) {
-    if (file === this.editor.file) tell(`Everything is now ${(100 * Math.abs(factor - 1)).toFixed(1)}% ${factor > 1 ? "larger" : "smaller"}, to suit the known lengths.`);
+    if (file === this.editor.file)
+      tell(
+        `Everything is now ${(100 * Math.abs(factor - 1)).toFixed(1)}% ${factor > 1 ? "larger" : "smaller"}, to suit the known lengths.`,
+      );
   }
 
   overtaken(file) {
@@ -206,7 +220,13 @@ export class Page {
     const [{ file }, status] = [editor, statusOf(editor.plan)];
     byId("file").textContent = `${this.files.byId.get(file.id)?.file ?? ""}.json`;
     Object.assign(byId("status"), { textContent: STATUS_WORDS[status], className: status });
-    byId("saved").textContent = session.isSaved(file) ? (file.isAhead ? "Saving…" : "Saved") : session.outbox.failure ? "Not saved" : "Saving…";
+    byId("saved").textContent = session.isSaved(file)
+      ? file.isAhead
+        ? "Saving…"
+        : "Saved"
+      : session.outbox.failure
+        ? "Not saved"
+        : "Saving…";
     byId("units").textContent = editor.units === "metres" ? "m" : "ft";
     byId("snap").ariaPressed = editor.square;
     byId("to-solid").ariaPressed = document.body.dataset.view === "solid";

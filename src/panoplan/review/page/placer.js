@@ -3,7 +3,22 @@
 import { times } from "../viewer/vectors.js";
 import { addOpening, doorOf, freeDoors } from "./model/doors.js";
 import { find, partOfDoor } from "./model/parts.js";
-import { STILL, about, boundsOfRooms, isSamePlace, joinAt, leaveLoose, meetingDoors, motionTo, movedRoom, place, placesFor, setApart, setPhotoApart, snapped } from "./model/placing.js";
+import {
+  STILL,
+  about,
+  boundsOfRooms,
+  isSamePlace,
+  joinAt,
+  leaveLoose,
+  meetingDoors,
+  motionTo,
+  movedRoom,
+  place,
+  placesFor,
+  setApart,
+  setPhotoApart,
+  snapped,
+} from "./model/placing.js";
 import { isLoose, newId, partyOf, placedOn, refuseIf, roomOf } from "./model/plan.js";
 import { heartOf, linesOf } from "./model/polygon.js";
 import { sightOf } from "./model/sights.js";
@@ -24,23 +39,30 @@ export class Placer {
   /** The selected room, if its place is in question. */
   get room() {
     const { room, selected } = this.editor;
-    return selected?.type === "room" && ["loose", "guessed"].includes(room.placement) ? roomOf(this.editor.file.plan, room.id) : null;
+    return selected?.type === "room" && ["loose", "guessed"].includes(room.placement)
+      ? roomOf(this.editor.file.plan, room.id)
+      : null;
   }
 
   /** Those of a loose room. */
   get places() {
     const [{ room }, { plan }] = [this, this.editor.file];
     if (!room || !isLoose(room)) return [];
-    if (this.known?.plan !== plan || this.known.room !== room) this.known = { plan, room, places: placesFor(plan, room, this.freshFor(room)) };
+    if (this.known?.plan !== plan || this.known.room !== room)
+      this.known = { plan, room, places: placesFor(plan, room, this.freshFor(room)) };
     return this.known.places;
   }
 
   freshFor(room) {
     const { file } = this.editor;
     const { unit, spots, storey } = this.fresh?.file === file && this.fresh.storey === room.storey ? this.fresh : {};
-    const camera = partyOf(file.plan, room).flatMap(({ cameras }) => cameras).find(({ id }) => spots?.[id]);
+    const camera = partyOf(file.plan, room)
+      .flatMap(({ cameras }) => cameras)
+      .find(({ id }) => spots?.[id]);
     const scaled = (spot) => ({ ...spot, position: times(spot.position, file.plan.unit / unit) });
-    return camera ? spots[camera.id].map((spot) => ({ move: motionTo(camera, scaled(spot)), probability: spot.probability, storey })) : [];
+    return camera
+      ? spots[camera.id].map((spot) => ({ move: motionTo(camera, scaled(spot)), probability: spot.probability, storey }))
+      : [];
   }
 
   /** Once a room is placed, the photos may tell where the rest go. One request is under way at a time. */
@@ -150,7 +172,10 @@ export class Placer {
   beginJoining() {
     const { editor } = this;
     const any = (side) => editor.file.plan.rooms.find((room) => room.cameras.length && this.sideOf(room) === side);
-    const first = (side) => this.doorsOn(side).map((door) => this.sightOfDoor(door)).find(Boolean);
+    const first = (side) =>
+      this.doorsOn(side)
+        .map((door) => this.sightOfDoor(door))
+        .find(Boolean);
     const sights = [0, 1].map((side) => first(side) ?? (any(side) && { room: any(side).id, camera: any(side).cameras[0].id }));
     this.picks = [null, null];
     editor.tool = "join";

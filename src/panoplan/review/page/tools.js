@@ -15,15 +15,27 @@ const TOOLS = {
   window: onWall("Click the wall where the window is, in the plan or the photo.", opening("window")),
   opening: onWall("Click the wall where the opening is, in the plan or the photo.", opening("opening")),
   corner: onWall("Click a wall to add a corner. Then drag either half to make a step.", (editor, { room, wall }, distance) => {
-    return editor.reshape((plan) => addCorner(plan, room, wall, distance)) && partOfWall(roomOf(editor.plan, room.id), wall + 1, "corner");
+    return (
+      editor.reshape((plan) => addCorner(plan, room, wall, distance)) &&
+      partOfWall(roomOf(editor.plan, room.id), wall + 1, "corner")
+    );
   }),
   merge: onWall("Click the wall between two rooms, to make them one.", (editor, { room, wall }, distance) => {
     const other = faceBehind(editor.plan, room, wall, distance)?.room;
-    const isDone = editor.reshape((plan) => refuseIf(!other, "There is no room behind that wall.") ?? mergeRooms(plan, room, other));
+    const isDone = editor.reshape((plan) => {
+      refuseIf(!other, "There is no room behind that wall.");
+      return mergeRooms(plan, room, other);
+    });
     return isDone && { type: "room", room: (roomOf(editor.plan, room.id) ?? other).id };
   }),
   fixture: onFloor("Click where it stands, beside its wall.", (editor, { room }, point) => {
-    return editor.apply((plan) => addFixture(plan, room, editor.fixtureKind, point)) && { type: "fixture", room: room.id, index: room.fixtures.length };
+    return (
+      editor.apply((plan) => addFixture(plan, room, editor.fixtureKind, point)) && {
+        type: "fixture",
+        room: room.id,
+        index: room.fixtures.length,
+      }
+    );
   }),
   split: onFloor("Click in a room where a wall should cross it.", (editor, { room }, point) => {
     const id = newId("r");
@@ -66,7 +78,8 @@ export function useTool(editor, name, part, options) {
 /** At once if a wall is selected and the tool is for walls. Otherwise it waits for a click. */
 export function takeTool(editor, name) {
   const isForWalls = !["fixture", "split", "draw"].includes(name);
-  if (!(isForWalls && editor.selected?.type === "wall" && useTool(editor, name, editor.selected))) editor.take(editor.tool === name ? null : name);
+  if (!(isForWalls && editor.selected?.type === "wall" && useTool(editor, name, editor.selected)))
+    editor.take(editor.tool === name ? null : name);
 }
 
 export function addRoom(editor, storey, corners) {

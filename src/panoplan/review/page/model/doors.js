@@ -14,7 +14,12 @@ const USUAL = {
   opening: { width: 1.2, bottom: 0, top: 2.1 },
 };
 const OPPOSITE = { start: "end", end: "start", in: "out", out: "in" };
-const SWINGS = [["start", "in"], ["end", "in"], ["end", "out"], ["start", "out"]];
+const SWINGS = [
+  ["start", "in"],
+  ["end", "in"],
+  ["end", "out"],
+  ["start", "out"],
+];
 
 export const doorOf = (room, id) => openingsOf(room).find(({ opening }) => opening.id === id);
 
@@ -36,17 +41,24 @@ export function freeDoors(plan, rooms) {
 
 function withOpenings(plan, roomId, wall, change) {
   const room = roomOf(plan, roomId);
-  return withRooms(plan, { ...room, walls: room.walls.with(wall, { ...room.walls[wall], openings: change(room.walls[wall].openings) }) });
+  return withRooms(plan, {
+    ...room,
+    walls: room.walls.with(wall, { ...room.walls[wall], openings: change(room.walls[wall].openings) }),
+  });
 }
 
 export function removeOpening(plan, door) {
-  const without = (plan, { room, wall, opening }) => withOpenings(plan, room.id, wall, (all) => all.filter(({ id }) => id !== opening.id));
+  const without = (plan, { room, wall, opening }) =>
+    withOpenings(plan, room.id, wall, (all) => all.filter(({ id }) => id !== opening.id));
   return [door, twinOf(plan, door)].filter(Boolean).reduce(without, plan);
 }
 
 function put(plan, roomId, wall, opening) {
   return withOpenings(plan, roomId, wall, (others) => {
-    refuseIf(others.some((other) => overlap(other, opening)), "Another door or window is in the way.");
+    refuseIf(
+      others.some((other) => overlap(other, opening)),
+      "Another door or window is in the way.",
+    );
     return [...others, opening].sort((a, b) => a.start - b.start);
   });
 }
@@ -57,7 +69,11 @@ export function withTwin(plan, door) {
   const face = faceBehind(plan, room, wall, (opening.start + opening.end) / 2);
   if (!face || twinOf(plan, door)) return plan;
   const [end, start] = endsOf(line, opening).map((point) => clamp(distanceAlong(face.line, point), 0, face.line.length));
-  const mirrored = { hinge: OPPOSITE[opening.hinge], swing: OPPOSITE[opening.swing], top: Math.min(opening.top, face.room.ceiling_height) };
+  const mirrored = {
+    hinge: OPPOSITE[opening.hinge],
+    swing: OPPOSITE[opening.swing],
+    top: Math.min(opening.top, face.room.ceiling_height),
+  };
   return put(plan, face.room.id, face.wall, { ...opening, ...mirrored, start, end, cut: undefined, leads_to: undefined });
 }
 
@@ -78,7 +94,10 @@ export function addOpening(plan, room, wall, distance, kind, id) {
     return { start, end: Math.min(start + width, free.end) };
   });
   const place = best(places, (each) => 2 * widthOf(each) - Math.abs((each.start + each.end) / 2 - distance));
-  refuseIf(!place || widthOf(place) < Math.min(3 * LEAST, line.length) || upright.top <= upright.bottom, "That wall has no room for another.");
+  refuseIf(
+    !place || widthOf(place) < Math.min(3 * LEAST, line.length) || upright.top <= upright.bottom,
+    "That wall has no room for another.",
+  );
   const opening = { id, kind, ...place, ...upright };
   const after = put(plan, room.id, wall, opening);
   return kind === "window" ? after : withTwin(after, { room: roomOf(after, room.id), wall, line, opening });
@@ -88,7 +107,10 @@ export function addOpening(plan, room, wall, distance, kind, id) {
 export function moveOpening(plan, door, edge, along, up) {
   const [{ start, end, bottom, top }, height] = [door.opening, door.room.ceiling_height];
   const others = door.room.walls[door.wall].openings.filter((other) => other !== door.opening);
-  const free = best(freeStretches(door.line.length, others, door.opening), (each) => Math.min(each.end, end) - Math.max(each.start, start));
+  const free = best(
+    freeStretches(door.line.length, others, door.opening),
+    (each) => Math.min(each.end, end) - Math.max(each.start, start),
+  );
   refuseIf(!free, "Another door or window is in the way.");
   const edges = {
     start: clamp(start + along, free.start, end - LEAST),
@@ -98,7 +120,12 @@ export function moveOpening(plan, door, edge, along, up) {
   };
   if (edge) return changeOpening(plan, door, { [edge]: edges[edge] });
   const [slide, lift] = [clamp(along, free.start - start, free.end - end), bottom > 0 ? clamp(up, -bottom, height - top) : 0];
-  return changeOpening(plan, door, { start: Math.max(start + slide, 0), end: end + slide, bottom: bottom + lift, top: top + lift });
+  return changeOpening(plan, door, {
+    start: Math.max(start + slide, 0),
+    end: end + slide,
+    bottom: bottom + lift,
+    top: top + lift,
+  });
 }
 
 /** A door stands on the floor, and only a door has a leaf. */

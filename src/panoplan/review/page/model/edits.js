@@ -8,8 +8,12 @@ const differ = (a, b) => a !== b && JSON.stringify(a) !== JSON.stringify(b);
 
 export function editsBetween(before, after) {
   const fields = (room, old, now, names) =>
-    names.filter((field) => differ(old[field], now[field])).map((field) => ({ room, field, before: old[field], after: now[field] }));
-  const gone = before.rooms.flatMap((room, at) => (roomOf(after, room.id) ? [] : [{ room: room.id, field: null, before: room, after: null, at }]));
+    names
+      .filter((field) => differ(old[field], now[field]))
+      .map((field) => ({ room, field, before: old[field], after: now[field] }));
+  const gone = before.rooms.flatMap((room, at) =>
+    roomOf(after, room.id) ? [] : [{ room: room.id, field: null, before: room, after: null, at }],
+  );
   const others = after.rooms.flatMap((room, at) => {
     const old = roomOf(before, room.id);
     return old ? fields(room.id, old, room, Object.keys(room)) : [{ room: room.id, field: null, before: null, after: room, at }];

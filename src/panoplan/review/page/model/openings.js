@@ -15,7 +15,9 @@ export const overlap = (a, b) => Math.min(a.end - b.start, b.end - a.start, a.to
 
 /** Each as { room, wall, line, opening }. */
 export function openingsOf(room) {
-  return room.walls.flatMap(({ openings }, wall) => openings.map((opening) => ({ room, wall, line: linesOf(room)[wall], opening })));
+  return room.walls.flatMap(({ openings }, wall) =>
+    openings.map((opening) => ({ room, wall, line: linesOf(room)[wall], opening })),
+  );
 }
 
 /** The stretches { start, end } of a wall that `others` leave free at an opening's height. */
@@ -33,22 +35,34 @@ export function freeStretches(length, others, { bottom, top }) {
 function fitted(whole, length, height, others) {
   const top = Math.min(whole.top, height);
   const upright = { top, bottom: whole.bottom < top - LEAST || top === whole.top ? whole.bottom : Math.max(top - LEAST, 0) };
-  const free = best(freeStretches(length, others, upright), (each) => Math.min(each.end, whole.end) - Math.max(each.start, whole.start));
+  const free = best(
+    freeStretches(length, others, upright),
+    (each) => Math.min(each.end, whole.end) - Math.max(each.start, whole.start),
+  );
   if (!free) return null;
   const least = Math.min(widthOf(whole), widthOf(free), 3 * LEAST);
-  const shown = { ...upright, start: clamp(whole.start, free.start, free.end - least), end: clamp(whole.end, free.start + least, free.end) };
+  const shown = {
+    ...upright,
+    start: clamp(whole.start, free.start, free.end - least),
+    end: clamp(whole.end, free.start + least, free.end),
+  };
   const cut = EDGES.map((edge) => whole[edge] - shown[edge]);
   return { ...whole, ...shown, cut: cut.some((length) => Math.abs(length) > 1e-6) ? cut : undefined };
 }
 
-const uncut = (opening) => ({ ...opening, ...Object.fromEntries(EDGES.map((edge, i) => [edge, opening[edge] + (opening.cut?.[i] ?? 0)])) });
+const uncut = (opening) => ({
+  ...opening,
+  ...Object.fromEntries(EDGES.map((edge, i) => [edge, opening[edge] + (opening.cut?.[i] ?? 0)])),
+});
 
 /** On another line: straight across, or where an `eye` at [x, y, z] sees it. */
 function projected(opening, old, line, eye) {
   const gain = (point) => (eye ? behind(line, eye) / dot(subtract(eye, point), line.out) : 1);
   const seen = (point) => (eye ? add(eye, times(subtract(point, eye), gain(point))) : point);
   if (!endsOf(old, opening).every((point) => gain(point) > 0 && gain(point) < 20)) return projected(opening, old, line, null);
-  const [start, end] = endsOf(old, opening).map((point) => distanceAlong(line, seen(point))).sort((a, b) => a - b);
+  const [start, end] = endsOf(old, opening)
+    .map((point) => distanceAlong(line, seen(point)))
+    .sort((a, b) => a - b);
   const height = (z) => (eye && z ? Math.max(eye[2] + (z - eye[2]) * gain(centreOf(old, opening)), 0) : z);
   return { ...opening, start, end, bottom: height(opening.bottom), top: height(opening.top) };
 }

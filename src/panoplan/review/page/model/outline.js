@@ -30,7 +30,9 @@ export function moveWall(room, index, offset) {
   const corner = (other, old) => (bend(line, other) < SHALLOW ? add(old, shift) : crossing(other, moved));
   const walls = room.walls.flatMap((wall, at) => {
     if (at === after(lines, index)) {
-      return bend(line, next) < IN_LINE ? [stepOf(own, corner(next, line.end)), wall] : { ...wall, corner: corner(next, line.end) };
+      return bend(line, next) < IN_LINE
+        ? [stepOf(own, corner(next, line.end)), wall]
+        : { ...wall, corner: corner(next, line.end) };
     }
     if (at !== index) return wall;
     return [...(bend(line, last) < IN_LINE ? [stepOf(own, line.start)] : []), { ...wall, corner: corner(last, line.start) }];
@@ -53,7 +55,8 @@ export function moveCorner(room, index, to, axis = null) {
   return room.walls.with(index, { ...room.walls[index], corner });
 }
 
-export const addCorner = (room, index, distance) => room.walls.toSpliced(index + 1, 0, wallFrom(pointOn(linesOf(room)[index], distance)));
+export const addCorner = (room, index, distance) =>
+  room.walls.toSpliced(index + 1, 0, wallFrom(pointOn(linesOf(room)[index], distance)));
 
 export const removeCorner = (room, index) => room.walls.toSpliced(index, 1);
 
@@ -62,10 +65,14 @@ export function removeWall(room, index) {
   const [{ walls }, lines] = [room, linesOf(room)];
   const [previous, following] = [before(lines, index), after(lines, index)];
   const [line, last, next] = [lines[index], lines[previous], lines[following]];
-  if (bend(last, next) >= SHALLOW) return walls.with(following, { ...walls[following], corner: crossing(last, next) }).toSpliced(index, 1);
-  const back = wasPushed(walls[previous], walls[index]) || (!wasPushed(walls[following], walls[index]) && last.length < next.length);
+  if (bend(last, next) >= SHALLOW)
+    return walls.with(following, { ...walls[following], corner: crossing(last, next) }).toSpliced(index, 1);
+  const back =
+    wasPushed(walls[previous], walls[index]) || (!wasPushed(walls[following], walls[index]) && last.length < next.length);
   const [wall, point] =
-    dot(last.along, next.along) > 0 ? [back ? previous : following, back ? line.end : line.start] : [index, back ? last.start : next.end];
+    dot(last.along, next.along) > 0
+      ? [back ? previous : following, back ? line.end : line.start]
+      : [index, back ? last.start : next.end];
   return tidied(moveWall(room, wall, behind(lines[wall], point)));
 }
 
@@ -83,7 +90,8 @@ export function tidied(all) {
 /** Without the corners that hardly change the area. */
 function simplified(room) {
   const corners = cornersOf(room);
-  const bulge = (corner, i) => Math.abs(cross(subtract(corners.at(i - 1), corner), subtract(corners[after(corners, i)], corner))) / 2;
+  const bulge = (corner, i) =>
+    Math.abs(cross(subtract(corners.at(i - 1), corner), subtract(corners[after(corners, i)], corner))) / 2;
   const least = LEAST_BULGE * areaOf(room);
   while (corners.length > 4) {
     const bulges = corners.map(bulge);
@@ -104,13 +112,20 @@ export function squared(given, axis) {
     return { id: room.walls[index].id, start: pointOn(line, line.length / 2), along, length: line.length };
   });
   const merged = [];
-  const first = Math.max(lines.findIndex((line, index) => bend(lines.at(index - 1), line) >= IN_LINE), 0);
+  const first = Math.max(
+    lines.findIndex((line, index) => bend(lines.at(index - 1), line) >= IN_LINE),
+    0,
+  );
   for (const line of [...lines.slice(first), ...lines.slice(0, first)]) {
     const last = merged.at(-1);
     if (!last || bend(last, line) >= IN_LINE) merged.push(line);
     else {
       const length = last.length + line.length;
-      merged[merged.length - 1] = { ...last, length, start: add(last.start, times(subtract(line.start, last.start), line.length / length)) };
+      merged[merged.length - 1] = {
+        ...last,
+        length,
+        start: add(last.start, times(subtract(line.start, last.start), line.length / length)),
+      };
     }
   }
   return merged.map((line, index) => wallFrom(crossing(merged.at(index - 1), line), line.id));
@@ -118,7 +133,12 @@ export function squared(given, axis) {
 
 /** The rectangle through the walls that are seen from a point along `axis` and across it: a fresh start. */
 export function boxed(room, axis, from) {
-  const sides = [[0, -1], [1, 0], [0, 1], [-1, 0]].map((way) => {
+  const sides = [
+    [0, -1],
+    [1, 0],
+    [0, 1],
+    [-1, 0],
+  ].map((way) => {
     const [x, y] = turned(way, axis);
     const { wall, point } = cast(linesOf(room), from, [x, y]) ?? { point: add(from, [x, y]) };
     return { start: point, along: [-y, x], id: room.walls[wall]?.id };

@@ -32,7 +32,9 @@ export function partitionOf(plan, room, wall) {
   for (const face of faces) {
     const line = linesOf(face.room)[face.wall];
     for (const other of backing(line, neighbourhood(plan, face.room), 0.01)) {
-      const [first, last] = [1 - END_SHARE, END_SHARE].map((share) => distanceAlong(line, pointOn(other.line, share * other.line.length)));
+      const [first, last] = [1 - END_SHARE, END_SHARE].map((share) =>
+        distanceAlong(line, pointOn(other.line, share * other.line.length)),
+      );
       const meets = first <= (1 - END_SHARE) * line.length && last >= END_SHARE * line.length;
       const isNew = !faces.some((known) => known.room === other.room && known.wall === other.wall);
       if (meets && isNew) faces.push({ room: other.room, wall: other.wall, side: -face.side });

@@ -13,12 +13,15 @@ import { heartOf, holds, linesOf, middleOf, shapeOf } from "./polygon.js";
 import { moveCeiling, moveCorner, moveWall, removeCorner, removeWall, snappedOffset } from "./reshaping.js";
 import { removeRoom } from "./rooms.js";
 
-export const keyOf = (part) => (part ? [part.type, part.room, part.id ?? part.index ?? (part.type !== "ceiling" && part.wall)].join(" ") : "");
+export const keyOf = (part) =>
+  part ? [part.type, part.room, part.id ?? part.index ?? (part.type !== "ceiling" && part.wall)].join(" ") : "";
 
 /** A space has no id, and its outline follows the rooms round it. */
 export function isSame(a, b) {
   if (!a || keyOf(a) !== keyOf(b)) return false;
-  return a.type !== "space" || (a.storey === b.storey && holds(linesOf(shapeOf(a.outline)), heartOf(linesOf(shapeOf(b.outline)))));
+  return (
+    a.type !== "space" || (a.storey === b.storey && holds(linesOf(shapeOf(a.outline)), heartOf(linesOf(shapeOf(b.outline)))))
+  );
 }
 
 export const partOfDoor = ({ room, opening }) => ({ type: "opening", room: room.id, id: opening.id });
@@ -50,7 +53,11 @@ export function partsOf(room) {
     partOfWall(room, wall),
     ...openings.map((opening) => partOfDoor({ room, opening })),
   ]);
-  return [...walls, ...room.fixtures.map((_, index) => ({ type: "fixture", room: room.id, index })), { type: "ceiling", room: room.id }];
+  return [
+    ...walls,
+    ...room.fixtures.map((_, index) => ({ type: "fixture", room: room.id, index })),
+    { type: "ceiling", room: room.id },
+  ];
 }
 
 /**

@@ -5,7 +5,19 @@ import { boundsOf } from "../../viewer/walls.js";
 import { freeDoors, gapBetween, twinOf } from "./doors.js";
 import { centreOf, openingsOf, widthOf } from "./openings.js";
 import { backing } from "./partitions.js";
-import { THICKNESS, best, groupOf, isLoose, newId, partyOf, placedOn, refuseIf, roomOf, withRooms, withoutInGroups } from "./plan.js";
+import {
+  THICKNESS,
+  best,
+  groupOf,
+  isLoose,
+  newId,
+  partyOf,
+  placedOn,
+  refuseIf,
+  roomOf,
+  withRooms,
+  withoutInGroups,
+} from "./plan.js";
 import { angleOf, cornersOf, linesOf, mainAxis, shareInside, turned } from "./polygon.js";
 
 export const STILL = { turn: 0, shift: [0, 0] };
@@ -13,10 +25,14 @@ const ASIDE = 1.5; // metres between the plan and a room that is set apart
 const SNAP_TURN = Math.PI / 6;
 const SQUARE_WITHIN = 0.08; // radians
 const NEAREST_DOOR = 3; // metres, across a lobby that has no photo
+const UNLIKELY = 0.02; // a suggestion's probability, under which any door that fits is a better bet
 const MOST_PLACES = 5;
 const IN_THE_WAY = 0.3; // the share of a floor that may lie in other rooms, since one photo often runs on through a door
 
-const moving = ({ turn, shift }) => (point) => add(turned(point, turn), shift);
+const moving =
+  ({ turn, shift }) =>
+  (point) =>
+    add(turned(point, turn), shift);
 export const composed = (first, second) => ({ turn: first.turn + second.turn, shift: moving(second)(first.shift) });
 const inverse = ({ turn, shift }) => ({ turn: -turn, shift: times(turned(shift, -turn), -1) });
 export const about = (point, turn) => ({ turn, shift: subtract(point, turned(point, turn)) });
@@ -31,42 +47,74 @@ export function movedRoom(room, motion) {
   return {
     ...room,
     walls: room.walls.map((wall) => ({ ...wall, corner: move(wall.corner) })),
-    cameras: room.cameras.map((c) => ({ ...c, position: [...move(c.position), c.position[2]], heading: wrap(c.heading + motion.turn) })),
-    fixtures: room.fixtures.map((f) => ({ ...f, outline: f.outline.map(move), direction: f.direction === null ? null : f.direction + motion.turn })),
+    cameras: room.cameras.map((c) => ({
+      ...c,
+      position: [...move(c.position), c.position[2]],
+      heading: wrap(c.heading + motion.turn),
+    })),
+    fixtures: room.fixtures.map((f) => ({
+      ...f,
+      outline: f.outline.map(move),
+      direction: f.direction === null ? null : f.direction + motion.turn,
+    })),
     uses: room.uses.map((use) => ({ ...use, at: move(use.at) })),
     facets: room.facets.map(facet),
     alternative: room.alternative?.map(move) ?? null,
   };
 }
 
-const withPlacement = (room, placement) => ({ ...room, placement, cameras: room.cameras.map((camera) => ({ ...camera, placement })) });
+const withPlacement = (room, placement) => ({
+  ...room,
+  placement,
+  cameras: room.cameras.map((camera) => ({ ...camera, placement })),
+});
 
 /** A room and those that move with it, whose doors are no longer those of the rooms that they leave. */
 function lifted(plan, room, motion) {
   const party = partyOf(plan, room);
   if (motion === STILL) return party;
-  const left = plan.rooms.filter((other) => !party.includes(other)).flatMap(openingsOf).map(({ opening }) => opening.id);
+  const left = plan.rooms
+    .filter((other) => !party.includes(other))
+    .flatMap(openingsOf)
+    .map(({ opening }) => opening.id);
   const own = (opening) => (left.includes(opening.id) ? { ...opening, id: newId("o") } : opening);
-  return party.map((each) => movedRoom({ ...each, walls: each.walls.map((wall) => ({ ...wall, openings: wall.openings.map(own) })) }, motion));
+  return party.map((each) =>
+    movedRoom({ ...each, walls: each.walls.map((wall) => ({ ...wall, openings: wall.openings.map(own) })) }, motion),
+  );
 }
 
 export function place(plan, room, motion = STILL, storey = room.storey) {
   const rooms = lifted(plan, room, motion).map((each) => withPlacement({ ...each, storey }, "corrected"));
-  return { ...withRooms(plan, ...rooms), groups: withoutInGroups(plan.groups, rooms.map(({ id }) => id)) };
+  return {
+    ...withRooms(plan, ...rooms),
+    groups: withoutInGroups(
+      plan.groups,
+      rooms.map(({ id }) => id),
+    ),
+  };
 }
 
 /** Loose, wherever the motion leaves them. Their suggestions still lead to the same places. */
 export function leaveLoose(plan, room, motion, storey = room.storey) {
   const rooms = lifted(plan, room, motion).map((each) => withPlacement({ ...each, storey }, "loose"));
   const ids = rooms.map(({ id }) => id);
-  const suggestions = (groupOf(plan, room)?.suggestions ?? []).map((each) => ({ ...each, move: composed(inverse(motion), each.move) }));
-  return { ...withRooms(plan, ...rooms), groups: [...withoutInGroups(plan.groups, ids), { rooms: ids, probability: 0, suggestions }] };
+  const suggestions = (groupOf(plan, room)?.suggestions ?? []).map((each) => ({
+    ...each,
+    move: composed(inverse(motion), each.move),
+  }));
+  return {
+    ...withRooms(plan, ...rooms),
+    groups: [...withoutInGroups(plan.groups, ids), { rooms: ids, probability: 0, suggestions }],
+  };
 }
 
 /** Loose, and clear of everything on a storey. */
 export function setApart(plan, room, storey = room.storey) {
   const party = partyOf(plan, room);
-  refuseIf(!plan.rooms.some((other) => !isLoose(other) && !party.includes(other)), "Some room must stay, for the others to join.");
+  refuseIf(
+    !plan.rooms.some((other) => !isLoose(other) && !party.includes(other)),
+    "Some room must stay, for the others to join.",
+  );
   const there = plan.rooms.filter((other) => other.storey === storey);
   const [own, all] = [party, there.length ? there : party].map(boundsOfRooms);
   const right = all.middle[0] + all.size[0] / 2 + ASIDE + own.size[0] / 2;
@@ -75,8 +123,20 @@ export function setApart(plan, room, storey = room.storey) {
 
 /** For a photo that is of another room than the rest: it gets a loose room of its own, with `id`, of the same shape. */
 export function setPhotoApart(plan, room, photo, id) {
-  const walls = room.walls.map((wall) => ({ ...wall, openings: wall.openings.map((opening) => ({ ...opening, id: newId("o") })) }));
-  const copy = { ...room, id, walls, name: "", status: "draft", tapes: [], warnings: [], cameras: room.cameras.filter((camera) => camera.id === photo) };
+  const walls = room.walls.map((wall) => ({
+    ...wall,
+    openings: wall.openings.map((opening) => ({ ...opening, id: newId("o") })),
+  }));
+  const copy = {
+    ...room,
+    id,
+    walls,
+    name: "",
+    status: "draft",
+    tapes: [],
+    warnings: [],
+    cameras: room.cameras.filter((camera) => camera.id === photo),
+  };
   const { rooms } = withRooms(plan, { ...room, cameras: room.cameras.filter((camera) => camera.id !== photo) });
   return setApart({ ...plan, rooms: [...rooms, copy] }, copy);
 }
@@ -93,7 +153,15 @@ const hostsOf = (plan, room, storey) => placedOn(plan, storey).filter((other) =>
 
 /** The doors that lead out of some rooms. */
 const exitsOf = (plan, rooms) =>
-  rooms.flatMap(openingsOf).filter((door) => door.opening.kind !== "window" && !twinOf(plan, door, rooms.filter((r) => r !== door.room)));
+  rooms.flatMap(openingsOf).filter(
+    (door) =>
+      door.opening.kind !== "window" &&
+      !twinOf(
+        plan,
+        door,
+        rooms.filter((r) => r !== door.room),
+      ),
+  );
 
 /** The motion near this one that brings a door to a door, or else a wall to a wall. `joins` says whether one did. */
 export function snapped(plan, room, given, reach) {
@@ -105,8 +173,14 @@ export function snapped(plan, room, given, reach) {
   const doors = best(near, (pair) => -gapBetween(...pair));
   if (doors) return { motion: composed(motion, doorToDoor(...doors)), joins: true };
   const faces = party.flatMap(linesOf).flatMap((line) => backing(line, hosts, reach).map((face) => ({ ...face, out: line.out })));
-  const face = best(faces.filter(({ gap }) => Math.abs(gap - THICKNESS) < reach), ({ from, to }) => to - from);
-  return { motion: face ? composed(motion, { turn: 0, shift: times(face.out, face.gap - THICKNESS) }) : motion, joins: Boolean(face) };
+  const face = best(
+    faces.filter(({ gap }) => Math.abs(gap - THICKNESS) < reach),
+    ({ from, to }) => to - from,
+  );
+  return {
+    motion: face ? composed(motion, { turn: 0, shift: times(face.out, face.gap - THICKNESS) }) : motion,
+    joins: Boolean(face),
+  };
 }
 
 /**
@@ -116,15 +190,24 @@ export function snapped(plan, room, given, reach) {
 export function meetingDoors(plan, room, { move, storey }) {
   const [party, hosts] = [partyOf(plan, room), hostsOf(plan, room, storey)];
   const [drawn, theirs] = [exitsOf(plan, party), exitsOf(plan, hosts)];
-  const pairs = exitsOf(plan, party.map((each) => movedRoom(each, move))).flatMap((own, index) => {
+  const pairs = exitsOf(
+    plan,
+    party.map((each) => movedRoom(each, move)),
+  ).flatMap((own, index) => {
     const point = centreOf(own.line, own.opening);
     const doors = theirs.map((other) => ({ other, cost: gapBetween(own, other) + dot(own.line.out, other.line.out) + 1 }));
     const walls = backing(own.line, hosts).filter(({ from, to }) => from < own.opening.end && own.opening.start < to);
     const all = [...doors, ...walls.map((face) => ({ other: { ...face, point }, cost: 1 }))];
-    const doubt = ({ room: host }) => Number(!own.room.cameras.length || !host.cameras.length) + (host.placement === "guessed" ? 0.3 : 0);
+    const doubt = ({ room: host }) =>
+      Number(!own.room.cameras.length || !host.cameras.length) + (host.placement === "guessed" ? 0.3 : 0);
     return all.map(({ other, cost }) => ({ pair: [drawn[index], other], cost: cost + doubt(other) }));
   });
-  return best(pairs.filter(({ pair, cost }) => pair[0] && cost < NEAREST_DOOR), ({ cost }) => -cost)?.pair ?? null;
+  return (
+    best(
+      pairs.filter(({ pair, cost }) => pair[0] && cost < NEAREST_DOOR),
+      ({ cost }) => -cost,
+    )?.pair ?? null
+  );
 }
 
 /** The motion that takes a camera to a { position, heading }. */
@@ -149,15 +232,30 @@ export function placesFor(plan, room, fresh = []) {
   const judged = (each) => {
     const [rooms, hosts] = [party.map((own) => movedRoom(own, each.move)), hostsOf(plan, room, each.storey)];
     const taken = Math.max(...rooms.map((own) => shareInside(linesOf(own), hosts.map(linesOf))));
-    const shared = rooms.flatMap(linesOf).flatMap((line) => backing(line, hosts)).reduce((sum, { from, to }) => sum + to - from, 0);
+    const shared = rooms
+      .flatMap(linesOf)
+      .flatMap((line) => backing(line, hosts))
+      .reduce((sum, { from, to }) => sum + to - from, 0);
     return { ...each, rooms, taken, fit: (each.fit ?? 0) + 0.05 * shared - 5 * taken };
   };
   const theirs = exitsOf(plan, hostsOf(plan, room, room.storey));
   const fitting = (isLoose(room) ? freeDoors(plan, party) : []).flatMap((own) =>
-    theirs.map((other) => ({ move: doorToDoor(own, other), storey: room.storey, fit: -Math.abs(Math.log(widthOf(own.opening) / widthOf(other.opening))) })),
+    theirs.map((other) => ({
+      move: doorToDoor(own, other),
+      storey: room.storey,
+      fit: -Math.abs(Math.log(widthOf(own.opening) / widthOf(other.opening))),
+    })),
   );
-  const suggestions = [...fresh, ...(groupOf(plan, room)?.suggestions ?? [])].map((each) => ({ ...each, move: squaredUp(plan, room, each) }));
-  const ranked = [...suggestions.map(judged), ...fitting.filter(({ fit }) => fit > -0.5).map(judged).sort((a, b) => b.fit - a.fit)];
+  const suggestions = [...fresh, ...(groupOf(plan, room)?.suggestions ?? [])]
+    .filter(({ probability }) => probability > UNLIKELY)
+    .map((each) => ({ ...each, move: squaredUp(plan, room, each) }));
+  const ranked = [
+    ...suggestions.map(judged),
+    ...fitting
+      .filter(({ fit }) => fit > -0.5)
+      .map(judged)
+      .sort((a, b) => b.fit - a.fit),
+  ];
   const free = ranked.filter(({ taken }) => taken < IN_THE_WAY);
   return free.filter((each, index) => free.findIndex((other) => isSamePlace(each, other)) === index).slice(0, MOST_PLACES);
 }

@@ -40,7 +40,11 @@ export function withRooms(plan, ...changed) {
 
 /** The rooms that move with one: its group's, if it is loose or a guess. */
 export function partyOf(plan, room) {
-  return groupOf(plan, room)?.rooms.map((id) => roomOf(plan, id)).filter(Boolean) ?? [room];
+  return (
+    groupOf(plan, room)
+      ?.rooms.map((id) => roomOf(plan, id))
+      .filter(Boolean) ?? [room]
+  );
 }
 
 /** The other rooms that can share a wall with one. */
@@ -49,10 +53,13 @@ export function neighbourhood(plan, room) {
 }
 
 export function withoutInGroups(groups, ids) {
-  return groups.map((group) => ({ ...group, rooms: group.rooms.filter((id) => !ids.includes(id)) })).filter(({ rooms }) => rooms.length);
+  return groups
+    .map((group) => ({ ...group, rooms: group.rooms.filter((id) => !ids.includes(id)) }))
+    .filter(({ rooms }) => rooms.length);
 }
 
-export const indoorArea = (rooms) => rooms.reduce((sum, room) => sum + (isLoose(room) || room.kind === "outdoors" ? 0 : areaOf(room)), 0);
+export const indoorArea = (rooms) =>
+  rooms.reduce((sum, room) => sum + (isLoose(room) || room.kind === "outdoors" ? 0 : areaOf(room)), 0);
 
 /** What each room is shown as, by id, as `Plan.names` has it. `labels` are those of the kinds. */
 export function namesOf(plan, labels) {

@@ -46,7 +46,9 @@ export function cast(lines, from, direction) {
   return best(hits, (hit) => -hit.range);
 }
 
-const boxOf = remembered((lines) => [Math.min, Math.max].map((end) => [0, 1].map((axis) => end(...lines.map((line) => line.start[axis])))));
+const boxOf = remembered((lines) =>
+  [Math.min, Math.max].map((end) => [0, 1].map((axis) => end(...lines.map((line) => line.start[axis])))),
+);
 
 /** Whether the rectangle round a floor comes within a `gap` of the one between two points. */
 export function isNear(lines, [a, b], gap) {
@@ -60,7 +62,10 @@ const SAMPLES = 12; // across and up
 const samplesOf = remembered((lines) => {
   const { middle, size } = boundsOf(lines.map((line) => line.start));
   const share = (step) => (step + 0.5) / SAMPLES - 0.5;
-  const grid = Array.from({ length: SAMPLES ** 2 }, (_, i) => [share(i % SAMPLES) * size[0], share(Math.floor(i / SAMPLES)) * size[1]]);
+  const grid = Array.from({ length: SAMPLES ** 2 }, (_, i) => [
+    share(i % SAMPLES) * size[0],
+    share(Math.floor(i / SAMPLES)) * size[1],
+  ]);
   return [[0, 0], ...grid].map((offset) => add(middle, offset)).filter((point) => holds(lines, point));
 });
 

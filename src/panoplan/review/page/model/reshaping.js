@@ -44,10 +44,17 @@ const reshape = (plan, room, walls, tapes) => rehoused(withRooms(plan, reshaped(
 export function rehoused(plan, id) {
   const rooms = [roomOf(plan, id), ...neighbourhood(plan, roomOf(plan, id))];
   const homes = rooms.flatMap((own) =>
-    own.cameras.map((camera) => ({ camera, own, home: [own, ...rooms].find((room) => holds(linesOf(room), camera.position)) ?? own })),
+    own.cameras.map((camera) => ({
+      camera,
+      own,
+      home: [own, ...rooms].find((room) => holds(linesOf(room), camera.position)) ?? own,
+    })),
   );
   const changed = new Set(homes.filter(({ own, home }) => own !== home).flatMap(({ own, home }) => [own, home]));
-  return withRooms(plan, ...[...changed].map((room) => ({ ...room, cameras: homes.filter(({ home }) => home === room).map(({ camera }) => camera) })));
+  return withRooms(
+    plan,
+    ...[...changed].map((room) => ({ ...room, cameras: homes.filter(({ home }) => home === room).map(({ camera }) => camera) })),
+  );
 }
 
 /** Out of its room by `offset`. `alone` leaves the faces behind it where they are. */
@@ -70,7 +77,8 @@ function withThickSteps({ room, walls }, moved) {
   const others = moved.filter((other) => other.room !== room);
   return walls.reduce((now, { id }) => {
     const index = wallIndex({ walls: now }, id);
-    const isThin = wallIndex(room, id) < 0 && backing(linesOf({ walls: now })[index], others).some(({ gap }) => Math.abs(gap) < 0.01);
+    const isThin =
+      wallIndex(room, id) < 0 && backing(linesOf({ walls: now })[index], others).some(({ gap }) => Math.abs(gap) < 0.01);
     return isThin ? outline.moveWall({ walls: now }, index, -THICKNESS) : now;
   }, walls);
 }
@@ -85,7 +93,12 @@ export function snappedOffset(plan, room, wall, offset, within) {
       return way > 0 ? [behind(line, other.start)] : each === room ? [] : [behind(line, other.start) - THICKNESS];
     }),
   );
-  return best(offsets.filter((each) => Math.abs(each - offset) < within), (each) => -Math.abs(each - offset)) ?? offset;
+  return (
+    best(
+      offsets.filter((each) => Math.abs(each - offset) < within),
+      (each) => -Math.abs(each - offset),
+    ) ?? offset
+  );
 }
 
 /** With `square`, a right angle stays one, and any other corner is drawn to where it would become one. */
@@ -114,7 +127,9 @@ export const removeCorner = (plan, room, wall) => reshape(plan, room, outline.re
 /** A step between two rooms goes from both. */
 export function removeWall(plan, room, wall) {
   const isStep = (each, index) => each.walls[index].id.includes(":");
-  const faces = isStep(room, wall) ? partitionOf(plan, room, wall).filter((face) => isStep(face.room, face.wall)) : [{ room, wall }];
+  const faces = isStep(room, wall)
+    ? partitionOf(plan, room, wall).filter((face) => isStep(face.room, face.wall))
+    : [{ room, wall }];
   const rooms = faces.map((face) => reshaped(plan, face.room, outline.removeWall(face.room, face.wall)));
   return rehoused(withRooms(plan, ...rooms), room.id);
 }
@@ -128,7 +143,11 @@ export function box(plan, room) {
 
 /** The other floor that the photo allows. */
 export function useAlternative(plan, room) {
-  return reshape(plan, room, room.alternative.map((corner) => outline.wallFrom(corner)));
+  return reshape(
+    plan,
+    room,
+    room.alternative.map((corner) => outline.wallFrom(corner)),
+  );
 }
 
 export function moveCeiling(plan, room, up) {

@@ -6,8 +6,33 @@ import { withTwin } from "./doors.js";
 import { carryOpenings, openingsOf } from "./openings.js";
 import { removeWall, tidied, wallFrom } from "./outline.js";
 import { backing } from "./partitions.js";
-import { Refusal, THICKNESS, best, groupOf, neighbourhood, newId, placedOn, refuseIf, withRooms, withoutInGroups } from "./plan.js";
-import { behind, cast, clearance, crossesItself, heartOf, holds, linesOf, mainAxis, middleOf, nearestWall, shapeOf, shareInside, turned } from "./polygon.js";
+import {
+  Refusal,
+  THICKNESS,
+  best,
+  groupOf,
+  neighbourhood,
+  newId,
+  placedOn,
+  refuseIf,
+  withRooms,
+  withoutInGroups,
+} from "./plan.js";
+import {
+  behind,
+  cast,
+  clearance,
+  crossesItself,
+  heartOf,
+  holds,
+  linesOf,
+  mainAxis,
+  middleOf,
+  nearestWall,
+  shapeOf,
+  shareInside,
+  turned,
+} from "./polygon.js";
 import { checkFloor, rehoused } from "./reshaping.js";
 import { carryTapes, oneEach } from "./tapes.js";
 
@@ -25,10 +50,20 @@ export function rectangleBetween(plan, storey, points, reach) {
       const way = turned(line.out, -axis)[i] * sign;
       return Math.abs(way) > 0.999 ? [turned(line.start, -axis)[i] - (way < 0 ? sign * THICKNESS : 0)] : [];
     });
-    return best(places.filter((place) => Math.abs(place - value) < reach), (place) => -Math.abs(place - value)) ?? value;
+    return (
+      best(
+        places.filter((place) => Math.abs(place - value) < reach),
+        (place) => -Math.abs(place - value),
+      ) ?? value
+    );
   };
   const [[left, right], [bottom, top]] = [0, 1].map((i) => [side(i, -1, Math.min(a[i], b[i])), side(i, 1, Math.max(a[i], b[i]))]);
-  return [[left, bottom], [right, bottom], [right, top], [left, top]].map((corner) => turned(corner, axis));
+  return [
+    [left, bottom],
+    [right, bottom],
+    [right, top],
+    [left, top],
+  ].map((corner) => turned(corner, axis));
 }
 
 /** It takes its heights from the nearest room, and the doors that lead into it. */
@@ -37,20 +72,40 @@ export function drawRoom(plan, storey, corners, id) {
   refuseIf(areaOf(shape) < LEAST_AREA, "That is too small for a room.");
   const others = placedOn(plan, storey);
   refuseIf(shareInside(linesOf(shape), others.map(linesOf)) > 0.15, "That lies in another room: split it instead.");
-  const { camera_height, ceiling_height } = best(others, (other) => -clearance(linesOf(other), middleOf(corners))) ?? plan.rooms[0];
-  const empty = { name: "", kind: "other", cameras: [], fixtures: [], uses: [], facets: [], alternative: null, tapes: [], warnings: [] };
+  const { camera_height, ceiling_height } =
+    best(others, (other) => -clearance(linesOf(other), middleOf(corners))) ?? plan.rooms[0];
+  const empty = {
+    name: "",
+    kind: "other",
+    cameras: [],
+    fixtures: [],
+    uses: [],
+    facets: [],
+    alternative: null,
+    tapes: [],
+    warnings: [],
+  };
   const walls = corners.map((corner) => wallFrom(corner));
   const room = { id, storey, placement: "corrected", status: "draft", camera_height, ceiling_height, walls, ...empty };
   checkFloor(room);
   const leadsIn = ({ line, opening }) => opening.kind !== "window" && backing(line, [room]).length > 0;
-  return rehoused(others.flatMap(openingsOf).filter(leadsIn).reduce(withTwin, { ...plan, rooms: [...plan.rooms, room] }), id);
+  return rehoused(
+    others
+      .flatMap(openingsOf)
+      .filter(leadsIn)
+      .reduce(withTwin, { ...plan, rooms: [...plan.rooms, room] }),
+    id,
+  );
 }
 
 /** The middle of the new wall that would pass a point, square to the nearest wall: { from, along, ends }. */
 export function cutAt(room, point) {
   const lines = linesOf(room);
   const { out: along } = lines[nearestWall(lines, point)];
-  const continued = best(lines.filter((line) => Math.abs(dot(line.along, along)) > 0.999), (line) => -Math.abs(behind(line, point)));
+  const continued = best(
+    lines.filter((line) => Math.abs(dot(line.along, along)) > 0.999),
+    (line) => -Math.abs(behind(line, point)),
+  );
   const isFlush = continued && Math.abs(behind(continued, point)) < FLUSH_WITHIN;
   const from = isFlush ? add(point, times(continued.out, THICKNESS / 2 - 2e-5 - behind(continued, point))) : point;
   const ends = [-1, 1].map((sign) => cast(lines, from, times(along, sign))?.point);
@@ -64,7 +119,11 @@ function leftOf(room, from, along) {
   const [back, front] = [-1, 1].map((sign) => cast(lines, face, times(along, sign)));
   const count = (back.wall - front.wall + lines.length) % lines.length;
   const between = Array.from({ length: count }, (_, step) => room.walls[(front.wall + 1 + step) % lines.length]);
-  const part = { ...room, alternative: null, walls: tidied([{ ...room.walls[front.wall], corner: front.point }, ...between, wallFrom(back.point)]) };
+  const part = {
+    ...room,
+    alternative: null,
+    walls: tidied([{ ...room.walls[front.wall], corner: front.point }, ...between, wallFrom(back.point)]),
+  };
   checkFloor(part);
   refuseIf(areaOf(part) < LEAST_AREA, "That is too near a wall to split the room.");
   return { ...part, walls: carryOpenings([room], part, { reach: 0.01 }), tapes: carryTapes(room, part, "recut") };
@@ -74,7 +133,9 @@ function leftOf(room, from, along) {
 export function splitRoom(plan, room, point, id) {
   const cut = cutAt(room, point);
   refuseIf(!cut, "That is too near a wall to split the room.");
-  const [large, small] = [1, -1].map((sign) => leftOf(room, cut.from, times(cut.along, sign))).sort((a, b) => areaOf(b) - areaOf(a));
+  const [large, small] = [1, -1]
+    .map((sign) => leftOf(room, cut.from, times(cut.along, sign)))
+    .sort((a, b) => areaOf(b) - areaOf(a));
   const isIn = (part, at) => holds(linesOf(small), at) === (part === small);
   const furnished = (part) => {
     const uses = room.uses.filter((use) => isIn(part, use.at));
@@ -88,7 +149,10 @@ export function splitRoom(plan, room, point, id) {
     };
   };
   const taken = new Set(openingsOf(large).map(({ opening }) => opening.id));
-  const walls = small.walls.map((wall) => ({ ...wall, openings: wall.openings.map((o) => (taken.has(o.id) ? { ...o, id: newId("o") } : o)) }));
+  const walls = small.walls.map((wall) => ({
+    ...wall,
+    openings: wall.openings.map((o) => (taken.has(o.id) ? { ...o, id: newId("o") } : o)),
+  }));
   const groups = plan.groups.map((group) => (group === groupOf(plan, room) ? { ...group, rooms: [...group.rooms, id] } : group));
   const { rooms } = withRooms(plan, furnished(large));
   return { ...plan, groups, rooms: [...rooms, { ...furnished(small), walls, id, name: "" }] };
@@ -97,10 +161,13 @@ export function splitRoom(plan, room, point, id) {
 /** The stretches where two rooms share a wall, in order round the first. */
 function contactsOf(room, other) {
   return linesOf(room).flatMap((line, own) =>
-    backing(line, [other]).filter(({ from, to }) => to - from > 0.2).sort((a, b) => a.from - b.from).map((face) => {
-      const ours = [face.from, face.to].map((distance) => pointOn(line, distance));
-      return { own, wall: face.wall, ours, theirs: ours.map((point) => pointOn(face.line, distanceAlong(face.line, point))) };
-    }),
+    backing(line, [other])
+      .filter(({ from, to }) => to - from > 0.2)
+      .sort((a, b) => a.from - b.from)
+      .map((face) => {
+        const ours = [face.from, face.to].map((distance) => pointOn(line, distance));
+        return { own, wall: face.wall, ours, theirs: ours.map((point) => pointOn(face.line, distanceAlong(face.line, point))) };
+      }),
   );
 }
 
@@ -116,7 +183,9 @@ function walk(room, [first, from], [last, to]) {
 function withoutJogs(walls) {
   const jog = linesOf({ walls }).findIndex((line) => line.length < LEAST_JOG);
   const fewer = jog >= 0 && walls.length > 4 ? removeWall({ walls }, jog) : walls;
-  return fewer.length < walls.length && fewer.length > 2 && !crossesItself(linesOf({ walls: fewer })) ? withoutJogs(fewer) : walls;
+  return fewer.length < walls.length && fewer.length > 2 && !crossesItself(linesOf({ walls: fewer }))
+    ? withoutJogs(fewer)
+    : walls;
 }
 
 /** Without the wall between them. Rooms of two kinds become an open plan, with a use for each. */
@@ -129,10 +198,14 @@ export function mergeRooms(plan, one, another) {
     const theirs = walk(other, [first.wall, first.theirs[0]], [last.wall, last.theirs[1]]);
     return { walls: tidied([...ours, ...theirs].map((corner) => wallFrom(corner))) };
   });
-  const whole = best(outlines.filter((each) => each.walls.length > 2 && !crossesItself(linesOf(each))), areaOf);
+  const whole = best(
+    outlines.filter((each) => each.walls.length > 2 && !crossesItself(linesOf(each))),
+    areaOf,
+  );
   if (!whole || areaOf(whole) < areaOf(room)) throw new Refusal("Those rooms share no wall.");
   const both = (field) => [...room[field], ...other[field]];
-  const usesOf = (each) => (each.uses.length ? each.uses : each.kind === "other" ? [] : [{ kind: each.kind, at: heartOf(linesOf(each)) }]);
+  const usesOf = (each) =>
+    each.uses.length ? each.uses : each.kind === "other" ? [] : [{ kind: each.kind, at: heartOf(linesOf(each)) }];
   const uses = [...new Map([other, room].flatMap(usesOf).map((use) => [use.kind, use])).values()];
   const merged = {
     ...room,
@@ -147,7 +220,11 @@ export function mergeRooms(plan, one, another) {
   };
   checkFloor(merged);
   const tapes = oneEach([other, room].flatMap((each) => carryTapes(each, merged, "recut")));
-  return withRooms(removeRoom(plan, other), { ...merged, tapes, walls: carryOpenings([room, other], merged, { reach: LEAST_JOG }) });
+  return withRooms(removeRoom(plan, other), {
+    ...merged,
+    tapes,
+    walls: carryOpenings([room, other], merged, { reach: LEAST_JOG }),
+  });
 }
 
 export function removeRoom(plan, room) {

@@ -20,8 +20,15 @@ export function sightOf(plan, found, { storey = found.room?.storey, ownSide = fa
       const [distance, direction] = [norm(way), times(way, 1 / (norm(way) || 1))];
       const isClear = (cast(linesOf(side.room), camera.position, direction)?.range ?? 0) > distance - 0.6;
       const facing = side.line ? Math.max(dot(direction, side.line.out), 0.02) : 1;
-      const size = side.line || found.fixture ? Math.min(BEST_DISTANCE / distance, distance / BEST_DISTANCE) ** 0.5 : 1 / (1 + distance);
-      return { room: side.room.id, camera: camera.id, point, beyond: own.length ? null : room?.id, score: (isClear ? 1 : 0.01) * facing * size * (side.room === room ? 1.3 : 1) };
+      const size =
+        side.line || found.fixture ? Math.min(BEST_DISTANCE / distance, distance / BEST_DISTANCE) ** 0.5 : 1 / (1 + distance);
+      return {
+        room: side.room.id,
+        camera: camera.id,
+        point,
+        beyond: own.length ? null : room?.id,
+        score: (isClear ? 1 : 0.01) * facing * size * (side.room === room ? 1.3 : 1),
+      };
     }),
   );
   return best(scored, ({ score }) => score) ?? null;

@@ -7,7 +7,12 @@ import { behind, linesOf } from "./polygon.js";
 
 const SAME_LENGTH = 0.1; // the share by which another wall may differ and still be the one that was taped
 
-const tapeOn = (room, index, metres) => ({ of: "wall", metres, wall: room.walls[index].id, until: room.walls[(index + 1) % room.walls.length].id });
+const tapeOn = (room, index, metres) => ({
+  of: "wall",
+  metres,
+  wall: room.walls[index].id,
+  until: room.walls[(index + 1) % room.walls.length].id,
+});
 
 /** The line that a wall's tape runs along, as long as the room now makes it. Null once either end is gone. */
 export function lineOfTape(room, tape) {
@@ -50,7 +55,9 @@ export function carryTapes(before, after, how = "follow") {
     const beside = (line) => {
       const [from, to] = [old.start, old.end].map((point) => clamp(distanceAlong(line, point), 0, line.length));
       const apart = Math.abs(behind(line, old.start));
-      return dot(line.along, old.along) > 0.8 && to - from > 0.1 && (how !== "recut" || apart < 0.1) ? (to - from) / (1 + 5 * apart) : -Infinity;
+      return dot(line.along, old.along) > 0.8 && to - from > 0.1 && (how !== "recut" || apart < 0.1)
+        ? (to - from) / (1 + 5 * apart)
+        : -Infinity;
     };
     const there = best(lines, beside);
     const line = there ?? (how === "recut" ? null : best(lines, (each) => each.length));

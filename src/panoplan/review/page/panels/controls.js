@@ -16,7 +16,12 @@ export function press(element, act, repeats = false) {
 }
 
 export function button({ label, title, icon: picture, key, act, repeats, kind = "" }) {
-  const attributes = { type: "button", class: `${kind} ${label ? "" : "bare"}`, ...(title && { title }), ...(!label && { "aria-label": title }) };
+  const attributes = {
+    type: "button",
+    class: `${kind} ${label ? "" : "bare"}`,
+    ...(title && { title }),
+    ...(!label && { "aria-label": title }),
+  };
   const children = [picture && icon(picture), label, key && html("kbd", {}, key)].filter(Boolean);
   return press(html("button", attributes, ...children), act, repeats);
 }

@@ -7,7 +7,12 @@ import { complain } from "./notices.js";
 
 export function offerDownloads(editor) {
   const row = (format) => {
-    const element = html("button", { "data-format": format.id, title: format.lacking ?? "" }, html("b", {}, format.ending.split(".").at(-1)), html("span", {}, format.about));
+    const element = html(
+      "button",
+      { "data-format": format.id, title: format.lacking ?? "" },
+      html("b", {}, format.ending.split(".").at(-1)),
+      html("span", {}, format.about),
+    );
     const act = async () => {
       element.ariaBusy = true;
       await download(editor, format.id).catch(complain);

@@ -12,6 +12,6 @@ async function filesIn(entry, folder) {
   if (entry.isFile) return [{ file: await new Promise((...ends) => entry.file(...ends)), folder }];
   const [reader, entries] = [entry.createReader(), []];
   // A reader gives a hundred entries at a time, and then none.
-  for (let some; (some = await new Promise((...ends) => reader.readEntries(...ends))).length; ) entries.push(...some);
+  for (let some; (some = await new Promise((...ends) => reader.readEntries(...ends))).length;) entries.push(...some);
   return (await Promise.all(entries.map((each) => filesIn(each, entry.name)))).flat();
 }

@@ -17,7 +17,10 @@ export class FileList {
     });
     byId("search").addEventListener("input", () => this.filter());
     byId("search").addEventListener("keydown", ({ key }) => key === "Enter" && this.shown.length && choose(this.shown[0].id));
-    byId("filter").addEventListener("change", ({ target }) => this.filter() ?? target.blur());
+    byId("filter").addEventListener("change", ({ target }) => {
+      this.filter();
+      target.blur();
+    });
     new ResizeObserver(() => this.draw()).observe(this.scroller);
   }
 
@@ -28,7 +31,10 @@ export class FileList {
     this.byId = new Map(this.entries.map((entry) => [entry.id, entry]));
     this.update(files.map((entry) => ({ ...entry, trouble: aside.includes(entry.id) ? SET_ASIDE : "" })));
     byId("passed-over").hidden = !notes.length;
-    fill(byId("passed-over"), notes, () => [html("summary", {}, `${counted(notes.length, "file")} passed over`), ...notes.map((note) => html("p", {}, note))]);
+    fill(byId("passed-over"), notes, () => [
+      html("summary", {}, `${counted(notes.length, "file")} passed over`),
+      ...notes.map((note) => html("p", {}, note)),
+    ]);
   }
 
   update(entries) {
@@ -42,7 +48,10 @@ export class FileList {
   /** As this tab has it, which may be ahead of the server. */
   follow({ id, plan, aside }, status, isUnsaved) {
     const trouble = isUnsaved ? "Not saved" : aside.length ? SET_ASIDE : "";
-    const [entry, fields] = [this.byId.get(id), { id, status, trouble, name: plan.kind === "room" ? plan.rooms[0].name : plan.title }];
+    const [entry, fields] = [
+      this.byId.get(id),
+      { id, status, trouble, name: plan.kind === "room" ? plan.rooms[0].name : plan.title },
+    ];
     if (entry && Object.keys(fields).some((key) => entry[key] !== fields[key])) this.update([fields]);
   }
 
@@ -62,7 +71,8 @@ export class FileList {
   /** The next that is not accepted, going round to the top. */
   nextToCheck() {
     const at = this.shown.findIndex((entry) => entry.id === this.current);
-    return [...this.shown.slice(at + 1), ...this.shown.slice(0, Math.max(at, 0))].find((entry) => entry.status !== "accepted")?.id;
+    return [...this.shown.slice(at + 1), ...this.shown.slice(0, Math.max(at, 0))].find((entry) => entry.status !== "accepted")
+      ?.id;
   }
 
   get unaccepted() {
@@ -92,7 +102,13 @@ export class FileList {
   row({ id, file, name, doubt, status, trouble, rooms }) {
     const state = status === "measured" && !rooms ? `Doubt ${percent(doubt)}` : STATUS_WORDS[status];
     const note = trouble || (rooms ? `Plan of ${counted(rooms, "room")} · ${state}` : state);
-    const attributes = { class: `row ${trouble ? "trouble" : status}`, "data-id": id, title: file, role: "option", "aria-selected": id === this.current };
+    const attributes = {
+      class: `row ${trouble ? "trouble" : status}`,
+      "data-id": id,
+      title: file,
+      role: "option",
+      "aria-selected": id === this.current,
+    };
     return html("div", attributes, html("b", {}, name || file), html("small", {}, note));
   }
 }

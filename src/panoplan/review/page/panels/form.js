@@ -21,7 +21,11 @@ const TYPES = {
   figure: () => ({
     element: html("div", { class: "field" }),
     update: (element, { label, value, range }) =>
-      fill(element, [label, value, range], () => [html("span", {}, label), html("output", {}, value), html("small", {}, range ?? "")]),
+      fill(element, [label, value, range], () => [
+        html("span", {}, label),
+        html("output", {}, value),
+        html("small", {}, range ?? ""),
+      ]),
   }),
 
   buttons: (now) => ({
@@ -54,7 +58,8 @@ const TYPES = {
       began = null;
       if (from !== null) now().set(input.value.trim(), from);
     });
-    const update = (_, { value, placeholder }) => Object.assign(input, { placeholder }, began === null && input.value !== value && { value });
+    const update = (_, { value, placeholder }) =>
+      Object.assign(input, { placeholder }, began === null && input.value !== value && { value });
     return { element: html("label", { class: "field" }, html("span", {}, now().label), input), update };
   },
 
@@ -90,7 +95,11 @@ export class Form {
     this.rows = new Map();
     for (const row of rows) {
       const kept = Object.assign(earlier.get(row.key) ?? {}, { row });
-      if (!kept.element) Object.assign(kept, TYPES[row.type](() => kept.row));
+      if (!kept.element)
+        Object.assign(
+          kept,
+          TYPES[row.type](() => kept.row),
+        );
       kept.update(kept.element, row);
       this.rows.set(row.key, kept);
     }

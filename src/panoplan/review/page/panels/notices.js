@@ -16,7 +16,12 @@ export const complain = (error) => tell(sentence(error.message));
 
 function failureText({ message, status, kept }) {
   const where = kept ? "Your work is kept in this browser" : "Keep this tab open";
-  const cure = status === 401 ? "Open the new link, and it is saved." : status ? "" : "If panoplan review has stopped, run it again and open its link.";
+  const cure =
+    status === 401
+      ? "Open the new link, and it is saved."
+      : status
+        ? ""
+        : "If panoplan review has stopped, run it again and open its link.";
   return `Not saved: ${message}. ${where}, and saving is being tried again. ${cure}`;
 }
 
@@ -40,7 +45,10 @@ export class Notices {
     const choices = { "Use the change made here": () => session.useAside(file), "Discard it": () => session.discardAside(file) };
     const all = [
       failure ? { text: failureText(failure) } : lost?.status === 401 && { text: `This tab is out of date: ${lost.message}.` },
-      differences.length && { text: `This was changed in two places at once, so one change was set aside. ${differences.join(" ")}`, choices },
+      differences.length && {
+        text: `This was changed in two places at once, so one change was set aside. ${differences.join(" ")}`,
+        choices,
+      },
       ...[...this.told].map((text) => ({ text })),
     ].filter(Boolean);
     this.dismissed = new Set(all.map(({ text }) => text).filter((text) => this.dismissed.has(text)));
@@ -54,6 +62,12 @@ export class Notices {
       this.redraw();
     };
     const buttons = Object.entries(choices).map(([label, act]) => button({ label, act: () => act().catch(complain) }));
-    return html("div", { class: "notice" }, html("p", {}, text), ...buttons, button({ title: "Dismiss", icon: "close", act: dismiss }));
+    return html(
+      "div",
+      { class: "notice" },
+      html("p", {}, text),
+      ...buttons,
+      button({ title: "Dismiss", icon: "close", act: dismiss }),
+    );
   }
 }

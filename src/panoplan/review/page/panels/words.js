@@ -5,7 +5,8 @@ import { areaText, lengthText } from "../../viewer/figures.js";
 export const STATUS_WORDS = { measured: "Not checked", draft: "Edited, not accepted", accepted: "Accepted" };
 
 /** What stands before a figure whose scale is only an estimate. */
-export const roughly = (editor) => (editor.file.facts.scale_from === "estimated" && !editor.plan.rooms.some((room) => room.tapes.length) ? "~" : "");
+export const roughly = (editor) =>
+  editor.file.facts.scale_from === "estimated" && !editor.plan.rooms.some((room) => room.tapes.length) ? "~" : "";
 
 export const lengthOf = (editor, metres) => roughly(editor) + lengthText(metres, editor.units);
 export const areaWords = (editor, area) => roughly(editor) + areaText(area, editor.units);

@@ -5,7 +5,12 @@ export const addressed = () => location.hash.slice(1).split("/");
 /** Rejects with the server's own words, and its `status` if it answered at all. `content` is a file, or goes as JSON. */
 export async function request(method, path, content, patience) {
   const body = content instanceof Blob ? content : JSON.stringify(content);
-  const options = { method, body, headers: { Authorization: `Bearer ${addressed()[0]}` }, signal: patience && AbortSignal.timeout(patience) };
+  const options = {
+    method,
+    body,
+    headers: { Authorization: `Bearer ${addressed()[0]}` },
+    signal: patience && AbortSignal.timeout(patience),
+  };
   const response = await fetch(`/api/${path}`, options).catch(() => {
     throw new Error("the server does not answer");
   });

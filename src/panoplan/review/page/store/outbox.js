@@ -26,9 +26,12 @@ export class Outbox {
 
   /** Takes over what other tabs have left for longer than `age`, and gives it. */
   adopt(age = PATIENCE) {
-    const isLeft = (key) => key.startsWith(this.prefix) && Date.now() - key.split(" ")[2] >= age && !this.letters.some((each) => each.key === key);
+    const isLeft = (key) =>
+      key.startsWith(this.prefix) && Date.now() - key.split(" ")[2] >= age && !this.letters.some((each) => each.key === key);
     const keys = (withStorage(Object.keys) || []).filter(isLeft).sort();
-    const letters = keys.map((key) => ({ key, kept: true, ...withStorage((storage) => JSON.parse(storage.getItem(key))) })).filter(({ change }) => change);
+    const letters = keys
+      .map((key) => ({ key, kept: true, ...withStorage((storage) => JSON.parse(storage.getItem(key))) }))
+      .filter(({ change }) => change);
     this.letters.push(...letters);
     return letters;
   }

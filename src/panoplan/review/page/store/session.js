@@ -81,7 +81,9 @@ export class Session {
   travel(from, to) {
     const step = from.pop();
     const file = this.files.get(step.file);
-    const changes = step.changes.toReversed().map(({ id, unit, edits }) => this.send(file, { unit, edits: reversed(edits), undoes: id }));
+    const changes = step.changes
+      .toReversed()
+      .map(({ id, unit, edits }) => this.send(file, { unit, edits: reversed(edits), undoes: id }));
     to.push({ file: step.file, changes });
     this.listener.changed(file);
   }

@@ -13,7 +13,9 @@ export class Orbit {
   constructor(element) {
     this.canvas = html("canvas");
     const gl = this.canvas.getContext("webgl2", { antialias: false, preserveDrawingBuffer: true });
-    element.prepend(gl ? this.canvas : html("p", { class: "absent" }, "The 3D view needs WebGL 2, which is off in this browser."));
+    element.prepend(
+      gl ? this.canvas : html("p", { class: "absent" }, "The 3D view needs WebGL 2, which is off in this browser."),
+    );
     this.projector = gl && new Projector(gl);
     const style = getComputedStyle(element);
     this.colourOf = (name) => style.getPropertyValue(`--${name}`);
@@ -72,9 +74,17 @@ export class Orbit {
     projector.begin(eye, axes, [focal / canvas.width, focal / canvas.height], 4 * away);
     projector.fill(rooms.flatMap(shell), this.colourOf("unseen"), 1);
     for (const { position, room, image } of this.cameras) projector.project(seenFrom(rooms[room], position), image, position);
-    projector.fill(rooms.flatMap((room) => rims(room, eye)), this.colourOf("ink"), -1);
+    projector.fill(
+      rooms.flatMap((room) => rims(room, eye)),
+      this.colourOf("ink"),
+      -1,
+    );
     for (const kind of ["door", "window", "opening"]) {
-      projector.fill(rooms.flatMap((room) => frames(room, kind)), this.colourOf(kind), -1);
+      projector.fill(
+        rooms.flatMap((room) => frames(room, kind)),
+        this.colourOf(kind),
+        -1,
+      );
     }
   }
 }

@@ -9,7 +9,17 @@ const text = ([x, y]) => `${x.toFixed(1)} ${y.toFixed(1)}`;
 export class Panorama {
   /** `eye` is the camera's [x, y, z], and `heading` the counter-clockwise turn from the photo to the plan. */
   constructor(canvas) {
-    Object.assign(this, { canvas, image: null, eye: [0, 0, 1.5], heading: 0, width: 0, height: 0, longitude: 0, latitude: 0, scale: 1 });
+    Object.assign(this, {
+      canvas,
+      image: null,
+      eye: [0, 0, 1.5],
+      heading: 0,
+      width: 0,
+      height: 0,
+      longitude: 0,
+      latitude: 0,
+      scale: 1,
+    });
   }
 
   /** `scale` is in pixels a radian. */
@@ -55,7 +65,10 @@ export class Panorama {
   }
 
   pixelAt(longitude, latitude) {
-    return [this.width / 2 + wrap(longitude - this.longitude) * this.scale, this.height / 2 - (latitude - this.latitude) * this.scale];
+    return [
+      this.width / 2 + wrap(longitude - this.longitude) * this.scale,
+      this.height / 2 - (latitude - this.latitude) * this.scale,
+    ];
   }
 
   anglesAt([x, y]) {
@@ -77,6 +90,9 @@ export class Panorama {
       const middle = mix(from, to, 0.5);
       return between(from, middle, depth + 1) + between(middle, to, depth + 1);
     };
-    return `M${text(this.pixelOf(places[0]))}${places.slice(1).map((to, i) => between(places[i], to, 0)).join("")}`;
+    return `M${text(this.pixelOf(places[0]))}${places
+      .slice(1)
+      .map((to, i) => between(places[i], to, 0))
+      .join("")}`;
   }
 }

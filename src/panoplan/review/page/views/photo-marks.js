@@ -20,14 +20,24 @@ export function photoMarks(panorama, editor, room, marked) {
   const trace = (line, places) => panorama.trace(places.map((place) => onWall(line, place)));
   const top = (line, distance) => [distance, ceilingAt(room, pointOn(line, distance))];
   const steps = room.facets.length ? 12 : 1;
-  const floorLine = (line, [from, to]) => trace(line, [[from, 0], [to, 0]]);
-  const topLine = (line, [from, to]) => trace(line, Array.from({ length: steps + 1 }, (_, i) => top(line, from + ((to - from) * i) / steps)));
+  const floorLine = (line, [from, to]) =>
+    trace(line, [
+      [from, 0],
+      [to, 0],
+    ]);
+  const topLine = (line, [from, to]) =>
+    trace(
+      line,
+      Array.from({ length: steps + 1 }, (_, i) => top(line, from + ((to - from) * i) / steps)),
+    );
   const upright = (line) => (lines.length <= MOST_CORNERS ? trace(line, [[0, 0], top(line, 0)]) : "");
   const edges = (line, stretch) => floorLine(line, stretch) + topLine(line, stretch) + (stretch[0] < 1e-6 ? upright(line) : "");
   const path = (name, d) => svg("path", { class: name, d });
   const grip = (part, tag, attributes) => {
     const isChosen = marked.some((other) => isSame(part, other)) && !part.edge;
-    return Object.assign(svg(tag, { class: `grip grip-${part.type} ${isChosen ? "chosen" : ""}`, ...attributes }), { holds: part });
+    return Object.assign(svg(tag, { class: `grip grip-${part.type} ${isChosen ? "chosen" : ""}`, ...attributes }), {
+      holds: part,
+    });
   };
   const dot = (part, place, r) => {
     const [cx, cy] = panorama.pixelOf(place);
@@ -45,7 +55,9 @@ export function photoMarks(panorama, editor, room, marked) {
     ...fixtures.map((d) => path("line fixture", d)),
     path("halo", seen),
     path("line", seen),
-    ...doors.map(({ opening, isInView, d }) => path(`line ${opening.kind} ${isInView ? "" : "behind"} ${isDoubtful(opening) ? "doubtful" : ""}`, d)),
+    ...doors.map(({ opening, isInView, d }) =>
+      path(`line ${opening.kind} ${isInView ? "" : "behind"} ${isDoubtful(opening) ? "doubtful" : ""}`, d),
+    ),
     ...lines.flatMap((line, wall) => label(panorama, lengthOf(editor, line.length), line, local[wall], inView[wall], room)),
   ];
   const doorGrips = doors.filter(({ isInView }) => isInView).map((door) => grip(partOfDoor(door), "path", { d: door.d }));
@@ -59,22 +71,38 @@ export function photoMarks(panorama, editor, room, marked) {
     ...drawn,
     ...fixtures.map((d, index) => grip({ type: "fixture", room: room.id, index }, "path", { d })),
     ...doorGrips,
-    ...lines.map((line, wall) => grip(partOfWall(room, wall), "path", { d: stretches(wall).map((each) => floorLine(line, each)).join("") })),
-    ...lines.map((line, wall) => grip(partOfWall(room, wall, "ceiling"), "path", { d: inView[wall].map((each) => topLine(line, each)).join("") })),
+    ...lines.map((line, wall) =>
+      grip(partOfWall(room, wall), "path", {
+        d: stretches(wall)
+          .map((each) => floorLine(line, each))
+          .join(""),
+      }),
+    ),
+    ...lines.map((line, wall) =>
+      grip(partOfWall(room, wall, "ceiling"), "path", { d: inView[wall].map((each) => topLine(line, each)).join("") }),
+    ),
     ...lines.flatMap((line, wall) => [
       dot(corner(wall, "ceiling"), onWall(line, top(line, 0)), radius * 0.8),
       dot(corner(wall, "floor"), onWall(line, [0, 0]), radius),
     ]),
-    ...(shown ? edgesOf(shown.opening).map(([edge, place]) => dot({ ...partOfDoor(shown), edge }, onWall(shown.line, place), 5)) : []),
+    ...(shown
+      ? edgesOf(shown.opening).map(([edge, place]) => dot({ ...partOfDoor(shown), edge }, onWall(shown.line, place), 5))
+      : []),
   ];
 }
 
 /** The floor, the ceiling and the openings of a room that is seen from outside. They cannot be taken hold of. */
 export function marksBeyond(panorama, room, marked) {
   const path = (name, places) => svg("path", { class: name, d: panorama.trace(closed(places)) });
-  const levels = [0, room.ceiling_height].map((z) => path("line beyond", room.walls.map(({ corner }) => [...corner, z])));
+  const levels = [0, room.ceiling_height].map((z) =>
+    path(
+      "line beyond",
+      room.walls.map(({ corner }) => [...corner, z]),
+    ),
+  );
   const frame = (door) => frameOf(door.opening).map((place) => onWall(door.line, place));
-  const nameOf = (door) => (marked.some((part) => isSame(part, partOfDoor(door))) ? "line marked" : `line beyond ${door.opening.kind}`);
+  const nameOf = (door) =>
+    marked.some((part) => isSame(part, partOfDoor(door))) ? "line marked" : `line beyond ${door.opening.kind}`;
   return [...levels, ...openingsOf(room).map((door) => path(nameOf(door), frame(door)))];
 }
 
@@ -86,7 +114,9 @@ function edgesOf({ start, end, bottom, top }) {
 /** Under the middle of what is seen of a wall's top, if there is room. `local` is its line about the camera. */
 function label(panorama, text, line, local, stretches, room) {
   if (!stretches.length) return [];
-  const [from, to] = [Math.min, Math.max].map((end) => longitudeOf(subtract(pointOn(line, end(...stretches.flat())), panorama.eye)));
+  const [from, to] = [Math.min, Math.max].map((end) =>
+    longitudeOf(subtract(pointOn(line, end(...stretches.flat())), panorama.eye)),
+  );
   if (Math.abs(wrap(from - to)) * panorama.scale < 70) return [];
   const { distance } = meet(local, from + wrap(to - from) / 2);
   const [x, y] = panorama.pixelOf(onWall(line, [distance, ceilingAt(room, pointOn(line, distance))]));

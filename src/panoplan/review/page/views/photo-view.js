@@ -21,7 +21,10 @@ export class PhotoView {
   /** `index` is that of its sight. `onShown` is called when a photo has come, or cannot. */
   constructor(element, editor, index, onShown) {
     const [canvas, overlay, caption, problem] = [html("canvas"), svg("svg"), html("span"), html("p", { class: "problem" })];
-    const steps = [["Previous photo", -1, "left"], ["Next photo", 1, "right"]].map(([title, step, icon]) => button({ title, icon, repeats: true, act: () => this.step(step) }));
+    const steps = [
+      ["Previous photo", -1, "left"],
+      ["Next photo", 1, "right"],
+    ].map(([title, step, icon]) => button({ title, icon, repeats: true, act: () => this.step(step) }));
     const act = () => editor.placer.setPhotoApart(this.room, editor.sights[index].camera);
     this.apart = button({ title: "This photo is of another room: set it apart", icon: "loose", act });
     this.bar = html("div", { class: "chip" }, caption, ...steps, this.apart);
@@ -49,7 +52,9 @@ export class PhotoView {
     const { editor, panorama } = this;
     const sight = editor.file && editor.sights[this.index];
     this.element.hidden = this.index > 0 && !sight;
-    const room = sight && (editor.plan.rooms.find(({ cameras }) => cameras.some(({ id }) => id === sight.camera)) ?? roomOf(editor.plan, sight.room));
+    const room =
+      sight &&
+      (editor.plan.rooms.find(({ cameras }) => cameras.some(({ id }) => id === sight.camera)) ?? roomOf(editor.plan, sight.room));
     const camera = room?.cameras.find(({ id }) => id === sight.camera);
     this.room = camera || (room && editor.isLone) ? room : null;
     if (editor.file) this.load(editor.file.id, camera?.id);
@@ -89,12 +94,21 @@ export class PhotoView {
     this.framed = sight;
     if (!sight.point) {
       const nearest = Math.min(...room.walls.map((wall) => norm(subtract(wall.corner, eye))));
-      return panorama.frame(-panorama.heading, Math.min(nearest, 1.6), room.ceiling_height, editor.isLone ? 2 * Math.PI : Math.min((2.7 * panorama.width) / panorama.height, 2 * Math.PI));
+      return panorama.frame(
+        -panorama.heading,
+        Math.min(nearest, 1.6),
+        room.ceiling_height,
+        editor.isLone ? 2 * Math.PI : Math.min((2.7 * panorama.width) / panorama.height, 2 * Math.PI),
+      );
     }
-    const ends = found?.line ? (found.opening ? endsOf(found.line, found.opening) : [found.line.start, found.line.end]) : [sight.point, sight.point];
-    const [from, to] = ends.map((end) => longitudeOf(subtract(end, eye)));
-    const [longitude, across] = [found?.line && !found.opening && editor.part.type === "wall" ? from + wrap(to - from) / 2 : longitudeOf(subtract(sight.point, eye)), Math.abs(wrap(to - from))];
-    panorama.frame(longitude, Math.min(norm(subtract(sight.point, eye)), 2.6), room.ceiling_height, Math.max(across + 0.7, editor.sights[1] ? 2.4 : 0));
+    const ends = found?.opening
+      ? endsOf(found.line, found.opening)
+      : found?.line && editor.part.type === "wall"
+        ? [found.line.start, found.line.end]
+        : [];
+    const [from, to = from] = (ends.length ? ends : [sight.point]).map((end) => longitudeOf(subtract(end, eye)));
+    const across = Math.max(Math.abs(wrap(to - from)) + 0.7, editor.sights[1] ? 2.4 : 0);
+    panorama.frame(from + wrap(to - from) / 2, Math.min(norm(subtract(sight.point, eye)), 2.6), room.ceiling_height, across);
   }
 
   /** Through the storey's photos, or while joining through the doors that can be picked. */
@@ -102,8 +116,17 @@ export class PhotoView {
     const { editor, index } = this;
     const { placer, plan, storey, tool, sights } = editor;
     const rooms = plan.rooms.filter((room) => room.storey === storey && (tool !== "join" || placer.sideOf(room) === index));
-    const doors = tool === "join" ? placer.doorsOn(index).map((door) => placer.sightOfDoor(door)).filter(Boolean) : [];
-    const all = [...doors.map((sight) => ({ ...sight, door: null })), ...sightsIn(rooms).filter(({ camera }) => !doors.some((door) => door.camera === camera))];
+    const doors =
+      tool === "join"
+        ? placer
+            .doorsOn(index)
+            .map((door) => placer.sightOfDoor(door))
+            .filter(Boolean)
+        : [];
+    const all = [
+      ...doors.map((sight) => ({ ...sight, door: null })),
+      ...sightsIn(rooms).filter(({ camera }) => !doors.some((door) => door.camera === camera)),
+    ];
     const now = sights[index];
     const exact = all.findIndex((each) => each.camera === now.camera && String(each.point) === String(now.point));
     const at = exact < 0 ? all.findIndex((each) => each.camera === now.camera) : exact;
@@ -146,7 +169,9 @@ export class PhotoView {
       const index = room.fixtures.findLastIndex(({ outline }) => holds(linesOf(shapeOf(outline)), point));
       return index < 0 ? { type: "room", room: room.id, point } : { type: "fixture", room: room.id, index, point };
     }
-    const opening = room.walls[wall].openings.find((o) => o.start < distance && distance < o.end && o.bottom < height && height < o.top);
+    const opening = room.walls[wall].openings.find(
+      (o) => o.start < distance && distance < o.end && o.bottom < height && height < o.top,
+    );
     return { ...(opening ? partOfDoor({ room, opening }) : partOfWall(room, wall)), distance };
   }
 
@@ -156,8 +181,11 @@ export class PhotoView {
     if (!room) return {};
     const gripped = event.target.holds;
     const wall = gripped ? (find(editor.plan, gripped).wall ?? wallIndex(room, gripped.wall)) : -1;
-    const part = gripped ? { ...gripped, distance: wall < 0 ? undefined : this.onWall(pixel, room, wall)[0] } : this.partAt(pixel);
-    const isHeld = !editor.tool && !editor.placer.room && (gripped || (part?.type === "opening" && isSame(part, editor.selected)));
+    const part = gripped
+      ? { ...gripped, distance: wall < 0 ? undefined : this.onWall(pixel, room, wall)[0] }
+      : this.partAt(pixel);
+    const isHeld =
+      !editor.tool && !editor.placer.room && (gripped || (part?.type === "opening" && isSame(part, editor.selected)));
     const begin = () => {
       editor.select(part, { inPhoto: true });
       return editor.dragPart(part, this.movementOf(part, pixel, gripped ? wall : find(editor.plan, part).wall));

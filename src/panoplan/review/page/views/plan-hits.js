@@ -21,8 +21,14 @@ export function gripsOf(view) {
   if (tool || !room) return [];
   const corners = room.walls.map(({ corner }, wall) => ({ point: corner, part: partOfWall(room, wall, "corner") }));
   const edge = (point, name) => ({ point, handle: "edge", part: { ...selected, edge: name } });
-  if (found?.opening) return endsOf(found.line, found.opening).map((point, index) => edge(point, index ? "end" : "start")).concat(isLone ? corners : []);
-  if (found?.fixture) return linesOf(shapeOf(found.fixture.outline)).map((line, index) => edge(add(mix(line.start, line.end, 0.5), times(line.out, 5 / view.scale)), index));
+  if (found?.opening)
+    return endsOf(found.line, found.opening)
+      .map((point, index) => edge(point, index ? "end" : "start"))
+      .concat(isLone ? corners : []);
+  if (found?.fixture)
+    return linesOf(shapeOf(found.fixture.outline)).map((line, index) =>
+      edge(add(mix(line.start, line.end, 0.5), times(line.out, 5 / view.scale)), index),
+    );
   if (isLone || selected.type !== "room" || preview) return corners;
   return [...(view.editor.placer.room ? [] : corners), { ...turnHandleOf(view, partyOf(plan, room)), handle: "turn" }];
 }
@@ -43,14 +49,20 @@ export function hitAt(view, pixel, pixels) {
   const { plan, storey, tool, file, isLone, placer, selected } = view.editor;
   const [point, reach] = [view.pointAt(pixel), pixels / view.scale];
   const rooms = plan.rooms.filter((room) => room.storey === storey).reverse();
-  const nearest = (hits, within) => best(hits.filter((hit) => norm(subtract(hit.point, point)) < within), (hit) => -norm(subtract(hit.point, point)));
+  const nearest = (hits, within) =>
+    best(
+      hits.filter((hit) => norm(subtract(hit.point, point)) < within),
+      (hit) => -norm(subtract(hit.point, point)),
+    );
   const cameras = rooms.flatMap((room) =>
     room.cameras.map((camera) => ({ point: camera.position, handle: "camera", sight: { room: room.id, camera: camera.id } })),
   );
   const floor = rooms.find((room) => holds(linesOf(room), point));
   const index = floor?.fixtures.findLastIndex(({ outline }) => holds(linesOf(shapeOf(outline)), point)) ?? -1;
-  const isProposed = !tool && placer.proposal?.storey === storey && placer.proposal.rooms.some((room) => holds(linesOf(room), point));
-  const space = () => spacesOf(plan, file.facts).find((part) => part.storey === storey && holds(linesOf(shapeOf(part.outline)), point));
+  const isProposed =
+    !tool && placer.proposal?.storey === storey && placer.proposal.rooms.some((room) => holds(linesOf(room), point));
+  const space = () =>
+    spacesOf(plan, file.facts).find((part) => part.storey === storey && holds(linesOf(shapeOf(part.outline)), point));
   const fixture = index >= 0 && !tool ? { part: { type: "fixture", room: floor.id, index } } : null;
   return (
     (isSame(fixture?.part, selected) ? fixture : null) ??
@@ -59,7 +71,9 @@ export function hitAt(view, pixel, pixels) {
     (["split", "fixture"].includes(tool) ? null : wallAt(rooms, floor, point, reach)) ??
     (tool || isLone ? null : nearest(cameras, reach)) ??
     fixture ??
-    (isProposed && !floor ? { spot: placer.proposal, handle: "spot" } : null) ?? { part: floor ? { type: "room", room: floor.id, point } : space() }
+    (isProposed && !floor ? { spot: placer.proposal, handle: "spot" } : null) ?? {
+      part: floor ? { type: "room", room: floor.id, point } : space(),
+    }
   );
 }
 
@@ -68,7 +82,10 @@ function wallAt(rooms, floor, point, reach) {
   const faces = rooms.flatMap((room) =>
     linesOf(room).map((line, wall) => ({ room, wall, line, gap: gapTo(line, add(point, times(line.out, -THICKNESS / 3))) })),
   );
-  const face = best(faces.filter(({ gap }) => gap < reach + THICKNESS / 3), ({ room, gap }) => (room === floor ? reach / 4 : 0) - gap);
+  const face = best(
+    faces.filter(({ gap }) => gap < reach + THICKNESS / 3),
+    ({ room, gap }) => (room === floor ? reach / 4 : 0) - gap,
+  );
   if (!face) return null;
   const distance = distanceAlong(face.line, point);
   const opening = face.room.walls[face.wall].openings.find(({ start, end }) => start <= distance && distance <= end);

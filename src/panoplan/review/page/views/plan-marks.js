@@ -19,14 +19,19 @@ const LETTER = 6.4; // pixels, across
 
 /** Draws in metres. */
 function penOf(view) {
-  const at = (point) => view.pixelAt(point).map((value) => value.toFixed(1)).join(" ");
+  const at = (point) =>
+    view
+      .pixelAt(point)
+      .map((value) => value.toFixed(1))
+      .join(" ");
   const d = (points) => `M${points.map(at).join("L")}`;
   return {
     scale: view.scale,
     line: (name, points, attributes) => svg("path", { class: name, d: d(points), ...attributes }),
     shape: (name, points, attributes) => svg("path", { class: name, d: `${d(points)}Z`, ...attributes }),
     /** `children` are in pixels about the point, with x at `angle`. */
-    group: (name, point, angle, ...children) => svg("g", { class: name, transform: `translate(${at(point)}) rotate(${(-angle * 180) / Math.PI})` }, ...children),
+    group: (name, point, angle, ...children) =>
+      svg("g", { class: name, transform: `translate(${at(point)}) rotate(${(-angle * 180) / Math.PI})` }, ...children),
   };
 }
 
@@ -59,9 +64,15 @@ export function marksOf(view) {
 function wallMarks(pen, plan, room) {
   const [others, width] = [neighbourhood(plan, room), Math.max(2 * THICKNESS * pen.scale, 5)];
   const beyond = linesOf(room).flatMap((line, wall) => {
-    const band = (from, to, depth) => [pointOn(line, from), pointOn(line, to), ...[to, from].map((at) => add(pointOn(line, at), times(line.out, depth)))];
+    const band = (from, to, depth) => [
+      pointOn(line, from),
+      pointOn(line, to),
+      ...[to, from].map((at) => add(pointOn(line, at), times(line.out, depth))),
+    ];
     const faces = backing(line, others);
-    const thick = faces.filter(({ gap }) => gap > 2 * THICKNESS).map(({ from, to, gap }) => pen.shape(`core ${room.placement}`, band(from, to, gap)));
+    const thick = faces
+      .filter(({ gap }) => gap > 2 * THICKNESS)
+      .map(({ from, to, gap }) => pen.shape(`core ${room.placement}`, band(from, to, gap)));
     return room.walls[wall].seen || faces.length ? thick : [pen.shape("unseen", band(0, line.length, THICKNESS))];
   });
   return [pen.shape(`walls ${room.placement}`, cornersOf(room), { "stroke-width": width }), ...beyond];
@@ -71,10 +82,16 @@ function highlight(pen, editor, part, name) {
   const found = find(editor.plan, part);
   if (!found || (editor.isLone && part.type === "room")) return [];
   const { room, wall, line, opening, fixture } = found;
-  const band = (face, ends) => pen.line(`${name} band`, ends.map((end) => add(end, times(face.out, THICKNESS / 2))), { "stroke-width": THICKNESS * pen.scale + 5 });
+  const band = (face, ends) =>
+    pen.line(
+      `${name} band`,
+      ends.map((end) => add(end, times(face.out, THICKNESS / 2))),
+      { "stroke-width": THICKNESS * pen.scale + 5 },
+    );
   if (opening) return [band(line, endsOf(line, opening))];
   if (part.type === "wall") {
-    const faces = name === "selected" ? partitionOf(editor.plan, room, wall).map((face) => linesOf(face.room)[face.wall]) : [line];
+    const faces =
+      name === "selected" ? partitionOf(editor.plan, room, wall).map((face) => linesOf(face.room)[face.wall]) : [line];
     return [svg("g", { class: "bands" }, ...faces.map((face) => band(face, [face.start, face.end])))];
   }
   if (part.type === "room") return partyOf(editor.plan, room).map((each) => pen.shape(`${name} area`, cornersOf(each)));
@@ -85,12 +102,22 @@ function highlight(pen, editor, part, name) {
 function placingMarks(pen, view) {
   const { placer, tool, preview, storey, task, room, plan, sights } = view.editor;
   const doorMark = (name) => (door) => pen.line(name, endsOf(door.line, door.opening));
-  const marked = (parts) => parts.map((part) => find(plan, part)).filter((door) => door?.room.storey === storey).map(doorMark("link picked"));
+  const marked = (parts) =>
+    parts
+      .map((part) => find(plan, part))
+      .filter((door) => door?.room.storey === storey)
+      .map(doorMark("link picked"));
   if (tool === "join") return [...[0, 1].flatMap((side) => placer.doorsOn(side).map(doorMark("link"))), ...marked(placer.picks)];
   if (tool || preview) return [];
   const ghosts = placer.proposal?.storey === storey ? placer.proposal.rooms : [];
   const badge = ({ point, spot, index }) =>
-    pen.group(`badge ${spot === placer.proposal ? "chosen" : ""}`, point, 0, svg("circle", { r: 10.5 }), svg("text", {}, String(index + 1)));
+    pen.group(
+      `badge ${spot === placer.proposal ? "chosen" : ""}`,
+      point,
+      0,
+      svg("circle", { r: 10.5 }),
+      svg("text", {}, String(index + 1)),
+    );
   return [
     ...(task?.kind === "alternative" && room.alternative ? [pen.shape("ghost", room.alternative)] : []),
     ...ghosts.map((ghost) => pen.shape("ghost", cornersOf(ghost))),
@@ -102,7 +129,9 @@ function placingMarks(pen, view) {
 /** One whose photo is shown has a wedge towards where that looks. */
 function cameraMark(pen, editor, camera) {
   const sight = editor.sights.find((each) => each.camera === camera.id);
-  const gaze = sight?.point ? angleOf([sight.point[0] - camera.position[0], sight.point[1] - camera.position[1]]) : camera.heading + Math.PI / 2;
+  const gaze = sight?.point
+    ? angleOf([sight.point[0] - camera.position[0], sight.point[1] - camera.position[1]])
+    : camera.heading + Math.PI / 2;
   const wedge = sight ? [svg("path", { d: "M0 0L21 -14A25 25 0 0 1 21 14Z" })] : [];
   return pen.group(`camera ${sight ? "shown" : ""}`, camera.position, gaze, ...wedge, svg("circle", { r: sight ? 4.5 : 3 }));
 }
@@ -119,7 +148,9 @@ function nameMarks(pen, editor, room) {
     svg("text", { y: hasArea ? -6 : 0 }, name.length > letters ? `${name.slice(0, letters - 1)}…` : name),
     ...(hasArea ? [svg("text", { class: "area", y: 8 }, area)] : []),
   ];
-  const uses = room.uses.filter(({ kind }) => kind !== room.kind).map(({ kind, at }) => pen.group("name use", at, 0, svg("text", {}, editor.vocabulary.rooms[kind])));
+  const uses = room.uses
+    .filter(({ kind }) => kind !== room.kind)
+    .map(({ kind, at }) => pen.group("name use", at, 0, svg("text", {}, editor.vocabulary.rooms[kind])));
   const heart = room.uses.find(({ kind }) => kind === room.kind)?.at ?? heartOf(linesOf(room));
   return letters > 3 ? [pen.group("name", heart, isUpright ? Math.PI / 2 : 0, ...texts), ...uses] : [];
 }
@@ -152,6 +183,8 @@ function gripMark(pen, point, handle, part, editor) {
 /** The cut that a click would make, or the rectangle that is being drawn. */
 function guideMarks(pen, editor, points) {
   if (points.length === 2) return [pen.line("cut", points, { "stroke-width": Math.max(THICKNESS * pen.scale, 3) })];
-  const sides = [1, 3].map((corner) => lengthOf(editor, Math.hypot(points[corner][0] - points[0][0], points[corner][1] - points[0][1])));
+  const sides = [1, 3].map((corner) =>
+    lengthOf(editor, Math.hypot(points[corner][0] - points[0][0], points[corner][1] - points[0][1])),
+  );
   return [pen.shape("ghost", points), pen.group("length", middleOf(points), 0, svg("text", {}, sides.join(" × ")))];
 }

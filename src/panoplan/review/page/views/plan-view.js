@@ -60,9 +60,17 @@ export class PlanView {
     const rooms = [...plan.rooms.filter((room) => room.storey === storey), ...placer.places.flatMap((spot) => spot.rooms)];
     const { middle, size } = boundsOf((rooms.length ? rooms : plan.rooms).flatMap(cornersOf));
     const [side, above, below] = isLone ? [40, 36, 36] : [76, 52, 84];
-    const scale = Math.min(Math.max(this.size[0] - 2 * side, 20) / size[0], Math.max(this.size[1] - above - below, 20) / size[1], 160);
+    const scale = Math.min(
+      Math.max(this.size[0] - 2 * side, 20) / size[0],
+      Math.max(this.size[1] - above - below, 20) / size[1],
+      160,
+    );
     const wanted = add(middle, [0, (above - below) / 2 / scale]);
-    const isNear = this.scale && this.scale / scale > 0.85 && this.scale / scale < 1.06 && Math.hypot(...subtract(wanted, this.middle)) * scale < 40;
+    const isNear =
+      this.scale &&
+      this.scale / scale > 0.85 &&
+      this.scale / scale < 1.06 &&
+      Math.hypot(...subtract(wanted, this.middle)) * scale < 40;
     if (isLone || !isNear) Object.assign(this, { middle: wanted, scale });
   }
 
@@ -107,9 +115,11 @@ export class PlanView {
     const { editor } = this;
     const found = find(editor.plan, held);
     if (!found?.room) return null;
-    if (held.type === "room") return !editor.isLone && (groupOf(editor.plan, found.room) || isSame(held, editor.selected)) ? this.carrying(held) : null;
+    if (held.type === "room")
+      return !editor.isLone && (groupOf(editor.plan, found.room) || isSame(held, editor.selected)) ? this.carrying(held) : null;
     const way = this.metres(shift);
-    const isAcross = held.type === "opening" && !held.edge && Math.abs(dot(way, found.line.out)) > Math.abs(dot(way, found.line.along));
+    const isAcross =
+      held.type === "opening" && !held.edge && Math.abs(dot(way, found.line.out)) > Math.abs(dot(way, found.line.along));
     const part = isAcross ? { ...partOfWall(found.room, found.wall), distance: held.distance } : held;
     editor.select(part);
     return editor.dragPart(part, (pixels) => ({ shift: this.metres(pixels) }), SNAP / this.scale);
@@ -119,7 +129,8 @@ export class PlanView {
     const { editor } = this;
     const reach = Math.max(0.3, 14 / this.scale);
     editor.select(part);
-    const move = (plan, shift, event) => editor.placer.moved(plan, part.room, { turn: 0, shift: this.metres(shift) }, event.altKey ? 0 : reach);
+    const move = (plan, shift, event) =>
+      editor.placer.moved(plan, part.room, { turn: 0, shift: this.metres(shift) }, event.altKey ? 0 : reach);
     const done = () => {
       if (editor.room.placement !== "loose") editor.placer.askAgain(editor.storey);
       editor.select(part);
@@ -150,6 +161,10 @@ export class PlanView {
       show(null);
       addRoom(editor, editor.storey, guide);
     };
-    return { move: (shift) => show(rectangleBetween(editor.plan, editor.storey, corners(shift), (2 * SNAP) / this.scale)), end, cancel: () => show(null) };
+    return {
+      move: (shift) => show(rectangleBetween(editor.plan, editor.storey, corners(shift), (2 * SNAP) / this.scale)),
+      end,
+      cancel: () => show(null),
+    };
   }
 }

@@ -43,7 +43,8 @@ export function followPointers(element, view) {
     const ended = pixels.delete(event.pointerId) && press;
     press = null;
     if (!ended) return;
-    const isDouble = lastClick && event.timeStamp - lastClick.at < DOUBLE && norm(subtract(ended.from, lastClick.from)) < reachOf(event);
+    const isDouble =
+      lastClick && event.timeStamp - lastClick.at < DOUBLE && norm(subtract(ended.from, lastClick.from)) < reachOf(event);
     lastClick = ended.drag || isDouble ? null : { at: event.timeStamp, from: ended.from };
     if (ended.drag) ended.drag.end?.();
     else ended.gesture.click?.(Boolean(isDouble));

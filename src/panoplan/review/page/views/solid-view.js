@@ -23,9 +23,17 @@ export class SolidView {
     const rooms = plan.rooms.filter((room) => room.storey === storey);
     const wanted = rooms.flatMap((room, index) => room.cameras.map((camera, rank) => ({ camera, rank, room: index })));
     const chosen = wanted.sort((a, b) => a.rank - b.rank).slice(0, MOST_PHOTOS);
-    const cameras = chosen.map(({ camera, room }) => ({ position: camera.position, room, image: this.imageOf(file.id, camera, chosen.length) }));
+    const cameras = chosen.map(({ camera, room }) => ({
+      position: camera.position,
+      room,
+      image: this.imageOf(file.id, camera, chosen.length),
+    }));
     const shown = cameras.filter(({ image }) => image);
-    const state = JSON.stringify([rooms.map((room) => [room.walls, room.ceiling_height, room.fixtures]), shown.length, Boolean(preview)]);
+    const state = JSON.stringify([
+      rooms.map((room) => [room.walls, room.ceiling_height, room.fixtures]),
+      shown.length,
+      Boolean(preview),
+    ]);
     if (state === this.state || !rooms.length) return;
     this.state = state;
     this.view ??= new Orbit(this.element);
@@ -42,7 +50,8 @@ export class SolidView {
         const width = Math.min(photo.width, count > 1 ? 1024 : 2048);
         const canvas = new OffscreenCanvas(width, width / 2);
         const shift = Math.round((-heading / (2 * Math.PI)) * width);
-        for (const left of [shift - width, shift, shift + width]) canvas.getContext("2d").drawImage(photo, left, 0, width, width / 2);
+        for (const left of [shift - width, shift, shift + width])
+          canvas.getContext("2d").drawImage(photo, left, 0, width, width / 2);
         this.images.set(key, canvas.transferToImageBitmap());
         this.editor.redraw();
       };

@@ -17,12 +17,19 @@ export function doorMarks(pen, plan, door) {
   const across = (share, spare = 0) => ends.map((end) => add(end, times(line.out, share * depth + spare / pen.scale)));
   const name = `${opening.kind} ${isDoubtful(opening) ? "doubtful" : ""}`;
   const gap = pen.shape("gap", [...across(0, -0.5), ...across(1, 0.5).reverse()]);
-  if (opening.kind === "window") return [gap, pen.shape(name, [...across(0), ...across(1).reverse()]), pen.line(name, across(0.5))];
+  if (opening.kind === "window")
+    return [gap, pen.shape(name, [...across(0), ...across(1).reverse()]), pen.line(name, across(0.5))];
   if (opening.kind === "opening") return [gap, pen.line(name, across(0.5))];
   if (opening.mechanism === "sliding" || opening.mechanism === "folding") {
     const [near, far] = [across(0.25), across(0.75)];
     const zigzag = [0, 1, 2, 3, 4].map((step) => add(mix(...near, step / 4), times(line.out, step % 2 ? -0.15 : 0)));
-    const leaves = opening.mechanism === "sliding" ? [[near[0], mix(...near, 0.55)], [mix(...far, 0.45), far[1]]] : [zigzag];
+    const leaves =
+      opening.mechanism === "sliding"
+        ? [
+            [near[0], mix(...near, 0.55)],
+            [mix(...far, 0.45), far[1]],
+          ]
+        : [zigzag];
     return [gap, ...leaves.map((leaf) => pen.line(`${name} leaf`, leaf))];
   }
   if (!opening.hinge || !opening.swing) return [gap, pen.line(`${name} leaf`, across(0.5))];
@@ -36,16 +43,60 @@ export function doorMarks(pen, plan, door) {
 // Lines on a fixture, as shares of its width and of its depth from the back.
 const oval = (x, y, across, deep) => arc(16, 2 * Math.PI, (angle) => [x + across * Math.cos(angle), y + deep * Math.sin(angle)]);
 const SIGNS = {
-  toilet: [[[0, 0.28], [1, 0.28]], oval(0.5, 0.62, 0.38, 0.3)],
+  toilet: [
+    [
+      [0, 0.28],
+      [1, 0.28],
+    ],
+    oval(0.5, 0.62, 0.38, 0.3),
+  ],
   basin: [oval(0.5, 0.55, 0.33, 0.3)],
   sink: [oval(0.5, 0.52, 0.36, 0.32)],
   bath: [oval(0.5, 0.5, 0.44, 0.37)],
-  shower: [[[0, 0], [1, 1]], [[1, 0], [0, 1]]],
+  shower: [
+    [
+      [0, 0],
+      [1, 1],
+    ],
+    [
+      [1, 0],
+      [0, 1],
+    ],
+  ],
   cooker: [0.28, 0.72].flatMap((x) => [0.28, 0.72].map((y) => oval(x, y, 0.15, 0.15))),
-  fridge: [[[0, 0.85], [1, 0.85]]],
-  wardrobe: [[[0.05, 0.5], [0.95, 0.5]]],
-  fireplace: [[[0.15, 1], [0.3, 0.3], [0.7, 0.3], [0.85, 1]]],
-  stairs: [...arc(10, 1, (y) => [[0, y], [1, y]]), [[0.5, 0.05], [0.5, 0.95], [0.35, 0.86], [0.5, 0.95], [0.65, 0.86]]],
+  fridge: [
+    [
+      [0, 0.85],
+      [1, 0.85],
+    ],
+  ],
+  wardrobe: [
+    [
+      [0.05, 0.5],
+      [0.95, 0.5],
+    ],
+  ],
+  fireplace: [
+    [
+      [0.15, 1],
+      [0.3, 0.3],
+      [0.7, 0.3],
+      [0.85, 1],
+    ],
+  ],
+  stairs: [
+    ...arc(10, 1, (y) => [
+      [0, y],
+      [1, y],
+    ]),
+    [
+      [0.5, 0.05],
+      [0.5, 0.95],
+      [0.35, 0.86],
+      [0.5, 0.95],
+      [0.65, 0.86],
+    ],
+  ],
 };
 
 export function fixtureMarks(pen, { kind, outline, direction }) {
