@@ -64,7 +64,7 @@ function opening(kind) {
 export const hintOf = (tool) => TOOLS[tool].hint;
 
 /** Says whether the tool could be used on that part. */
-export function useTool(editor, name, part, options) {
+function useTool(editor, name, part, options) {
   const [tool, found] = [TOOLS[name], find(editor.plan, part)];
   if (!found || !tool.takes?.(part, found)) return false;
   const made = tool.act(editor, found, tool.at(part, found));

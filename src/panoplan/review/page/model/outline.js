@@ -76,7 +76,7 @@ export function removeWall(room, index) {
   return tidied(moveWall(room, wall, behind(lines[wall], point)));
 }
 
-export function withLength(walls) {
+function withLength(walls) {
   return walls.filter((wall, index) => norm(subtract(wall.corner, walls[after(walls, index)].corner)) > 5e-4);
 }
 

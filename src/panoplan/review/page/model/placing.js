@@ -33,7 +33,7 @@ const moving =
   ({ turn, shift }) =>
   (point) =>
     add(turned(point, turn), shift);
-export const composed = (first, second) => ({ turn: first.turn + second.turn, shift: moving(second)(first.shift) });
+const composed = (first, second) => ({ turn: first.turn + second.turn, shift: moving(second)(first.shift) });
 const inverse = ({ turn, shift }) => ({ turn: -turn, shift: times(turned(shift, -turn), -1) });
 export const about = (point, turn) => ({ turn, shift: subtract(point, turned(point, turn)) });
 export const boundsOfRooms = (rooms) => boundsOf(rooms.flatMap(cornersOf));
@@ -142,7 +142,7 @@ export function setPhotoApart(plan, room, photo, id) {
 }
 
 /** The motion that lays one door behind another. */
-export function doorToDoor(own, other) {
+function doorToDoor(own, other) {
   const turn = wrap(angleOf(other.line.out) + Math.PI - angleOf(own.line.out));
   const behind = add(centreOf(other.line, other.opening), times(other.line.out, THICKNESS));
   return { turn, shift: subtract(behind, turned(centreOf(own.line, own.opening), turn)) };

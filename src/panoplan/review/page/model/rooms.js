@@ -11,7 +11,6 @@ import {
   THICKNESS,
   best,
   groupOf,
-  neighbourhood,
   newId,
   placedOn,
   refuseIf,
@@ -170,8 +169,6 @@ function contactsOf(room, other) {
       }),
   );
 }
-
-export const mergeable = (plan, room) => neighbourhood(plan, room).filter((other) => contactsOf(room, other).length);
 
 /** From a point on one wall, forwards round the room, to a point on another or further back on the same. */
 function walk(room, [first, from], [last, to]) {

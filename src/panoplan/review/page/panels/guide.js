@@ -28,7 +28,7 @@ function titleOf(editor, { kind, part }) {
 }
 
 /** { text, buttons }, of which the one with the key Y is the likely answer, and the one with X its opposite. */
-export function questionOf(editor) {
+function questionOf(editor) {
   const { tool, placer, found, selected, task, plan } = editor;
   if (tool) return { text: hintOf(tool), buttons: [{ label: "Cancel", key: "Esc", act: () => editor.putDown() }] };
   const skip = editor.tasks.filter(({ kind }) => kind !== "scale").length > 1 && {
