@@ -248,7 +248,8 @@ def test_exports_follow_their_room_in_their_own_units_and_other_files_are_left_a
     client, rooms = connect(out)
     bed, exports = rooms["upstairs/bed"], client.served.exports
     change(client, bed, ceiling_height=3.048, status="accepted")
-    assert (exports.finish(), client.get(bed).json()["units"]) == ([], "feet")
+    (problem,) = exports.finish()
+    assert (problem.startswith("bed.html may have been edited"), client.get(bed).json()["units"]) == (True, "feet")
     assert all(path.read_bytes() != content for path, content in zip(own, before, strict=True))
     assert ("10' 0" in own[0].read_text(), (out / "upstairs/bed.html").read_text()) == (True, "my own notes")
     assert "3.05 m" in client.get(f"{bed}/download/svg/metres").text

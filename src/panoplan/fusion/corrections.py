@@ -205,7 +205,7 @@ def _in_scale_of(plan: Plan, like: Room) -> Plan:
 
     def sharing(room: Room) -> Room:
         own = uncertainty_of(room)
-        return replace(room, uncertainty=replace(shared, walls=own.walls, ceiling=own.ceiling))
+        return replace(room, uncertainty=replace(shared, walls=own.walls, ceiling=own.ceiling, own_size=own.own_size))
 
     return replace(plan, rooms=tuple(map(sharing, plan.rooms)))
 

@@ -5,6 +5,7 @@ import threading
 import zipfile
 from collections import defaultdict
 from dataclasses import replace
+from pathlib import Path
 
 from panoplan.drawing.words import printable
 from panoplan.errors import PanoplanError
@@ -24,6 +25,7 @@ class Exports:
     def __init__(self, folder: Folder, photos: Photos) -> None:
         self._folder, self._photos = folder, photos
         self._one_at_a_time, self._guard = threading.Lock(), threading.Lock()
+        self._told: set[Path] = set()
         self._timers: dict[str, threading.Timer] = {}
         self._problems: dict[str, list[str]] = defaultdict(list)
 
@@ -72,7 +74,9 @@ class Exports:
         with self._one_at_a_time:
             try:
                 version, behind = folder.read(id).version, folder.behind_file(id).exists()
-                changes = Result.at(folder.file_of(id)).refresh(with_photos=self._photos.vetted)
+                result = Result.at(folder.file_of(id))
+                changes = result.refresh(with_photos=self._photos.vetted)
+                changes.problems += self._left_behind(result) if behind else ()
                 if behind or changes.contents:
                     with folder.locked():
                         if folder.read(id).version == version:
@@ -81,6 +85,13 @@ class Exports:
             except (PanoplanError, OSError) as error:
                 if folder.behind_file(id).exists():
                     self._problems[id].append(f"The exports of a changed file are out of date: {error}.")
+
+    def _left_behind(self, result: Result) -> list[str]:
+        """Each is told once in a run."""
+        paths = [path for path in result.left_behind() if path not in self._told]
+        self._told.update(paths)
+        cure = "may have been edited, so it was left out of date: download it anew"
+        return [f"{path.name} {cure}." for path in paths]
 
 
 def options_of(stored: Stored, format: str = "") -> Options:
