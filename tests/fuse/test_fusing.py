@@ -1,6 +1,7 @@
 from dataclasses import replace
 from itertools import combinations, product
 from pathlib import Path
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -10,12 +11,15 @@ from hypothesis import strategies as st
 from made_up import BOX, OPENINGS, estimate_of, layout_of
 
 from panoplan.errors import UsageError
+from panoplan.formats.recogniser import Thing
 from panoplan.fusion import home
 from panoplan.fusion.heights import on_tripod, usual_heights
 from panoplan.fusion.polygons import corners_of
+from panoplan.fusion.storey import fuse_rooms
 from panoplan.geometry.layout import Opening
 from panoplan.geometry.lengths import KnownLength
 from panoplan.geometry.similarity import Similarity
+from panoplan.geometry.sphere import column_longitudes, direction_of, row_latitudes
 from panoplan.inference.walls import fit_walls
 from panoplan.multiview.grouping import group_views
 from panoplan.multiview.views import Views
@@ -264,6 +268,19 @@ def test_a_hall_that_a_photo_sees_down_is_a_room_with_the_doorway_in_both():
     assert iou(beyond.floor, hall) > 0.85
     assert [each.id for each in room.layout.openings] == [each.id for each in beyond.layout.openings] != []
     assert (beyond.cameras, beyond.placement, beyond.warnings[0].code) == ((), "matched", "seen_from_outside")
+
+
+@pytest.mark.parametrize(("width", "count"), [(1.1, 2), (4.0, 1)])
+def test_a_strip_of_floor_behind_a_doorway_is_a_hall_and_a_wide_floor_is_not_guessed_at(width, count):
+    view = station(layout_of(BOX, openings=(Opening("opening", 1, 1.5, 2.6, 0, 2.1),)), (2.5, 0.5))
+    rays = direction_of(column_longitudes(80), row_latitudes(40)[:, None])
+    x, y = np.moveaxis(view.place + rays[..., :2] * 1.5 / np.maximum(-rays[..., 2:], 1e-3), 2, 0)
+    things = np.zeros((40, 80, len(Thing)))
+    things[..., Thing.FLOOR] = (x < 8) & (np.abs(y - 0.55) < width / 2)
+    seen = replace(view, estimate=replace(view.estimate, recognition=SimpleNamespace(things=things)))
+    rooms = fuse_rooms([seen], usual_heights([seen]))
+    assert len(rooms) == count
+    assert all(iou(hall.floor, [(3, 0), (8, 0), (8, 1.1), (3, 1.1)]) > 0.7 for hall in rooms[1:])
 
 
 def test_two_views_that_end_a_room_in_two_places_give_both():

@@ -8,7 +8,7 @@ import shapely
 from shapely.geometry.base import BaseGeometry
 
 from panoplan.fusion.adjustment import adjusted
-from panoplan.fusion.beyond import seen_beyond
+from panoplan.fusion.beyond import halls_beyond, seen_beyond
 from panoplan.fusion.heights import UsualHeights, ceiling_of, on_tripod, under_one_ceiling
 from panoplan.fusion.openings import fuse_openings
 from panoplan.fusion.outline import main_axis
@@ -53,7 +53,9 @@ def fuse_rooms(views: Sequence[View], usual: UsualHeights, shape: Shape = "auto"
 
     rooms = [_room(draft, size_sigma) for draft in drafts]
     beyond = [draft_room(seeing, size_sigma, shape, axis, floor) for seeing, floor in seen_beyond(rooms, views)]
-    return _with_cameras(rooms + [_room(draft, size_sigma) for draft in beyond], views)
+    rooms += [_room(draft, size_sigma) for draft in beyond]
+    halls = [_room(Draft(floor, (view,), size_sigma), size_sigma) for view, floor in halls_beyond(rooms, views)]
+    return _with_cameras(rooms + halls, views)
 
 
 def _space_for(group: RoomViews, groups: Sequence[RoomViews], views: Sequence[View]) -> BaseGeometry:
