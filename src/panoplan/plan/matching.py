@@ -40,7 +40,7 @@ def same_wall(old: Room, known: KnownLength, new: Room) -> KnownLength | None:
 def with_earlier_lengths(new: Scalable, earlier: Subject) -> Scalable | None:
     """With the earlier walls' lengths unless it has its own, and likewise the ceilings'. None if one finds no place.
 
-    The earlier camera height counts only where it has no known length at all.
+    The earlier camera height counts only where its scale is a mere estimate.
     """
     now, before = Plan.of(new), Plan.of(earlier)
     given = {known.of for room in now.rooms for known in room.known_lengths}
@@ -52,7 +52,9 @@ def with_earlier_lengths(new: Scalable, earlier: Subject) -> Scalable | None:
                 return None
             rooms[index] = replace(rooms[index], known_lengths=(*rooms[index].known_lengths, found))
     heights = []
-    if not given and any(known.of == "camera_height" for room in before.rooms for known in room.known_lengths):
+    if now.scale_from == "estimated" and any(
+        known.of == "camera_height" for room in before.rooms for known in room.known_lengths
+    ):
         heights.append(KnownLength("camera_height", round(before.camera_height, 6)))
     if not heights and rooms == list(now.rooms):
         return new

@@ -35,7 +35,7 @@ from panoplan.registration.retrieval import Catalogue
 from panoplan.registration.storeys import storeys_by_height
 from panoplan.registration.unit import in_metres
 from panoplan.registration.view import View, upright_at
-from panoplan.registration.world import level_world, place_by_walls
+from panoplan.registration.world import level_world, unit_by_walls
 from panoplan.runtime.cache import cached
 
 MAX_LEAN = np.radians(15)  # between the up of a pose and that of its photo
@@ -60,7 +60,8 @@ def place_given(views: Sequence[View], given: Poses, folders: Sequence[int]) -> 
         heights = np.array([known or height for known, height in zip(stated, heights, strict=True)])
     elif residuals.unit > 1e9:
         raise FormatError(ONE_PLACE)
-    unit = residuals.unit or (1.0 if given.unit == "metres" else place_by_walls(posed, world, heights.tolist())[1])
+    unit = residuals.unit or float(given.unit == "metres")
+    unit = unit or unit_by_walls(posed, world, heights, may_be_metres=given.unit != "arbitrary")
     leaning = world.world_to_plan[2, 2] < np.cos(np.radians(1))
     places = unit * (world.positions if leaning else np.array([row.pose.position for row in rows.values()]))
 

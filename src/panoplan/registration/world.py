@@ -4,10 +4,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
+import shapely
 
 from panoplan.geometry.arrays import Floats
 from panoplan.geometry.pose import Pose, heading_of
 from panoplan.geometry.rotation import upright
+from panoplan.geometry.similarity import Similarity
 from panoplan.geometry.sphere import bearing_of
 from panoplan.registration.view import USUAL_HEIGHT, View, upright_at
 
@@ -16,6 +18,10 @@ MAX_BIAS = 1.3  # between the heights that were given and those that the lines s
 
 SPREADS = np.geomspace(0.02, 30, 150)  # that are tried for the cameras, in camera heights
 CELL, MAX_POINTS = 0.1, 8000
+HOME_SIZES = np.geomspace(1, 50, 100)  # metres between the farthest cameras, that are tried
+SIDE_BY_SIDE = 0.35  # metres between two rooms
+IN_A_HEAP, ALONE = 0.2, 0.15  # misfits: a share of each floor that is at odds with another; that of a lone one
+MAX_UNMATCHED = 60
 _SLANT = np.array([[0.8, 0.6], [-0.6, 0.8]])
 
 
@@ -63,6 +69,35 @@ def place_by_walls(
     poses = np.column_stack([scale * world.positions[:, :2], scale * above, world.headings])
     placed = [replace(view, pose=upright_at(*pose), placement="given") for view, pose in zip(views, poses, strict=True)]
     return placed, scale, agreed
+
+
+def unit_by_walls(views: Sequence[View], world: World, heights: Floats, may_be_metres: bool) -> float:
+    """The metres in the poses' unit, where no keypoints tell.
+
+    Views of one room are sharpest at the right unit, but those of different rooms are when they lie in a heap. So if
+    that leaves rooms across each other, it is the unit at which they lie side by side.
+    """
+    about_lens = [
+        Similarity(heading, scale=height)(view.fit.layout.floor)
+        for view, heading, height in zip(views, world.headings, heights, strict=True)
+    ]
+
+    def misfit(unit: float) -> float:
+        places = unit * world.positions
+        floors = shapely.make_valid([shapely.Polygon(f + at[:2]) for f, at in zip(about_lens, places, strict=True)])
+        pairs = shapely.STRtree(floors).query(floors, "dwithin", SIDE_BY_SIDE)
+        one, other = pairs[:, (pairs[0] != pairs[1]) & (np.abs(np.subtract(*places[pairs, 2])) < USUAL_HEIGHT)]
+        areas, shared = shapely.area(floors), shapely.area(shapely.intersection(floors[one], floors[other]))
+        across = np.where(np.isin(np.arange(len(floors)), one), 0, ALONE)
+        np.maximum.at(across, one, shared / areas[one] * (1 - shared / (areas[one] + areas[other] - shared)))
+        return float(across.mean())
+
+    sharpest = place_by_walls(views, world, heights.tolist())[1]
+    spread = float(np.ptp(world.positions[:, :2], axis=0).max())
+    if not spread or len(views) > MAX_UNMATCHED or misfit(sharpest) < IN_A_HEAP:
+        return sharpest
+    best = min((HOME_SIZES / spread).tolist(), key=misfit)
+    return 1.0 if may_be_metres and misfit(1.0) < misfit(best) + IN_A_HEAP / 2 else best
 
 
 def _heights(elevations: Floats, shares: Floats) -> Floats:
