@@ -89,6 +89,7 @@ def test_a_room_is_placed_by_a_door_in_two_photos_or_by_dragging_and_a_guess_is_
     tab.press("t")
     middle = by_id(tab.saved())["bath"].floor.mean(0)
     assert by_id(tab.saved())["bath"].placement == "loose"
+    assert tab.script("return page.editor.sights[0].point") == near(middle + np.array([-1.19, 0.15]))  # at its door
     bath = by_id(tab.drag_in_plan(middle + np.array([0.6, -0.6]), (8.56, 0.8)))["bath"]
     assert (bath.floor, bath.placement, bath.corrections) == (near(BATH, 1e-4), "corrected", ("place",))
 

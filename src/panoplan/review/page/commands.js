@@ -35,6 +35,7 @@ function turn(editor) {
     refuseIf(part?.type !== "room" || editor.isLone, "Select a door, a fixture or a room to turn.");
     return editor.placer.turned(plan, part.room, -Math.PI / 2);
   });
+  if (part?.type === "room") editor.select(part);
 }
 
 function remove(editor) {

@@ -149,7 +149,9 @@ export class PlanView {
       const quarter = QUARTER * Math.round(angle / QUARTER);
       return editor.placer.turned(plan, id, Math.abs(angle - quarter) < 0.2 ? quarter : angle);
     };
-    return { click: () => editor.apply((plan) => editor.placer.turned(plan, id, -QUARTER)), begin: () => editor.drag(turn) };
+    const lookAgain = () => editor.select(editor.selected);
+    const click = () => editor.apply((plan) => editor.placer.turned(plan, id, -QUARTER)) && lookAgain();
+    return { click, begin: () => editor.drag(turn, lookAgain) };
   }
 
   drawing(pixel) {
