@@ -21,7 +21,7 @@ class VisibleEvaluation:
 
 def evaluate_visible(predictions: PathLike, dataset: PathLike) -> VisibleEvaluation:
     """`predictions` holds a `<frame>.npz` for each frame of `dataset` that has a true label."""
-    found, said = read_scenes(Path(dataset)), Estimator(None, Path(predictions))
+    found, estimator = read_scenes(Path(dataset)), Estimator(None, Path(predictions))
     scores, failed, bad_labels = [], Findings(), list(found.problems)
     for scene in found.scenes:
         if not (labelled := tuple(frame for frame in scene.frames if frame.truth)):
@@ -32,7 +32,7 @@ def evaluate_visible(predictions: PathLike, dataset: PathLike) -> VisibleEvaluat
             for view, truth in truths_of(room)[0].items():
                 lines, frame = None, room.frames[view]
                 with failed.reading(frame.photo):
-                    lines = said.from_file(frame, room.seen[view].photo_to_level)
+                    lines = estimator.from_file(frame, room.seen[view].photo_to_level)
                 scores.append(score_view(lines, truth))
     if not scores:
         raise UsageError(f"{dataset} has no true labels of the MVL format or of ZInD, which .npz predictions need")

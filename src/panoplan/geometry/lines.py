@@ -8,8 +8,8 @@ from panoplan.geometry.sphere import angles_of, column_longitudes, column_of, di
 
 def resampled(values: Floats, columns: int) -> Floats:
     """(kinds, any number) to (kinds, columns)."""
-    given, wanted = column_longitudes(values.shape[1]), column_longitudes(columns)
-    return np.array([np.interp(wanted, given, row, period=2 * np.pi) for row in values])
+    given, target = column_longitudes(values.shape[1]), column_longitudes(columns)
+    return np.array([np.interp(target, given, row, period=2 * np.pi) for row in values])
 
 
 def turned_lines(latitudes: Floats, old_to_new: Floats, columns: int) -> Floats:

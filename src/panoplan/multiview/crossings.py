@@ -18,7 +18,7 @@ X, Y, SIGMA, SOLID = range(
     4
 )  # an outline's point, the uncertainty of its range, and how surely a wall runs to the next
 AT, TOLERANCE, WEIGHT, NORMAL_X, NORMAL_Y = range(5)  # a crossing
-RANGE, SPREAD, VOTES, SURENESS = range(4)  # a ray's result, before the wall's normal
+RANGE, SPREAD, VOTES, PRECISION = range(4)  # a ray's result, before the wall's normal
 
 ENOUGH = -math.log(
     0.78
@@ -33,11 +33,11 @@ MIN_SLANT = 0.25  # the cosine at which a glancing ray's tolerance stops growing
 def cast_through(
     camera: Floats, own: Floats, own_trust: float, outlines: Floats, voters: Floats, sigma_at: Floats
 ) -> Floats:
-    """For each of the camera's rays: RANGE, SPREAD, VOTES, SURENESS and the two parts of the wall's normal.
+    """For each of the camera's rays: RANGE, SPREAD, VOTES, PRECISION and the two parts of the wall's normal.
 
     `camera` is x, y and heading. `own` is (rays, 2): the range that it sees itself, and its uncertainty. `outlines` is
     (voters, points, 4), clockwise, and `voters` is (3, voters): x, y and trust. The uncertainty of a range r is
-    `doubt_at[0] + doubt_at[1] * r**2`.
+    `sigma_at[0] + sigma_at[1] * r**2`.
     """
     rays, count = len(own), len(outlines)
     longitudes = 2 * math.pi * ((np.arange(rays) + 0.5) / rays - 0.5) - camera[2]
@@ -150,9 +150,9 @@ def _settle(crossings: Floats, at: float, result: Floats) -> None:
         total = shift = squares = votes = nx = ny = 0.0
         for crossing in crossings:
             miss = crossing[AT] - at
-            nearness = 1 - (miss / (REACH * crossing[TOLERANCE])) ** 2 / 2
-            if crossing[WEIGHT] > 0 and nearness > 0:
-                weight = crossing[WEIGHT] * nearness**2
+            kernel = 1 - (miss / (REACH * crossing[TOLERANCE])) ** 2 / 2
+            if crossing[WEIGHT] > 0 and kernel > 0:
+                weight = crossing[WEIGHT] * kernel**2
                 total, shift, squares = total + weight, shift + weight * miss, squares + weight * miss**2
                 nx, ny, votes = nx + weight * crossing[NORMAL_X], ny + weight * crossing[NORMAL_Y], votes + 1
         if total == 0:
@@ -160,5 +160,5 @@ def _settle(crossings: Floats, at: float, result: Floats) -> None:
         at += shift / total
         length = math.hypot(nx, ny) + 1e-30
         result[SPREAD] = math.sqrt(max(squares / total - (shift / total) ** 2, 0))
-        result[VOTES], result[SURENESS], result[4], result[5] = votes, total, nx / length, ny / length
+        result[VOTES], result[PRECISION], result[4], result[5] = votes, total, nx / length, ny / length
     result[RANGE] = at

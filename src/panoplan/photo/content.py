@@ -35,8 +35,8 @@ def is_noise(pixels: Pixels) -> bool:
     """Whether neighbouring patches are unrelated. In a photo of anything they are alike."""
     patches = _patches(pixels)
     patches -= patches.mean((0, 1))
-    likeness = max((patches[1:] * patches[:-1]).mean(), (patches[:, 1:] * patches[:, :-1]).mean())
-    return bool(likeness < 0.2 * patches.var())
+    similarity = max((patches[1:] * patches[:-1]).mean(), (patches[:, 1:] * patches[:, :-1]).mean())
+    return bool(similarity < 0.2 * patches.var())
 
 
 def _patches(pixels: Pixels) -> np.ndarray:

@@ -55,9 +55,9 @@ def frame_about(segments: Segments, axis: Floats) -> Floats:
 def refined(segments: Segments, frame: Floats, slacks: tuple[float, ...]) -> Floats:
     """Turn a frame to fit the segments that run along it, by one reweighted least-squares step for each slack."""
     for slack in slacks:
-        misses, weights = _weighted_misses(segments, frame, slack)
-        slopes = _slopes(segments, frame)
-        frame = _turned(frame, _step(slopes.reshape(-1, 3), misses.ravel(), weights.ravel()))
+        residuals, weights = _weighted_residuals(segments, frame, slack)
+        jacobian = _jacobian(segments, frame)
+        frame = _turned(frame, _step(jacobian.reshape(-1, 3), residuals.ravel(), weights.ravel()))
     return frame
 
 
@@ -65,18 +65,18 @@ def plumbed(segments: Segments, frame: Floats, slacks: tuple[float, ...]) -> Flo
     """Refine a frame's z without assuming that walls are square: x and y stay level, but each finds its own heading."""
     axes = frame
     for slack in slacks:
-        misses, weights = _weighted_misses(segments, axes, slack)
-        slopes = _slopes(segments, axes)
+        residuals, weights = _weighted_residuals(segments, axes, slack)
+        jacobian = _jacobian(segments, axes)
         tilt_axes = upright(axes[2])[:2]
-        heading_slopes = (slopes @ axes[2])[..., None] * np.eye(3)[:, None, :2]
-        all_slopes = np.concatenate([slopes @ tilt_axes.T, heading_slopes], -1)
-        step = _step(all_slopes.reshape(-1, 4), misses.ravel(), weights.ravel())
+        by_heading = (jacobian @ axes[2])[..., None] * np.eye(3)[:, None, :2]
+        by_all = np.concatenate([jacobian @ tilt_axes.T, by_heading], -1)
+        step = _step(by_all.reshape(-1, 4), residuals.ravel(), weights.ravel())
         swung = [about(axes[2], angle) @ axis for angle, axis in zip([*step[2:], 0], axes, strict=True)]
         axes = _turned(np.array(swung), step[:2] @ tilt_axes)
     return upright(frame @ axes[2]) @ frame
 
 
-def _slopes(segments: Segments, axes: Floats) -> Floats:
+def _jacobian(segments: Segments, axes: Floats) -> Floats:
     """Each axis crossed with each normal, (3, n, 3). As a matrix product it is several times quicker."""
     return segments.normals @ np.tensordot(axes, _CROSS, 1)
 
@@ -87,21 +87,21 @@ def _variance(segments: Segments, axes: Floats) -> Floats:
     return pointing * (1 - (axes @ segments.middles.T) ** 2) + _END_SIGMA**2
 
 
-def _agreement(misses: Floats, variance: Floats) -> Floats:
-    return np.maximum(1 - misses**2 / (_REACH**2 * variance), 0) ** 2
+def _agreement(residuals: Floats, variance: Floats) -> Floats:
+    return np.maximum(1 - residuals**2 / (_REACH**2 * variance), 0) ** 2
 
 
-def _weighted_misses(segments: Segments, axes: Floats, slack: float) -> tuple[Floats, Floats]:
+def _weighted_residuals(segments: Segments, axes: Floats, slack: float) -> tuple[Floats, Floats]:
     """Both (3, n). A segment has weight only for the axis that it fits best."""
-    misses, variance = axes @ segments.normals.T, _variance(segments, axes)
-    fit = _agreement(misses, variance * slack**2)
-    return misses, fit * (fit == fit.max(0)) / variance
+    residuals, variance = axes @ segments.normals.T, _variance(segments, axes)
+    fit = _agreement(residuals, variance * slack**2)
+    return residuals, fit * (fit == fit.max(0)) / variance
 
 
-def _step(slopes: Floats, misses: Floats, weights: Floats) -> Floats:
+def _step(jacobian: Floats, residuals: Floats, weights: Floats) -> Floats:
     """The damped least-squares step, which leaves alone what no segment constrains."""
-    weighted = slopes.T * weights
-    return -np.linalg.solve(weighted @ slopes + np.eye(slopes.shape[1]) / np.radians(3) ** 2, weighted @ misses)
+    weighted = jacobian.T * weights
+    return -np.linalg.solve(weighted @ jacobian + np.eye(jacobian.shape[1]) / np.radians(3) ** 2, weighted @ residuals)
 
 
 def _turned(axes: Floats, turn: Floats) -> Floats:

@@ -160,9 +160,9 @@ def _resized(room: Room, scale: float, size: float) -> Room:
 
 def _move_together(moves: list[Floats], shared: list[list[tuple[int, int, int]]], taped: list[bool]) -> None:
     for faces in shared:
-        wanted = [side * moves[room][wall] for room, wall, side in faces if taped[room]]
-        for room, wall, side in faces if wanted else ():
-            moves[room][wall] = side * np.average(wanted, weights=np.abs(wanted) + 1e-12)
+        targets = [side * moves[room][wall] for room, wall, side in faces if taped[room]]
+        for room, wall, side in faces if targets else ():
+            moves[room][wall] = side * np.average(targets, weights=np.abs(targets) + 1e-12)
 
 
 def _reshaped(room: Room, errors: RoomErrors, move: Floats) -> Room:

@@ -100,8 +100,8 @@ class Batch:
             may_be_its = same_place or not os.path.exists(room.photo)  # noqa: PTH110
             finished = may_be_its and room.made_by.photo_sha256 == sha256_of(photo.path)
         else:
-            wanted = self.measurer.provenance(photo.path, room.known_lengths)
-            finished = same_place and room.made_by == wanted and _has_just(room, known)
+            expected = self.measurer.provenance(photo.path, room.known_lengths)
+            finished = same_place and room.made_by == expected and _has_just(room, known)
             finished = finished and _can_complete(result, room, self.formats)
         return room.with_photo(photo.path.absolute()) if finished else None
 

@@ -45,10 +45,10 @@ def result_for(
 
 def is_free_for(result: Result, subject: Subject, formats: Sequence[str], source: str = "") -> bool:
     """Whether no file of a person's is in the way of `formats`, and no export that they edited would be left behind."""
-    wanted = {f: result.owners(subject, f) for f in FORMATS if f in formats or f in result.record.formats}
-    if result.record.source != source and any("own" in owners for owners in wanted.values()):
+    by_format = {f: result.owners(subject, f) for f in FORMATS if f in formats or f in result.record.formats}
+    if result.record.source != source and any("own" in owners for owners in by_format.values()):
         return False
-    return not any("edited" in owners or ("foreign" in owners and f in formats) for f, owners in wanted.items())
+    return not any("edited" in owners or ("foreign" in owners and f in formats) for f, owners in by_format.items())
 
 
 def _may_replace(result: Result, new: Subject, formats: Sequence[str]) -> bool:

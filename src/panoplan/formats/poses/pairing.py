@@ -99,9 +99,9 @@ def _possible(times: Floats, numbers: Floats) -> Iterator[Ints]:
     tick, ranks, span = _tick_of(times), np.arange(len(numbers)), times[-1] - times[0]
     origins = [0.0, times[0]] if 0 < times[0] < span else [times[0]]
 
-    def at(wanted: Floats) -> Ints:
-        nearest = np.searchsorted((times[1:] + times[:-1]) / 2, wanted)
-        return np.where(np.abs(times[nearest] - wanted) <= 0.51 * tick, nearest, -1)
+    def at(targets: Floats) -> Ints:
+        nearest = np.searchsorted((times[1:] + times[:-1]) / 2, targets)
+        return np.where(np.abs(times[nearest] - targets) <= 0.51 * tick, nearest, -1)
 
     counters = [ranks]
     if np.isfinite(numbers).all() and (np.diff(numbers) > 0).all():

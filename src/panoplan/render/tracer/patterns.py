@@ -5,7 +5,7 @@ import math
 from panoplan.geometry.arrays import Floats, Pixels
 from panoplan.render.meshes import IMAGE_SIDE
 from panoplan.render.scene import Pattern
-from panoplan.render.tracer.vectors import Vector, chance, clamp, compiled, compiled_apart, mix, read, scale, times
+from panoplan.render.tracer.vectors import Vector, clamp, compiled, compiled_apart, hashed, mix, read, scale, times
 
 PATTERN, COLOUR, SECOND, CELL, MOTTLE, GLOSS, GLOW, WHICH_IMAGE = 0, 1, 4, 7, 9, 10, 11, 12  # a material's columns
 PAINT, PLANKS, TILES, BRICKS, STRIPES, BLOTCHES, MOTIF, GRAIN, FOLDS, VIEW = map(int, list(Pattern)[:10])
@@ -23,7 +23,7 @@ def noise(u: float, v: float) -> float:
     i, j = _floor(u), _floor(v)
     s, t = u - i, v - j
     s, t = s * s * (3 - 2 * s), t * t * (3 - 2 * t)
-    below, above = chance(i, j) * (1 - s) + chance(i + 1, j) * s, chance(i, j + 1) * (1 - s) + chance(i + 1, j + 1) * s
+    below, above = hashed(i, j) * (1 - s) + hashed(i + 1, j) * s, hashed(i, j + 1) * (1 - s) + hashed(i + 1, j + 1) * s
     return below * (1 - t) + above * t
 
 
@@ -47,8 +47,8 @@ def _line(distance: float, half_width: float, blur: float) -> float:
 def _laid(pattern: int, a: Vector, b: Vector, u: float, v: float, width: float, height: float, blur: float) -> Vector:
     """Planks, tiles and bricks: cells of uneven tone between joints."""
     row = _floor(v)
-    u += chance(row, 5) if pattern == PLANKS else 0.5 * row if pattern == BRICKS else 0.0
-    tone = chance(_floor(u), row) - 0.5
+    u += hashed(row, 5) if pattern == PLANKS else 0.5 * row if pattern == BRICKS else 0.0
+    tone = hashed(_floor(u), row) - 0.5
     joint = _line(min(_to_edge(u) * width, _to_edge(v) * height), 0.006 if pattern == BRICKS else 0.003, blur)
     if pattern == PLANKS:
         grain = noise(2 * u + 9 * tone, 3 * v) - 0.5 + (noise(5 * u, 13 * v) - 0.5) * min(1.0, 0.12 * height / blur)
@@ -61,8 +61,8 @@ def _pictured(pattern: int, a: Vector, b: Vector, u: float, v: float, z: float) 
     """Pictures, rows of books and what a window looks out on."""
     if pattern == BOOKS:
         book = _floor(u)
-        tint = (0.2 + chance(book, 1), 0.2 + 0.8 * chance(book, 2), 0.2 + 0.7 * chance(book, 3))
-        return scale(times(mix(a, b, chance(book, 4)), tint), 1.0 if v - _floor(v) < 0.6 + tint[1] / 3 else 0.1)
+        tint = (0.2 + hashed(book, 1), 0.2 + 0.8 * hashed(book, 2), 0.2 + 0.7 * hashed(book, 3))
+        return scale(times(mix(a, b, hashed(book, 4)), tint), 1.0 if v - _floor(v) < 0.6 + tint[1] / 3 else 0.1)
     shape = _clouds(u, v)
     if pattern == VIEW:
         return mix(scale(b, 0.3 + 1.4 * noise(6 * u, 6 * v)), a, clamp(8 * (shape - 0.5) + 2.5 * (z - 1.4)))

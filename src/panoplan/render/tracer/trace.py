@@ -32,11 +32,11 @@ def trace(scene: Scene, eye: Point, photo_to_scene: Floats, width: int, device: 
 
 def _crevices(distances: Floats) -> Floats:
     """From 0 to 1: the shadows beside casings and handles, which are finer than the probes."""
-    nearness, reach = 1 / np.maximum(distances, 0.05), max(distances.shape[1] // 600, 1)
-    shadow = np.zeros_like(nearness)
+    inverse_range, reach = 1 / np.maximum(distances, 0.05), max(distances.shape[1] // 600, 1)
+    shadow = np.zeros_like(inverse_range)
     for axis, apart in product((0, 1), (reach, 2 * reach)):
-        beside = (np.roll(nearness, apart, axis) + np.roll(nearness, -apart, axis)) / 2
-        behind = np.maximum(beside - nearness, 0) / (nearness * beside)
+        beside = (np.roll(inverse_range, apart, axis) + np.roll(inverse_range, -apart, axis)) / 2
+        behind = np.maximum(beside - inverse_range, 0) / (inverse_range * beside)
         shadow += np.minimum(behind / STEP, 1) / (2.5 + np.square(behind / 0.06))
     return np.minimum(shadow, 1)
 

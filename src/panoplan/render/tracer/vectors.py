@@ -87,7 +87,7 @@ def clamp(x: float) -> float:
 
 
 @compiled
-def chance(i: int, j: int) -> float:
+def hashed(i: int, j: int) -> float:
     """A number in [0, 1) that depends on nothing but two integers."""
     h = (i * 374761393 + j * 668265263) & 0x7FFFFFFF
     h = ((h ^ (h >> 13)) * 1274126177) & 0x7FFFFFFF
