@@ -188,6 +188,13 @@ def test_lengths_that_disagree_are_warned_of_and_a_wall_that_is_not_there_is_ref
         rooms_of(box, KnownLength("wall", 4, 4))
 
 
+@pytest.mark.parametrize(("of", "first", "second"), [("ceiling_height", 2.8, 2.85), ("wall", 5.0, 5.05)])
+def test_neither_of_two_lengths_for_one_thing_is_dropped_without_a_word(box, of, first, second):
+    plan = plan_of(box, KnownLength(of, second), {0: KnownLength(of, first)})
+    assert f"both {first:g} m and {second:g} m" in plan.warnings[0]
+    assert plan_of(box, KnownLength(of, first), {0: KnownLength(of, first)}).warnings == ()
+
+
 def test_a_view_from_a_doorway_does_not_make_two_rooms_one():
     next_door, both = [(3.12, -1.5), (7, -1.5), (7, 2.5), (3.12, 2.5)], [(-2, -1.5), (7, -1.5), (7, 2.5), (-2, 2.5)]
     seen = stations(layout_of(BOX), IN_THE_BOX[:2]) + stations(layout_of(next_door), [(5, 0)])

@@ -32,7 +32,7 @@ def scaled_plan(
 ) -> Plan:
     """`known` are of the plan, and `own` by photo, with walls numbered as measuring that photo alone numbers them."""
     own, view_of = own or {}, {view.photo: view for view in views}
-    taped: list[dict[tuple[str, int], KnownLength]] = [{} for _ in plan.rooms]
+    taped: list[list[KnownLength]] = [[] for _ in plan.rooms]
     heights, warnings = dict[Path, float](), list[str]()
     ceilings: dict[int, list[tuple[int, KnownLength]]] = defaultdict(list)
     for camera in plan.cameras:
@@ -42,12 +42,12 @@ def scaled_plan(
             elif length.of == "camera_height":
                 heights[camera.photo] = length.metres
             elif wall := _wall_in(plan.rooms[camera.room], camera, view_of[camera.photo], shape, length):
-                taped[camera.room]["wall", wall.wall] = wall
+                taped[camera.room].append(wall)
             else:  # the plan has no such wall, but the length still tells that camera's height
                 heights[camera.photo] = measure_view(view_of[camera.photo], shape, [length]).camera_height
     for rooms in ceilings.values():  # one row for a whole folder is of its typical ceiling
         room, length = sorted(rooms, key=lambda pair: plan.rooms[pair[0]].ceiling_height)[(len(rooms) - 1) // 2]
-        taped[room]["ceiling_height", 0] = length
+        taped[room].append(length)
     if missing := sorted(photo.name for photo in own.keys() - {camera.photo for camera in plan.cameras}):
         warnings.append(f"These photos have a known length, but are not in the plan: {', '.join(missing[:5])}.")
 
@@ -55,9 +55,19 @@ def scaled_plan(
     if heights:
         height, discordant = _median_height(plan.cameras, heights, usual)
         known, warnings = [height, *(each for each in known if each.of != "camera_height")], warnings + discordant
-    rooms_taped = (replace(room, known_lengths=tuple(t.values())) for room, t in zip(plan.rooms, taped, strict=True))
-    plan = rescaled(replace(plan, rooms=tuple(rooms_taped)), known)
+    rooms_taped = (replace(room, known_lengths=tuple(t)) for room, t in zip(plan.rooms, taped, strict=True))
+    plan = rescaled(replace(plan, rooms=tuple(rooms_taped)), known)  # which keeps the last length of each thing
+    warnings += _overruled(plan, taped)
     return replace(plan, warnings=(*plan.warnings, *warnings, *(_uneven(plan) if usual and not heights else ())))
+
+
+def _overruled(plan: Plan, taped: Sequence[Sequence[KnownLength]]) -> Iterator[str]:
+    for index, (room, lengths) in enumerate(zip(plan.rooms, taped, strict=True)):
+        used = {(each.of, each.wall): each.metres for each in room.known_lengths}
+        for each in lengths:
+            if abs((metres := used[each.of, each.wall]) - each.metres) > 1e-4:
+                name = f"Wall {plan.first_walls[index] + each.wall}" if each.of == "wall" else f"Room {index}'s ceiling"
+                yield f"{name} was given as both {each.metres:g} m and {metres:g} m. The second was used."
 
 
 def _wall_in(room: Room, camera: Camera, view: View, shape: Shape, length: KnownLength) -> KnownLength | None:
