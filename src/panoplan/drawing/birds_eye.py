@@ -47,7 +47,7 @@ def draw_birds_eye(title: str, panels: Mapping[str, Panel], truth: Floats | None
         draw.text((number * SIDE + 10, 9), name, "black", font)
     base = HEADER + SIDE + FOOTER / 2
     draw.line([10, base, 10 + zoom, base], "black", 2)
-    key = f"1 m    {printable(title)}.  Red is a doubt of {WIDEST_SIGMA} m. Dots are cameras, red if suspect."
+    key = f"1 m    {printable(title)}.  Red is a sigma of {WIDEST_SIGMA} m. Dots are cameras, red if suspect."
     draw.text((18 + zoom, base), key + " The truth is green." * (truth is not None), PLAIN, font, "lm")
     return picture
 

@@ -84,7 +84,7 @@ def draw_unseen_faces(room: Room) -> Iterator[Stroke]:
     yield from lines(shapely.MultiLineString(list(faces_of(room)[~np.array(room.seen)])), UNSEEN_FACE)
 
 
-def draw_doubts(room: Room, letter: float) -> Iterator[Stroke]:
+def draw_uncertain(room: Room, letter: float) -> Iterator[Stroke]:
     floor = floor_of(room.floor)
     if room.placement == "guessed":
         inset = _grown(floor, -0.3 * letter)

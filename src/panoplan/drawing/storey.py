@@ -64,7 +64,7 @@ def draw_storey(
         labeller.kept += [mark.shape for mark in symbol if isinstance(mark, Text)]
     marks += building.draw_walls(walls, shapely.union_all([gap.cut for gap in gaps.values()]))
     lines = [stroke for gap in gaps.values() for stroke in draw_opening(gap, _is_entrance(gap))]
-    lines += [stroke for room in rooms for stroke in building.draw_doubts(room, letter)]
+    lines += [stroke for room in rooms for stroke in building.draw_uncertain(room, letter)]
     if survey:
         lines += [stroke for room in rooms for stroke in building.draw_unseen_faces(room)]
         lines += [stroke for room in rooms for camera in room.cameras for stroke in _camera(camera, letter)]

@@ -67,10 +67,10 @@ def accuracy_note(plan: Plan) -> str:
     """One line for a client."""
     scale = ", at a scale that is estimated (~) and not measured" * (plan.scale_from == "estimated")
     margin = round(100 * area_margin(plan))
-    doubt = f"The {'total ' * (len(plan.rooms) > 1)}area is likely to be right within {margin}%." if margin else ""
+    accuracy = f"The {'total ' * (len(plan.rooms) > 1)}area is likely to be right within {margin}%." if margin else ""
     drawn = {camera.photo for camera in plan.cameras}
     missing = "Some rooms may be missing." * any(left.photo not in drawn for left in plan.unplaced)
-    return " ".join(filter(None, [f"Approximate: drawn from 360° photos{scale}.", doubt, missing]))
+    return " ".join(filter(None, [f"Approximate: drawn from 360° photos{scale}.", accuracy, missing]))
 
 
 def figure(of: Scaled, value: float, unit: str = "m", units: Units = "metres") -> str:

@@ -94,8 +94,8 @@ class Overlay:
     def _body(self, rooms: tuple[Room, ...]) -> Body:
         """It goes with the most of its photos that the new plan is surest of."""
         pairs = self.pairs_of(rooms)
-        doubts = [{"guessed": 1, "loose": 2}.get(new.placement, 0) for _, new in pairs]
-        pairs = [pair for pair, doubt in zip(pairs, doubts, strict=True) if doubt == min(doubts)]
+        ranks = [{"guessed": 1, "loose": 2}.get(new.placement, 0) for _, new in pairs]
+        pairs = [pair for pair, rank in zip(pairs, ranks, strict=True) if rank == min(ranks)]
         storey = Counter(self._plan.rooms[new.room].storey for _, new in pairs).most_common(1)[0][0]
         pairs = [pair for pair in pairs if self._plan.rooms[pair[1].room].storey == storey]
         tried = map(self._motion, pairs[:: len(pairs) // 20 + 1])

@@ -71,16 +71,16 @@ class Residuals(NamedTuple):
     pairs: list[tuple[int, int]]
     unit: float | None  # of the poses, in estimated metres, where cameras stand far enough apart to tell
     turns: Floats  # radians
-    misses: Floats  # metres
+    distances: Floats  # metres
     lengths: Floats
 
     @property
     def fitting(self) -> Flags:
-        return (self.turns < MAX_TURN) & (self.misses < MAX_MISS + MISS_SHARE * self.lengths)
+        return (self.turns < MAX_TURN) & (self.distances < MAX_MISS + MISS_SHARE * self.lengths)
 
     @property
     def costs(self) -> dict[tuple[int, int], float]:
-        squares = (self.turns / TURN_SIGMA) ** 2 + (self.misses / (MISS_SIGMA + SIGMA_SHARE * self.lengths)) ** 2
+        squares = (self.turns / TURN_SIGMA) ** 2 + (self.distances / (MISS_SIGMA + SIGMA_SHARE * self.lengths)) ** 2
         return dict(zip(self.pairs, np.log1p(squares).tolist(), strict=True))
 
 
@@ -99,8 +99,8 @@ def residuals_of(views: Sequence[View], poses: Posed, edges: Edges) -> Residuals
         ratios = lengths / np.maximum(np.linalg.norm(given, axis=1), 1e-12)
         unit = float(np.quantile(ratios, 0.5, weights=lengths * apart, method="inverted_cdf"))
     traces = (ours.mT @ theirs * [edges[pair].relative.rotation for pair in pairs]).sum((1, 2))
-    misses = np.linalg.norm(given * unit - seen, axis=1) if unit else np.zeros(len(pairs))
-    return Residuals(pairs, unit, np.arccos(((traces - 1) / 2).clip(-1, 1)), misses, lengths)
+    distances = np.linalg.norm(given * unit - seen, axis=1) if unit else np.zeros(len(pairs))
+    return Residuals(pairs, unit, np.arccos(((traces - 1) / 2).clip(-1, 1)), distances, lengths)
 
 
 def checked_rows(views: Sequence[View], given: Poses, edges: Edges) -> dict[int, PoseRow]:

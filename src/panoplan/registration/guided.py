@@ -75,12 +75,12 @@ class Glimpses:
         slide = dot(way, their_rays) + up * their_rises - along * cosines
         variances = (MISS + MISS_SHARE * reaches) ** 2
         forgiven = slide**2 / (variances / theirs.depth_sigmas[second] ** 2 + 1 - cosines**2)
-        misses = (dot(way, way) + up * up - along * along - forgiven) / variances
+        squares = (dot(way, way) + up * up - along * along - forgiven) / variances
         sizes = np.log(
             np.maximum(along, 1e-3) * (ours.spans[first] / theirs.spans[second] / reaches).astype(np.float32)
         )
         possible = (along > ours.nearest[first] * heights) & (dot(turns, self.turns) > 0.8)
-        return np.exp(-0.5 * np.minimum(misses + (sizes / SIZE_SIGMA) ** 2, 40)) * possible * self.weights
+        return np.exp(-0.5 * np.minimum(squares + (sizes / SIZE_SIGMA) ** 2, 40)) * possible * self.weights
 
     def support(self, motions: Motions, doorway: int) -> Floats:
         """For each motion, from the matches in one doorway."""

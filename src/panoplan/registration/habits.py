@@ -69,5 +69,5 @@ def _north(view: View, tagged: bool) -> complex:
     return complex(x, y)
 
 
-def _compass_ratio(misses: Floats) -> Floats:
-    return ASTRAY + (1 - ASTRAY) * np.exp(CONCENTRATION * np.cos(misses)) / i0(CONCENTRATION)
+def _compass_ratio(residuals: Floats) -> Floats:
+    return ASTRAY + (1 - ASTRAY) * np.exp(CONCENTRATION * np.cos(residuals)) / i0(CONCENTRATION)

@@ -59,10 +59,10 @@ def place(views: Sequence[View], fixed: Group | None = None, *, progress: Progre
         )
 
     guesses = []
-    for doubt in solution.guessed:
-        names = sorted(name for index in doubt.parts for name in parts[index].poses)
+    for guess in solution.guessed:
+        names = sorted(name for index in guess.parts for name in parts[index].poses)
         placements |= dict.fromkeys(names, "guessed")
-        guesses.append(Guess(tuple(views[name].photo for name in names), doubt.probability, _candidates(doubt.places)))
+        guesses.append(Guess(tuple(views[name].photo for name in names), guess.probability, _candidates(guess.places)))
     return [
         Component(members(solution.main, "matched"), guesses=tuple(guesses)),
         *(

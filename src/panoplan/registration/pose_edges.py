@@ -45,7 +45,7 @@ DOOR_GAIN = 1.5
 BY_ALIKE, USUAL_ALIKE, MAX_ALIKE = 12.0, 0.12, 0.3  # of patterned cells; two rooms of one shape reach the last
 # By the distance in camera heights. Two places that look alike pass for one, while photos from one place match richly.
 NEAR_PENALTY = (0.4, 0.8), (4.0, 0.0)
-FEWEST_MATCHES = 2
+MIN_AGREEING = 2
 SURE = 4.0
 
 
@@ -99,7 +99,7 @@ def _by_walls(first: View, second: View, matches: Matches, heading: float) -> It
     for relative, evidence in pose_by_walls(first, second, heading):
         direction = relative.position / (np.linalg.norm(relative.position) + 1e-9)
         agreeing = np.flatnonzero(_pairs(first, second, matches, relative.rotation).fit(direction, ROUGH_TOLERANCE))
-        yield PoseEdge(relative, matches[:0], evidence if len(agreeing) >= FEWEST_MATCHES else min(evidence, 1))
+        yield PoseEdge(relative, matches[:0], evidence if len(agreeing) >= MIN_AGREEING else min(evidence, 1))
 
 
 def _support(reading: _Reading) -> float:

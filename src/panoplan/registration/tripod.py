@@ -35,5 +35,8 @@ def common_scales(views: Sequence[View], groups: Sequence[Group]) -> Floats:
     return np.exp(scales - np.average(scales, weights=counts))
 
 
-def _density(misses: Floats, share: float, close: float, far: float) -> Floats:
-    return share * np.exp(-0.5 * (misses / close) ** 2) / close + (1 - share) * np.exp(-0.5 * (misses / far) ** 2) / far
+def _density(residuals: Floats, share: float, close: float, far: float) -> Floats:
+    return (
+        share * np.exp(-0.5 * (residuals / close) ** 2) / close
+        + (1 - share) * np.exp(-0.5 * (residuals / far) ** 2) / far
+    )
