@@ -75,6 +75,8 @@ export function listen(element, view) {
     else if (!event.target.closest("button")) view.tap(pixelOf(event, element));
   };
   element.addEventListener("click", click, { capture: true });
+  // Otherwise the browser starts a fling of its own after a quick swipe, and swallows the next tap to stop it.
+  element.addEventListener("touchmove", (event) => moved && event.preventDefault(), { passive: false });
   element.addEventListener("pointerleave", () => view.hover?.());
   element.addEventListener("contextmenu", (event) => view.pan && event.preventDefault());
   onWheel(element, (factor, pixel) => view.zoom(factor, pixel));
