@@ -160,8 +160,8 @@ def test_the_default_model_follows_its_pseudo_labels_and_leaves_its_encoder_and_
     monkeypatch.setattr(PseudoLabel, "packed", lambda *view: flatter * packed(*view))  # so the rooms are to grow
     monkeypatch.setattr(context, "save_network", lambda network, file, _: saved.append(network) or file.touch() or file)
     panoplan.render_rooms("data", rooms=1, views=3, seed=3, width=512, shape="L")
-    status, summary, _ = run("self-train", "data", "-o", "mine", "--steps", 4, "--batch", 2)
-    assert (status, "4 steps on 0 labelled and 2 unlabelled photos" in summary) == (0, True)
+    status, summary, _ = run("self-train", "data", "-o", "mine", "--steps", 6, "--batch", 2)
+    assert (status, "6 steps on 0 labelled and 2 unlabelled photos" in summary) == (0, True)
     assert "data:image/jpeg" in Path("mine/report.html").read_text()
     assert {path.name for path in Path("mine").iterdir()} == {"model.onnx", "report.html", "report.json", "tensorboard"}
     [network], report = saved, json.loads(Path("mine/report.json").read_text())
