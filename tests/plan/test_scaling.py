@@ -7,11 +7,13 @@ import pytest
 import shapely
 from hypothesis import given
 from hypothesis import strategies as st
-from made_up import OPENINGS, WING, layout_of, layouts, room_of
+from made_up import BOX, OPENINGS, WING, layout_of, layouts, room_of
 
 import panoplan
 from panoplan.api.measuring import known_lengths
 from panoplan.geometry.lengths import KnownLength
+from panoplan.plan.ceiling import Facet
+from panoplan.plan.contents import Fixture
 from panoplan.plan.plan import Plan
 from panoplan.plan.scaling import rescaled, settled
 from panoplan.plan.uncertainty import Uncertainty
@@ -50,6 +52,14 @@ def test_every_length_of_a_room_holds_and_its_corners_stay_square():
     assert (room.ceiling_height, room.camera_height, room.warnings) == (pytest.approx(2.75), pytest.approx(1.62), ())
     assert room.walls[0].length_range == pytest.approx((5.2, 5.2))
     assert np.ptp(room.area_range) < 0.25 * np.ptp(estimated(layout_of()).area_range)
+
+
+def test_fixtures_and_slopes_stay_against_the_walls_that_a_second_length_moves():
+    bath = Fixture("bath", ((2.3, 0.8), (3, 0.8), (3, 2.5), (2.3, 2.5)))
+    room = replace(estimated(layout_of()), fixtures=(bath,), facets=(Facet(tuple(BOX), 2.8, (0.1, 0)),))
+    room = rescaled(room, walls(w0=5.2, w1=3.9))
+    assert room.fixtures[0].outline[2] == pytest.approx(room.floor[2], abs=1e-4)
+    assert np.array(room.facets[0].outline) == pytest.approx(room.floor, abs=1e-4)
 
 
 def test_opposite_walls_may_differ_a_little():

@@ -1,7 +1,8 @@
 """Make every known length of a room or plan read as it was typed."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 from typing import TypeVar, cast
 
 import numpy as np
@@ -11,8 +12,8 @@ from panoplan.errors import UsageError
 from panoplan.geometry.arrays import Floats
 from panoplan.geometry.layout import Layout
 from panoplan.geometry.lengths import KnownLength, distinct
-from panoplan.geometry.similarity import Similarity
-from panoplan.plan.fabric import partitions
+from panoplan.geometry.similarity import Outline, Point, Similarity, outline_of
+from panoplan.plan.fabric import partitions, wall_axes
 from panoplan.plan.notice import Notice, without
 from panoplan.plan.plan import Plan
 from panoplan.plan.propagation import TILT_SIGMA, Posterior, RoomErrors
@@ -25,6 +26,7 @@ DISCORDANT = 3  # standard deviations between a length and what the others make 
 IMPOSSIBLE = np.log(1.3)  # and where the two are also this far apart, a refusal
 SURPRISING = 4  # standard deviations between the known lengths' scale and the pictures'
 MIN_SIGMA = 0.01  # metres; so that even a label's walls can give way
+AGAINST = 0.1  # metres from a wall
 STIFF = 1e-5  # radians; so that a wall turns only where nothing else will do
 SHARED_ROUNDS, OWN_ROUNDS = 12, 6  # in which a partition's two faces move together, and then each room is made exact
 
@@ -166,7 +168,7 @@ def _move_together(moves: list[Floats], shared: list[list[tuple[int, int, int]]]
 
 
 def _reshaped(room: Room, errors: RoomErrors, move: Floats) -> Room:
-    """Doors and windows stay where they were, as far as their walls still reach."""
+    """Doors and windows stay where they were, as far as their walls still reach. What touches a wall moves with it."""
     if not move.any():
         return room
     before = room.layout
@@ -181,8 +183,31 @@ def _reshaped(room: Room, errors: RoomErrors, move: Floats) -> Room:
         width = min(opening.end - opening.start, length)
         start = float(np.clip(opening.start + slid[opening.wall], 0, length - width))
         openings.append(replace(opening, start=start, end=start + width, top=min(opening.top, after.ceiling_height)))
-    facets = tuple(replace(facet, height=facet.height + float(move[-1])) for facet in room.facets)
-    return replace(room, layout=replace(after, openings=tuple(openings)), facets=facets)
+    follow = partial(_following, before, move[: len(before.floor)])
+    fixtures = (each.moved(Similarity(shift=follow(shapely.Polygon(each.outline)))) for each in room.fixtures)
+    facets = (
+        replace(each, height=each.height + float(move[-1]), outline=_stretched(each.outline, follow))
+        for each in room.facets
+    )
+    return replace(
+        room,
+        layout=replace(after, openings=tuple(openings)),
+        fixtures=tuple(fixtures),
+        facets=tuple(facets),
+        alternative=room.alternative and _stretched(room.alternative, follow),
+    )
+
+
+def _following(layout: Layout, offsets: Floats, shape: shapely.Geometry) -> Point:
+    """The shift that keeps a shape against the walls that it touches, when they move out by `offsets`."""
+    walls = shapely.linestrings(np.stack([layout.floor, layout.floor + layout.edges], 1))
+    touched = np.asarray(shapely.dwithin(walls, shape, AGAINST))
+    x, y = np.linalg.lstsq(wall_axes(layout)[1][touched], offsets[touched], rcond=0.2)[0].tolist()
+    return x, y
+
+
+def _stretched(outline: Outline, follow: Callable[[shapely.Geometry], Point]) -> Outline:
+    return outline_of([np.add(corner, follow(shapely.Point(corner))) for corner in outline])
 
 
 def _source(rooms: Sequence[Room]) -> ScaleSource:
