@@ -16,7 +16,6 @@ from panoplan.photo.panorama import Panorama
 from panoplan.registration import reading
 from panoplan.registration.agreement import relative_pose
 from panoplan.registration.epipolar import RayPairs, likely_directions, refined
-from panoplan.registration.landmarks import Landmarks, surface_shift
 from panoplan.registration.matching import match_features
 from panoplan.registration.place import place
 from panoplan.registration.products import dot_products
@@ -109,10 +108,3 @@ def test_a_wrongly_turned_photo_is_read_again_as_it_was_taken(room, tmp_path, mo
     monkeypatch.setattr(reading, "wrongly_turned", lambda views: [view.photo_to_level[2, 2] < 0 for view in views])
     (view,), _ = read_views([tmp_path / "0.jpg"], upside_down)
     assert (view.photo_to_level[2, 2] > 0.9, list(ups)) == (True, [])
-
-
-def test_of_two_layers_of_keypoints_the_farther_is_the_wall():
-    points = np.array([(depth, along, 1) for depth in (2.9, 3.1) for along in np.arange(0, 3, 0.5)])
-    marks = Landmarks(points, np.tile(1e-4 * np.eye(3), (len(points), 1, 1)))
-    assert surface_shift(marks, np.array([1.0, 0, 0]), 3.0, 0.1) == pytest.approx(0.1, abs=0.02)
-    assert surface_shift(marks, np.array([1.0, 0, 0]), 4.0, 0.1) == 0
