@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 if TYPE_CHECKING:
-    from panoplan.solids.mesh import Material, Mesh, Surface
+    from panoplan.solids.mesh import Mesh, MeshMaterial, Surface
 
 _FLOAT, _UNSIGNED_INT, _VERTICES, _INDICES = 5126, 5125, 34962, 34963
 _SAMPLER = {"magFilter": 9729, "minFilter": 9987, "wrapS": 33071, "wrapT": 33071}  # linear, mipmapped and clamped
@@ -45,7 +45,7 @@ class _Document:
         view = self._view(values.tobytes(), target=target)
         return self.add("accessors", bufferView=view, componentType=component, count=len(values), **fields)
 
-    def _material(self, material: "Material") -> int:
+    def _material(self, material: "MeshMaterial") -> int:
         rgb = material.rgb
         linear = np.where(rgb > 0.04045, ((rgb + 0.055) / 1.055) ** 2.4, rgb / 12.92).round(4).tolist()
         finish = {"baseColorFactor": [*linear, material.opacity], "metallicFactor": 0, "roughnessFactor": 0.9}

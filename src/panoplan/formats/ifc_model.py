@@ -10,7 +10,7 @@ import ifcopenshell.guid
 import shapely
 
 from panoplan.drawing.words import printable
-from panoplan.solids.mesh import Material
+from panoplan.solids.mesh import MeshMaterial
 from panoplan.solids.prisms import Prism
 
 Entity: TypeAlias = Any  # its attributes come from the schema, at run time
@@ -41,7 +41,7 @@ class Model:
             RepresentationContexts=[world],
             UnitsInContext=self.new("IfcUnitAssignment", units),
         )
-        self._styles: dict[Material, Entity] = {}
+        self._styles: dict[MeshMaterial, Entity] = {}
         self._building = self._part_of(self._part_of(whole, "IfcSite", "Site"), "IfcBuilding", "Building")
         self._storeys: list[Entity] = []
 
@@ -113,7 +113,7 @@ class Model:
         )
         return self.new("IfcBooleanClippingResult", "DIFFERENCE", self._extruded(prism, prism.highest + 0.1), above)
 
-    def _style(self, material: Material) -> Entity:
+    def _style(self, material: MeshMaterial) -> Entity:
         if material not in self._styles:
             colour = self.new("IfcColourRgb", None, *material.rgb.round(3).tolist())
             shading = self.new("IfcSurfaceStyleShading", colour, 1 - material.opacity)

@@ -10,7 +10,7 @@ from panoplan.errors import FormatError
 from panoplan.geometry.arrays import Floats
 from panoplan.geometry.corners import Corners
 from panoplan.geometry.layout import Layout, signed_area
-from panoplan.metrics.view import View
+from panoplan.metrics.visibility import VisibilityPolygon
 
 CAMERA_HEIGHT = 1.6  # labels have no scale, so the field compares both rooms as if seen from this height
 
@@ -21,8 +21,8 @@ class Solid:
 
     layout: Layout  # under the mean ceiling
     ceiling: Floats  # (corners, 2): where the ray to each ceiling corner is 1 above the camera
-    floor_view: View | None  # None where the camera is outside
-    ceiling_view: View | None
+    floor_view: VisibilityPolygon | None  # None where the camera is outside
+    ceiling_view: VisibilityPolygon | None
 
     @classmethod
     def of(cls, room: Layout | Corners) -> Self:
@@ -32,13 +32,15 @@ class Solid:
             raise FormatError("it needs 3 corners or more, each a finite number")
         if signed_area(floor) < 0:
             floor, ceiling = floor[::-1], ceiling[::-1]
-        view = View.of(floor)
+        view = VisibilityPolygon.of(floor)
         if not (view and view.whole) and not shapely.is_valid(shapely.polygons(floor)):
             raise FormatError("its outline crosses itself: list the corners in order around the room")
         ceiling_view = None
         if view is not None:
             flat = np.abs(ceiling * rise - floor).max() < 1e-9
-            ceiling_view = (None if flat else View.of(ceiling)) or View(view.limits, view.walls * rise, view.whole)
+            ceiling_view = (None if flat else VisibilityPolygon.of(ceiling)) or VisibilityPolygon(
+                view.limits, view.walls * rise, view.whole
+            )
         return cls(Layout(floor, CAMERA_HEIGHT, CAMERA_HEIGHT + rise), ceiling, view, ceiling_view)
 
 

@@ -16,7 +16,7 @@ from panoplan.formats.poses import encode_poses
 from panoplan.formats.reading import read_record
 from panoplan.formats.room_json import encode_room
 from panoplan.geometry.corners import Corners
-from panoplan.render.views import Station, Survey, View
+from panoplan.render.views import Render, Station, Survey
 from panoplan.runtime.atomic import write_atomic
 from panoplan.runtime.threads import map_on_cores
 
@@ -80,7 +80,7 @@ def _in_threads(render: Callable[[Survey, Station], Path], surveys: Iterator[Sur
     return map_on_cores(lambda job: render(*job), jobs)
 
 
-def _write_room(view: View, photo: Path, root: Path) -> None:
+def _write_room(view: Render, photo: Path, root: Path) -> None:
     label = root / "rooms" / f"{photo.stem}.json"
     write_atomic(label, encode_room(view.room.with_photo(photo), label))
     if view.maps:
@@ -89,7 +89,7 @@ def _write_room(view: View, photo: Path, root: Path) -> None:
         write_atomic(root / "maps" / f"{photo.stem}.npz", arrays.getvalue())
 
 
-def _write_field_formats(view: View, station: Station, root: Path) -> None:
+def _write_field_formats(view: Render, station: Station, root: Path) -> None:
     name, in_photo = station.name, view.layout.turned(-station.heading)
     write_atomic(root / "label_cor" / f"{name}.txt", encode_label_cor(Corners.of(view.layout, view.photo_to_room)))
     write_atomic(root / "geometry_info" / f"{name}.json", mvl.encode_geometry(station.pose, station.eye[2]))
@@ -107,7 +107,7 @@ def _write_field_formats(view: View, station: Station, root: Path) -> None:
     write_atomic(root / "views" / f"{name}.npz", arrays.getvalue())
 
 
-def _write_photo(view: View, photo: Path) -> Path:
+def _write_photo(view: Render, photo: Path) -> Path:
     """To be called last, so that no photo is ever without its labels."""
     jpeg = io.BytesIO()
     Image.fromarray(view.pixels).save(jpeg, "JPEG", quality=95)

@@ -8,7 +8,7 @@ import shapely
 from panoplan.render.catalogue import NO_FURNITURE, Catalogue
 from panoplan.render.homes import Wishes, stage_home
 from panoplan.render.storeys import Building, Space
-from panoplan.render.views import Station, Survey, View
+from panoplan.render.views import Render, Station, Survey
 
 SHARES = {
     "bedroom": 17, "bathroom": 17, "kitchen": 11, "open plan": 14, "living": 8, "dining": 5, "hall": 7, "stairs": 7,
@@ -20,7 +20,7 @@ SQUARE_ON = 0.85  # share that faces a wall, as a levelled photo does
 BY_A_DOOR = 0.14  # share of cameras that stand just inside one
 
 
-def draw_view(name: str, furniture: Catalogue = NO_FURNITURE, device: str = "cpu", width: int = 672) -> View:
+def draw_view(name: str, furniture: Catalogue = NO_FURNITURE, device: str = "cpu", width: int = 672) -> Render:
     """A level photo with maps half as wide. It depends on nothing but its name and the furniture."""
     rng = Random(f"sample {name}")
     wanted, sloped = rng.choices(list(SHARES), list(SHARES.values()))[0], rng.random() < SLOPED

@@ -35,7 +35,7 @@ ROOMS = (5, 8)  # on the lowest storey of a surveyed home, besides its closets
 
 
 @dataclass(frozen=True, eq=False)
-class View:
+class Render:
     pixels: Pixels
     room: Room  # with its origin below the camera, and the axes that all of its views share
     photo_to_room: Floats
@@ -91,7 +91,7 @@ class Survey:
     unsurveyed: tuple[StagedRoom, ...] = ()  # that have no photo
     camera: str | None = None  # the seed of the one that takes every photo
 
-    def photograph(self, station: Station, width: int, device: str = "cpu", maps: int = 0) -> View:
+    def photograph(self, station: Station, width: int, device: str = "cpu", maps: int = 0) -> Render:
         """`maps` is their width, if they are wanted."""
         room, rng, photo_to_room = self.rooms[station.room], Random(f"photo {station.name}"), about_z(station.heading)
         (x, y, height), scene = station.eye, station.scene or room.scene
@@ -100,7 +100,7 @@ class Survey:
         if self.style == "workshop":
             pixels = degrade(pixels, rng)
         truth = room.truth(height, seen=_walls_in_view(room.layout_from(station.eye))).moved(Similarity(shift=(-x, -y)))
-        view = View(pixels, truth.with_photo(None, photo_to_room), photo_to_room, station.eye)
+        view = Render(pixels, truth.with_photo(None, photo_to_room), photo_to_room, station.eye)
         return replace(view, maps=_maps_of(view, *trace_maps(scene, eye, photo_to_room, maps))) if maps else view
 
     def plan(self, folder: Path | Callable[[Station], Path] = Path()) -> Plan:
@@ -125,7 +125,7 @@ class Survey:
         )
 
 
-def _maps_of(view: View, category: Ints, depth: Floats) -> Maps:
+def _maps_of(view: Render, category: Ints, depth: Floats) -> Maps:
     rays = direction_of(column_longitudes(depth.shape[1]), row_latitudes(len(depth))[:, None]) @ view.photo_to_room.T
     x, y, z = (rays * depth[..., None]).transpose(2, 0, 1)
     inside = shapely.contains_xy(shapely.Polygon(view.room.floor).buffer(0.03, join_style="mitre"), x, y)

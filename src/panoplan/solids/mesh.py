@@ -11,7 +11,7 @@ TO_Y_UP = np.array([[1, 0, 0], [0, 0, 1], [0, -1, 0]])
 
 
 @dataclass(frozen=True)
-class Material:
+class MeshMaterial:
     name: str
     colour: str  # "#rrggbb" in sRGB, which tints the texture if there is one
     opacity: float = 1.0
@@ -26,14 +26,14 @@ class Material:
 class Surface:
     """In metres with y up: (x, y, z) of a plan becomes (x, z, −y)."""
 
-    material: Material
+    material: MeshMaterial
     positions: Floats  # (n, 3)
     normals: Floats
     uv: Floats  # (n, 2) from the top left corner of the texture, or (n, 0) without one
     triangles: Ints  # (m, 3), counter-clockwise from the front
 
     @classmethod
-    def of(cls, material: Material, corners: Floats, normals: Floats, uv: Floats | None = None) -> Self:
+    def of(cls, material: MeshMaterial, corners: Floats, normals: Floats, uv: Floats | None = None) -> Self:
         """From triangles (m, 3, 3) in the plan's frame, their normals (m, 3) and each corner's uv."""
         columns = [corners.reshape(-1, 3) @ TO_Y_UP.T, normals.repeat(3, 0) @ TO_Y_UP.T]
         rows = np.hstack(columns if uv is None else [*columns, uv]).astype(np.float32) + np.float32(0)

@@ -13,7 +13,7 @@ from shapely.geometry.base import BaseGeometry
 from panoplan.geometry.arrays import Floats
 from panoplan.geometry.layout import cross
 from panoplan.plan.fabric import polygons_in
-from panoplan.solids.mesh import Material
+from panoplan.solids.mesh import MeshMaterial
 
 GRID = 1e-6  # metres that corners are snapped to, without which cutting thin shapes can fail
 
@@ -33,8 +33,8 @@ class Prism:
     outline: shapely.Polygon
     bottom: Plane
     top: Plane
-    material: Material
-    lid: Material | None = None  # of its top, where that differs
+    material: MeshMaterial
+    lid: MeshMaterial | None = None  # of its top, where that differs
 
     @property
     def lowest(self) -> float:
@@ -49,7 +49,11 @@ class Prism:
 
 
 def prisms(
-    shape: BaseGeometry, bottom: float | Plane, top: float | Plane, material: Material, lid: Material | None = None
+    shape: BaseGeometry,
+    bottom: float | Plane,
+    top: float | Plane,
+    material: MeshMaterial,
+    lid: MeshMaterial | None = None,
 ) -> list[Prism]:
     low, high = (each if isinstance(each, Plane) else Plane(float(each)) for each in (bottom, top))
     return [Prism(outline, low, high, material, lid) for outline in polygons_in(shape)]
@@ -76,7 +80,7 @@ def normals_of(triangles: Floats) -> Floats:
     return np.cross(triangles[:, 1] - triangles[:, 0], triangles[:, 2] - triangles[:, 0])
 
 
-def faces_of(shapes: Sequence[Prism]) -> dict[Material, Floats]:
+def faces_of(shapes: Sequence[Prism]) -> dict[MeshMaterial, Floats]:
     """Triangles (n, 3, 3) that run counter-clockwise from outside."""
     if not shapes:
         return {}
@@ -104,7 +108,7 @@ def faces_of(shapes: Sequence[Prism]) -> dict[Material, Floats]:
 
     triangles = np.vstack([under[:, ::-1], *sides, over[thick[of_cap]]])
     owners = np.r_[of_cap, of_side, of_side, of_cap[thick[of_cap]] + len(shapes)]
-    users: dict[Material, list[int]] = defaultdict(list)
+    users: dict[MeshMaterial, list[int]] = defaultdict(list)
     for index, shape in enumerate(shapes):
         users[shape.material].append(index)
         users[shape.lid or shape.material].append(index + len(shapes))
@@ -113,7 +117,7 @@ def faces_of(shapes: Sequence[Prism]) -> dict[Material, Floats]:
     return {material: found for material, found in faces.items() if len(found)}
 
 
-def _exposed(low: Floats, high: Floats, materials: Sequence[Material]) -> tuple[Floats, Floats, list[int]]:
+def _exposed(low: Floats, high: Floats, materials: Sequence[MeshMaterial]) -> tuple[Floats, Floats, list[int]]:
     """What is left of sides, by their lower and upper edges (n, 2, 3), where they do not lie against each other.
 
     Those hidden faces would show as hairlines. It also gives the side that each remnant is of.

@@ -11,7 +11,7 @@ from panoplan.plan.plan import Plan
 from panoplan.runtime.threads import map_on_cores
 from panoplan.solids.arrangement import facts_of, groups_of, marked_name, set_apart
 from panoplan.solids.atlas import Chart, unfold
-from panoplan.solids.mesh import Material, Mesh, Surface
+from panoplan.solids.mesh import Mesh, MeshMaterial, Surface
 from panoplan.solids.prisms import normals_of
 from panoplan.solids.texture import choose_cameras, paint
 
@@ -40,7 +40,7 @@ def _mesh(plan: Plan, index: int, photos: Sequence[Pixels]) -> Mesh:
     sheet = paint(charts, [(cameras[i], opened[i], cells) for i, cells in choose_cameras(charts, cameras).items()])
     corners, normals, uv = map(np.vstack, zip(*(_triangles(chart, sheet) for chart in charts), strict=True))
     texture = _jpeg(sheet, max(MAX_BYTES - 108 * len(corners), 100_000))
-    material = Material(name, TINTS.get(room.placement, "#ffffff"), texture=texture)
+    material = MeshMaterial(name, TINTS.get(room.placement, "#ffffff"), texture=texture)
     surface = Surface.of(material, corners + np.array([0, 0, plan.storeys[room.storey].elevation]), normals, uv)
     return Mesh(name, [surface], groups_of(plan, index), facts_of(plan, index))
 

@@ -11,7 +11,7 @@ NARROWEST = 1e-10  # radians: a narrower sector is a wall seen edge on
 
 
 @dataclass(frozen=True, eq=False)
-class View:
+class VisibilityPolygon:
     """Sectors around the camera, each closed by one wall.
 
     A wall is the points p with `wall @ p == 1`, so `wall @ bearing` is its inverse range, one over its distance.
