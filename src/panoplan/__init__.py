@@ -13,7 +13,7 @@ from panoplan.errors import FormatError, ModelError, NoRoomError, PanoplanError,
 
 if TYPE_CHECKING:
     from panoplan.api.batch import measure_all
-    from panoplan.api.evaluation import Evaluation, evaluate, evaluate_plan
+    from panoplan.api.evaluation import evaluate, evaluate_plan, evaluate_taped
     from panoplan.api.fusing import DEMO_HOME, fuse
     from panoplan.api.homes import fuse_all
     from panoplan.api.measuring import DEMO_PHOTO, measure
@@ -21,10 +21,10 @@ if TYPE_CHECKING:
     from panoplan.api.rendering import render_homes, render_rooms
     from panoplan.api.rescaling import rescale
     from panoplan.api.self_training import self_train, study_multiview
-    from panoplan.api.taped import evaluate_taped
     from panoplan.api.training import study, train
     from panoplan.api.visible import evaluate_visible
     from panoplan.formats.saved import load
+    from panoplan.metrics.labels import Evaluation
     from panoplan.plan.plan import Plan
     from panoplan.plan.room import Room
     from panoplan.results.batch import Batch, Outcome
@@ -74,7 +74,7 @@ os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
 
 _HOMES = {  # each is imported on first use, so that a command loads only what it needs
     "api.batch": ("measure_all",),
-    "api.evaluation": ("Evaluation", "evaluate", "evaluate_plan"),
+    "api.evaluation": ("evaluate", "evaluate_plan", "evaluate_taped"),
     "api.fusing": ("DEMO_HOME", "fuse"),
     "api.homes": ("fuse_all",),
     "api.measuring": ("DEMO_PHOTO", "measure"),
@@ -82,10 +82,10 @@ _HOMES = {  # each is imported on first use, so that a command loads only what i
     "api.rendering": ("render_homes", "render_rooms"),
     "api.rescaling": ("rescale",),
     "api.self_training": ("self_train", "study_multiview"),
-    "api.taped": ("evaluate_taped",),
     "api.training": ("study", "train"),
     "api.visible": ("evaluate_visible",),
     "formats.saved": ("load",),
+    "metrics.labels": ("Evaluation",),
     "plan.plan": ("Plan",),
     "plan.room": ("Room",),
     "results.batch": ("Batch", "Outcome"),

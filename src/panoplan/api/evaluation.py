@@ -1,50 +1,17 @@
-"""Score predictions against labels."""
+"""Score predictions against labels, taped lengths or a true plan."""
 
-from dataclasses import dataclass
 from pathlib import Path
 
-import numpy as np
-
-from panoplan.errors import FormatError, UsageError
-from panoplan.formats.datasets.examples import Problem
+from panoplan.errors import UsageError
 from panoplan.formats.label_cor import WIDTH
-from panoplan.formats.labels import Label, Pairing, find_labels, holds_plan, read_label
+from panoplan.formats.labels import holds_plan
 from panoplan.formats.saved import load
 from panoplan.formats.taped import is_taped
-from panoplan.geometry.arrays import Floats
-from panoplan.geometry.corners import Corners
-from panoplan.metrics import Scores, Summary, summarise
+from panoplan.metrics.labels import Evaluation, score_labels
 from panoplan.metrics.plans import PlanScores, score_plan
-from panoplan.metrics.scores import compare
-from panoplan.metrics.solid import Solid
+from panoplan.metrics.taped import TapedEvaluation, score_taped
 from panoplan.plan.plan import Plan
 from panoplan.runtime.atomic import PathLike
-
-
-@dataclass(frozen=True, kw_only=True)
-class Score(Scores):
-    label: Path
-
-
-@dataclass(frozen=True)
-class Evaluation:
-    summary: Summary
-    scores: tuple[Score, ...]  # one for each usable label
-    failed: tuple[Problem, ...]  # predictions that are missing or unusable; each scores zero
-    bad_labels: tuple[Problem, ...]  # left out of the means
-    flagged: tuple[Problem, ...]  # scored, but suspect
-
-    @property
-    def count(self) -> int:
-        return len(self.scores)
-
-    @property
-    def iou_2d(self) -> float:
-        return self.summary.overall.iou_2d
-
-    @property
-    def iou_3d(self) -> float:
-        return self.summary.overall.iou_3d
 
 
 def evaluate(predictions: PathLike, truth: PathLike, *, label_width: int = WIDTH, cuboid: bool = False) -> Evaluation:
@@ -54,37 +21,18 @@ def evaluate(predictions: PathLike, truth: PathLike, *, label_width: int = WIDTH
     the 3D IoU of two four-cornered rooms is that of the cuboid benchmarks: each ceiling corner keeps its own height.
     """
     predictions, truth = Path(predictions), Path(truth)
-    check_exists(predictions, truth)
+    _check_exists(predictions, truth)
     if is_taped(truth):
         raise UsageError(f"{truth} is a spreadsheet, not a label: evaluate_taped takes taped lengths")
     if holds_plan(truth):
         raise UsageError(f"{truth} is a plan, not a label: evaluate_plan takes plans")
-    guesses, labels = find_labels(predictions), find_labels(truth)
-    if not labels:
-        raise UsageError(f"{truth} holds no labels: they are .json or .txt files")
-    if predictions.is_file() and truth.is_file():
-        guesses = dict.fromkeys(labels, predictions)
+    return score_labels(predictions, truth, label_width, cuboid)
 
-    pairing, scores = Pairing(guesses, labels), []
-    failed, bad_labels, flagged = [], [], []
-    for name, path in labels.items():
-        try:
-            label = read_label(path, label_width)
-            true = Solid.of(_levelled(label, label.photo_to_level))
-        except FormatError as error:
-            bad_labels.append(Problem(path, str(error)))
-            continue
-        if true.floor_view is None:
-            flagged.append(Problem(path, "the camera is outside this label's room"))
-        at_fault = path
-        try:
-            at_fault = pairing.prediction_for(name)
-            result = _score(read_label(at_fault, WIDTH), label, true, cuboid)
-        except FormatError as error:
-            failed.append(Problem(at_fault, str(error)))
-            result = _failure(label)
-        scores.append(Score(label=path, **vars(result)))
-    return Evaluation(summarise(scores), tuple(scores), tuple(failed), tuple(bad_labels), tuple(flagged))
+
+def evaluate_taped(predictions: PathLike, taped: PathLike) -> TapedEvaluation:
+    """`predictions` is a room file or a folder of them, and `taped` a CSV file of lengths and areas by photo."""
+    _check_exists(Path(predictions), Path(taped))
+    return score_taped(Path(predictions), Path(taped))
 
 
 def evaluate_plan(plan: Plan | PathLike, truth: Plan | PathLike) -> PlanScores:
@@ -99,31 +47,13 @@ def _plan_at(source: Plan | PathLike) -> Plan:
     if isinstance(source, Plan):
         return source
     file = Path(source, "plan.json") if Path(source).is_dir() else Path(source)
-    check_exists(file)
+    _check_exists(file)
     if not isinstance(opened := load(file), Plan):
         raise UsageError(f"{file} is one room, and a true plan is compared with a plan: make one with fuse")
     return opened
 
 
-def check_exists(*paths: Path) -> None:
+def _check_exists(*paths: Path) -> None:
     for path in paths:
         if not path.exists():
             raise UsageError(f"{path}: no such file or folder")
-
-
-def _score(prediction: Label, truth: Label, true: Solid, cuboid: bool) -> Scores:
-    scores = compare(Solid.of(_levelled(prediction, truth.photo_to_level)), true, cuboid=cuboid)
-    if prediction.in_metres is None or truth.in_metres is None or not truth.true_scale:
-        return scores
-    turn = truth.photo_to_level @ prediction.photo_to_level.T
-    heading = float(np.arctan2(turn[1, 0], turn[0, 0]))  # its tilt is left out, so that the lengths stay as written
-    return scores.with_metres(prediction.in_metres.turned(heading), truth.in_metres)
-
-
-def _failure(truth: Label) -> Scores:
-    scores = Scores.failed(_levelled(truth, truth.photo_to_level))
-    return scores.with_metres(None, truth.in_metres) if truth.in_metres and truth.true_scale else scores
-
-
-def _levelled(label: Label, photo_to_level: Floats) -> Corners:
-    return Corners(label.corners.ceiling @ photo_to_level.T, label.corners.floor @ photo_to_level.T)

@@ -13,8 +13,8 @@ from panoplan.cli.messages import complain, say, show
 from panoplan.cli.pseudolabel import print_scores
 
 if TYPE_CHECKING:
-    from panoplan.api.taped import TapedEvaluation
     from panoplan.api.visible import VisibleEvaluation
+    from panoplan.metrics.taped import TapedEvaluation
 
 ROWS = {  # each mean's heading and format
     "count": ("Labels scored", "d"),
@@ -120,7 +120,7 @@ def _evaluate_visible(predictions: Path, dataset: Path, as_json: bool) -> int:
 
 
 def _evaluate_taped(predictions: Path, taped: Path, as_json: bool) -> int:
-    from panoplan.api.taped import evaluate_taped
+    from panoplan.api.evaluation import evaluate_taped
 
     result = evaluate_taped(predictions, taped)
     for problem in result.failed:

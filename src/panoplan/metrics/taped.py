@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 from statistics import fmean, median
 
-from panoplan.api.evaluation import Problem, check_exists
 from panoplan.errors import FormatError, UsageError
+from panoplan.formats.datasets.examples import Problem
 from panoplan.formats.labels import FORMAT_FOLDERS, Name, Pairing, find_labels
 from panoplan.formats.reading import read_json, read_text
 from panoplan.formats.room_json import decode_room
@@ -16,7 +16,6 @@ from panoplan.formats.taped import Tapeable, Taped, decode_taped
 from panoplan.photo.suffixes import PHOTOS
 from panoplan.plan.room import Room, ScaleSource
 from panoplan.plan.uncertainty import Range, Ranges
-from panoplan.runtime.atomic import PathLike
 
 
 @dataclass(frozen=True)
@@ -52,10 +51,7 @@ class TapedEvaluation:
         return len(self.comparisons)
 
 
-def evaluate_taped(predictions: PathLike, taped: PathLike) -> TapedEvaluation:
-    """`predictions` is a room file or a folder of them, and `taped` a CSV file of lengths and areas by photo."""
-    predictions, taped = Path(predictions), Path(taped)
-    check_exists(predictions, taped)
+def score_taped(predictions: Path, taped: Path) -> TapedEvaluation:
     try:
         figures = decode_taped(read_text(taped))
     except FormatError as error:
