@@ -131,6 +131,12 @@ def test_a_plan_keeps_the_taped_lengths_of_the_one_that_it_replaces_however_it_i
     assert (saved.files[0].name, saved.plan.rooms[0].walls[3].length) == ("plan.json", pytest.approx(5.7))
 
 
+def test_a_taped_wall_that_gives_way_to_another_is_named(plan, tmp_path):
+    write_plan(plan, tmp_path / "out", walls=[KnownLength("wall", 5.7, 1)])
+    saved = write_plan(plan, tmp_path / "out", walls=[KnownLength("wall", 7.2, 0)])
+    assert ([each.metres for each in saved.plan.rooms[0].known_lengths], "5.70 m" in saved.notes[0]) == ([7.2], True)
+
+
 def test_a_room_that_was_corrected_in_the_same_folder_goes_into_the_plan(plan, tmp_path):
     room = plan.rooms[0].seen_from(plan.cameras[1]).moved(Similarity(np.pi / 2))
     wider = replace(room.layout, floor=np.where(room.floor == room.floor.max(), room.floor + 0.5, room.floor))

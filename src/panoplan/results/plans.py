@@ -67,11 +67,18 @@ def write_plan(
     if result.name != NAME:
         notes.append(f"{NAME}.json and its exports were kept: they were edited, or hold what the new plan lacks.")
     new, result.record.inputs = rescaled(new, walls) if walls else new, ""
+    if walls and isinstance(result.saved, Plan) and (gone := _taped(result.saved) - _taped(new)):
+        listed = ", ".join(f"{metres:.2f} m" for metres in sorted(gone))
+        notes.append(f"The given walls take the place of the earlier {listed}. Give those too, if they still hold.")
     done = result.save(new, formats, options or Options(), strict=False).apply()
     if inputs:  # only now, or a run that was cut short would leave the earlier plan to pass for this one
         done.record.inputs = inputs
         done.record.write(result.json_file)
     return SavedPlan(new, tuple(done.files), tuple(notes), tuple(done.problems))
+
+
+def _taped(plan: Plan) -> set[float]:
+    return {round(known.metres, 6) for room in plan.rooms for known in room.known_lengths if known.of == "wall"}
 
 
 def _with_names(plan: Plan, earlier: Plan) -> Plan:
