@@ -21,7 +21,7 @@ from scipy.linalg import eigh
 from scipy.optimize import minimize
 from scipy.special import expit
 
-from panoplan.registration import footprint, joins, meeting, sightlines
+from panoplan.registration import footprint, joins, kinship, meeting, sightlines
 from panoplan.registration.arrangement import Puzzle, prior_terms
 from panoplan.registration.descriptors import PROJECTION, Descriptors, unit
 from panoplan.registration.groups import Pair
@@ -46,6 +46,9 @@ AGAINST = (
     "blind_window",
     "blind_door",
     "other_openings",
+    "closet_door",
+    "outer_door",
+    "odd_rooms",
 )  # the other terms can only speak for a join
 
 
@@ -232,7 +235,7 @@ def fit_choices(choices: Sequence[Choice], start: Weights) -> Weights:
             np.r_[start.door_look, start.clear] + numbers[:count] / spreads, [len(start.door_look)]
         )
         contact, prior, join = np.split(numbers[count:], [len(footprint.TERMS), fixed.shape[1]])
-        return Weights(door_look, start.wall_look, clear, contact, join, prior)
+        return Weights(door_look, start.wall_look, clear, contact, join, prior, start.kinship)
 
     def loss(numbers: np.ndarray) -> tuple[float, np.ndarray]:
         weights = weights_of(numbers)
@@ -259,9 +262,20 @@ def fit_weights(cases: Sequence[Case], rng: np.random.Generator) -> Weights:
     return fit_choices([each for case in cases for each in choices_in(case, start, rng)], start)
 
 
+def fit_kinship(storeys: Sequence[Storey]) -> np.ndarray:
+    """Weights for the log of the likelihood ratio that two photos are of one storey."""
+    views = [view for storey in storeys for view in storey.views]
+    owners = np.repeat(np.arange(len(storeys)), [len(storey.views) for storey in storeys])
+    pairs = np.triu_indices(len(views), 1)
+    terms, same = kinship.kinship_terms(views, views)[pairs], (owners[:, None] == owners)[pairs]
+    balance, signed = np.where(same, 1 / same.sum(), 1 / (~same).sum()), terms * np.where(same, 1, -1)[:, None]
+    return minimize(lambda weights: balance @ np.logaddexp(0, -signed @ weights), np.zeros(terms.shape[1])).x
+
+
 def save(weights: Weights) -> None:
     looks = meeting.LOOK_TERMS, meeting.LOOK_TERMS, meeting.CLEAR_TERMS
-    groups = zip(vars(weights).items(), (*looks, footprint.TERMS, joins.TERMS, ("any_join", "more_parts")), strict=True)
+    names = *looks, footprint.TERMS, joins.TERMS, ("any_join", "more_parts"), kinship.TERMS
+    groups = zip(vars(weights).items(), names, strict=True)
     named = {group: dict(zip(terms, values.round(2).tolist(), strict=True)) for (group, values), terms in groups}
     FILE.write_text(json.dumps(named, indent=2) + "\n")
 
@@ -287,7 +301,7 @@ def main() -> None:
     for fold in range(FOLDS):  # or the descriptors would be trusted as far as they can be on the homes that made them
         projection = fit_projection([each for index, each in enumerate(moments) if index % FOLDS != fold])
         storeys[fold::FOLDS] = [described(storey, *projection) for storey in storeys[fold::FOLDS]]
-    save(fit_weights(list(cases_of(storeys, rng)), rng))
+    save(replace(fit_weights(list(cases_of(storeys, rng)), rng), kinship=fit_kinship(storeys)))
     sys.stdout.write(FILE.read_text())
 
 

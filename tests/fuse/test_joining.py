@@ -9,13 +9,17 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from made_up import estimate_of, layouts
 
+from panoplan.formats.recogniser import DESTINATIONS, Thing
 from panoplan.geometry.layout import Layout, Opening
 from panoplan.geometry.rotation import about_z
 from panoplan.geometry.sphere import column_longitudes, direction_of, row_latitudes
+from panoplan.inference.recognition import Recognition
 from panoplan.inference.upright import LevelView
 from panoplan.photo.panorama import Panorama
+from panoplan.plan.contents import ROOM_KINDS
 from panoplan.registration import footprint, matched
 from panoplan.registration.agreement import RelativePose
+from panoplan.registration.descriptors import Descriptors
 from panoplan.registration.habits import Habits
 from panoplan.registration.parts import Part
 from panoplan.registration.place import place
@@ -123,6 +127,18 @@ def test_a_shut_door_is_enough_for_a_photo_that_was_taken_minutes_after_the_othe
     assert max(miss(view, found[0].views[0]) for view in found[0].views) < 0.15
 
 
+@pytest.mark.parametrize(("finish", "placement"), [(0, "guessed"), (1, "loose")])
+def test_a_shut_door_is_a_guess_for_a_room_with_the_same_ceiling_and_tripod(finish, placement):
+    def finished(name):
+        grid = np.zeros((24, 48, 2))
+        grid[[0, -1], :, finish * (name == "lounge")] = 1
+        return replace(photo_of(name, ("lounge",)), descriptors=Descriptors(grid))
+
+    views = [view for each in place([finished(name) for name in ROOMS]) for view in each.views]
+    assert [view.placement for view in views] == ["matched"] * 3 + [placement]
+    assert placement == "loose" or miss(views[3], views[0]) < 0.15
+
+
 def test_two_rooms_that_could_change_places_are_loose_and_are_offered_both():
     shut = ("study", "bedroom")
     main, *loose = place([replace(photo_of(name, shut), taken=60.0 * (n % 3)) for n, name in enumerate(ROOMS)])
@@ -187,6 +203,31 @@ def test_contact_tells_rooms_side_by_side_from_rooms_on_each_other():
     assert (beside["clash"], beside["overlap"], aside["door_on_door"]) == pytest.approx((0, 0, 0), abs=0.01)
     assert min(beside["door_on_door"], over["clash"], over["overlap"], aside["blind_door"]) > 0.5
     assert study.contact(hall, invert(np.array([STILL])))[0] == pytest.approx(terms[0], abs=0.01)
+
+
+def recognised(name, kind, leads_to):
+    view, blank = photo_of(name), np.zeros((40, 80, len(Thing)))
+    leads = np.tile(np.eye(3)[DESTINATIONS.index(leads_to)], (40, 80, 1))
+    seen = Recognition(blank, blank[..., 0], blank, blank, leads, blank, np.equal(ROOM_KINDS, kind) * 1.0, blank)
+    return replace(view, estimate=replace(view.estimate, recognition=seen))
+
+
+@pytest.mark.parametrize(
+    ("kind", "leads_to", "against"),
+    [
+        ("hall", "room", []),
+        ("bedroom", "room", ["odd_rooms"]),
+        ("hall", "closet", ["closet_door"]),
+        ("storage", "closet", []),
+        ("hall", "outside", ["outer_door"]),
+        ("outdoors", "outside", []),
+    ],
+)
+def test_a_bedroom_door_objects_to_a_room_that_it_would_not_lead_to(kind, leads_to, against):
+    views = [recognised("hall", kind, "room"), recognised("study", "bedroom", leads_to)]
+    hall, study = (Part(views, {n: true_pose(name)}).footprint for n, name in enumerate(["hall", "study"]))
+    terms = dict(zip(footprint.TERMS, hall.contact(study, np.array([STILL]))[0], strict=True))
+    assert [name for name in ("closet_door", "outer_door", "odd_rooms") if terms[name] > 0.5] == against
 
 
 @given(st.lists(st.complex_numbers(min_magnitude=0.2, max_magnitude=5), min_size=5, max_size=5))

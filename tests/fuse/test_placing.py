@@ -16,8 +16,10 @@ from panoplan.photo.panorama import Panorama
 from panoplan.registration import reading
 from panoplan.registration.agreement import relative_pose
 from panoplan.registration.epipolar import RayPairs, likely_directions, refined
+from panoplan.registration.groups import Groups
 from panoplan.registration.matching import match_features
 from panoplan.registration.place import place
+from panoplan.registration.pose_edges import PoseEdge
 from panoplan.registration.products import dot_products
 from panoplan.registration.reading import read_views, wrongly_turned
 from panoplan.registration.register import register
@@ -80,6 +82,19 @@ def test_a_stranger_is_not_placed_though_its_room_has_the_same_shape(room, other
     stranger = relevelled(other_room.renders[0], np.eye(3), layout=room.renders[1].layout)
     main, loose = place([*room.views[:3], stranger])
     assert (len(main.views), loose.views[0].photo) == (3, stranger.photo)
+
+
+@pytest.mark.parametrize(("bare", "count"), [(False, 1), (True, 2)])
+def test_one_edge_does_not_put_a_photo_in_a_room_whose_photos_it_fails_to_match(room, bare, count):
+    pixels = [np.full_like(each.pixels, 200) if bare else each.pixels for each in room.renders]
+    views = [room.view(room.renders[n], str(n), pixels[n]) for n in range(4)]
+    poses = [
+        Pose(pose.position, pose.photo_to_world @ view.photo_to_level.T)
+        for pose, view in zip(room.poses, views, strict=True)
+    ]
+    groups = Groups(views, dict(enumerate(poses[:3])))
+    groups.join({(0, 3): [PoseEdge(relative_pose(poses[0], poses[3]), None, 10.0)]}, 8.0)
+    assert len(groups.poses) == count
 
 
 def test_a_repeated_photo_stands_where_its_twin_does(room):

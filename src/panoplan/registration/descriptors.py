@@ -54,6 +54,11 @@ class Descriptors:
         return self.wide[len(self.grid) // 6 : len(self.grid) - len(self.grid) // 6].mean((0, 1))
 
     @cached_property
+    def poles(self) -> Floats:
+        """Of what is overhead, and of what is underfoot: (2, channels)."""
+        return unit(np.array([self.wide[:5].mean((0, 1)), self.wide[-2:].mean((0, 1))]))
+
+    @cached_property
     def wide(self) -> Floats:
         return self.grid.astype(np.float32)
 

@@ -1,13 +1,15 @@
 """The floor and walls of a group of photos, and how well two groups suit each other when laid side by side."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 from typing import Self
 
 import cv2
 import numpy as np
 
+from panoplan.formats.recogniser import DESTINATIONS
 from panoplan.geometry.arrays import Flags, Floats, Ints
+from panoplan.registration import exits
 from panoplan.registration.interior import COLUMNS, Interior
 from panoplan.registration.planar import Motions, Points, apply, columns, dot, invert
 
@@ -34,6 +36,7 @@ TERMS = (
     "same_leaf",  # how alike they look
     "same_wall",  # walls that both show from one side
     "other_openings",  # doors and windows on those, that only one shows
+    *exits.TERMS,
 )
 
 
@@ -45,7 +48,7 @@ class Pieces:
     normals: Points  # out of the room
     lengths: Floats
     weights: Floats  # from 0 to 1, how sure each is
-    traits: Floats  # (n, any): the probability of a door, of a window and that either would show; or a descriptor
+    traits: Floats  # (n, any): of a wall, the probability of a door, of a window and that either would show
 
     def __getitem__(self, which: Flags | Ints) -> Self:
         return type(self)(*(getattr(self, each.name)[which] for each in fields(self)))
@@ -78,23 +81,26 @@ class Footprint:
         self.centre, self.radius = (low + high) / 2, abs(high - low) / 2
         self._cell = max(CELL, 2 * self.radius / MAX_CELLS)
         self._origin, size = low - MARGIN * (1 + 1j), (high - low + 2 * MARGIN * (1 + 1j)) / self._cell
-        floor = np.zeros((int(size.imag) + 1, int(size.real) + 1), np.uint8)
-        for outline in outlines:
+        self._rooms = np.zeros((int(size.imag) + 1, int(size.real) + 1), np.int32)  # from 1, with 0 outside them
+        self._kinds = np.array([np.zeros_like(rooms[0].kind), *(room.kind for room in rooms)])
+        for index, outline in enumerate(outlines, 1):
             cells = ((outline - self._origin) / self._cell).astype(complex).view(float).reshape(-1, 2)
-            cv2.fillPoly(floor, [np.rint(16 * (cells - 0.5)).astype(np.int32)], 1, shift=4)
+            cv2.fillPoly(self._rooms, [np.rint(16 * (cells - 0.5)).astype(np.int32)], index, shift=4)
+        floor = (self._rooms > 0).astype(np.uint8)
         inside, outside = (cv2.distanceTransform(each, cv2.DIST_L2, 3) for each in (floor, 1 - floor))
         self._depths = np.where(floor, inside - 1, -outside) * np.float32(self._cell)
         rows, across = np.nonzero(self._depths[::FLOOR_STEP, ::FLOOR_STEP] > 0)
         self.floor = (self._origin + self._cell * FLOOR_STEP * (across + 1j * rows)).astype(np.complex64)
 
-        walls, self.lines, self.doors = (
+        walls, self.lines, self.doors, ways = (
             Pieces.together(
                 [of(room, abs(motion[0])).moved(motion) for room, motion in zip(rooms, motions, strict=True)]
             )
-            for of in (_samples, _lines, _doors)
+            for of in (_samples, _lines, _doors, _exits)
         )
         self.walls = walls[self.depths(walls.middles) < GIVE[1]].thinned(WALL_STEP)
         self.lines, self.doors = self.lines.thinned(LONG_WALL), self.doors.thinned(DOOR_SIGMA)
+        self.exits = ways[self.depths(ways.middles + BEHIND * ways.normals) < 0].thinned(BEHIND)
         marks, owners = np.ones_like(floor), np.zeros(floor.shape, np.intp)
         marks.flat[self._cells(self.walls.middles)] = 0
         owners.flat[self._cells(self.walls.middles)] = np.arange(len(self.walls.middles))
@@ -121,6 +127,7 @@ class Footprint:
             *self._doors_met(other, motions),
             np.log1p(same / 2),
             np.log1p(2 * differ),
+            *(self._behind(other.exits, motions) + other._behind(self.exits, invert(motions))),
         )
         return np.column_stack(terms)
 
@@ -156,6 +163,10 @@ class Footprint:
         clash, *rest = (kind @ theirs.lengths for kind in kinds)
         overlap = (self.depths(apply(motions, other.floor)) > 2 * GIVE[0]).sum(1) * (FLOOR_STEP * other._cell) ** 2
         return np.array([clash, overlap, *rest])
+
+    def _behind(self, ways: Pieces, motions: Motions) -> Floats:
+        rooms = self._rooms.ravel()[self._cells(apply(motions, ways.middles + BEHIND * ways.normals))]
+        return exits.exit_terms(ways.weights, ways.lengths, ways.traits, self._kinds[rooms])
 
     def _lined_up(self, other: Self, motions: Motions) -> Floats:
         ours, turns = self.lines, (motions[:, :1] / np.abs(motions[:, :1]))[..., None]
@@ -207,3 +218,8 @@ def _doors(room: Interior, _: float) -> Pieces:
         for name in ("centre", "normal", "width", "probability")
     )
     return Pieces(centres, normals, widths, weights, room.leaves)
+
+
+def _exits(room: Interior, height: float) -> Pieces:
+    traits = [(*each.leads_to, *room.kind) for each in room.doorways]
+    return replace(_doors(room, height), traits=np.reshape(traits, (-1, len(DESTINATIONS) + len(room.kind))))

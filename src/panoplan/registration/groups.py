@@ -11,7 +11,7 @@ from panoplan.geometry.arrays import Ints
 from panoplan.geometry.pose import Pose, heading_of
 from panoplan.geometry.rotation import about_z
 from panoplan.registration.agreement import RelativePose, agree, nearest_pairs, objection, relative_pose, standing
-from panoplan.registration.pose_edges import SURE, PoseEdge
+from panoplan.registration.pose_edges import SURE, PoseEdge, find_edges
 from panoplan.registration.view import View
 
 Pair: TypeAlias = tuple[int, int]
@@ -23,6 +23,7 @@ CLEAR_LEAD = 2.5  # nats, over any other way to join two groups
 MAX_WITNESSES = 8  # pairs of photos that are asked whether they object
 MAX_OBJECTION = 10.0, 5.0  # nats, where one of two photos would stand in the other's room, and where both would
 FIRMLY = 3.5
+ROOMMATES = 4  # pairs of photos that a join puts in one room, of which one must match
 
 
 @dataclass(frozen=True, eq=False)
@@ -101,16 +102,32 @@ class Groups:
 
     def _is_contradicted(self, joining: _Joining, evidence: float) -> bool:
         """By most of the witnesses, or firmly by two. One alone may have a bad estimate of its room."""
-        witnesses = islice(self._witnesses(joining), MAX_WITNESSES)
-        objections = [objection(one, other, relative)[0] - most for one, other, relative, most in witnesses]
+        witnesses = list(islice(self._witnesses(joining), MAX_WITNESSES))
+        if evidence < 4 * SURE and _none_match([each[:3] for each in witnesses if each[3]][:ROOMMATES]):
+            return True
+        objections = [
+            objection(one, other, relative)[0] - MAX_OBJECTION[both] for one, other, relative, both in witnesses
+        ]
         excesses = np.array(objections) - max(evidence - 2 * SURE, 0) / 2
         return bool(objections) and bool(np.median(excesses) > 0 or (excesses > FIRMLY).sum() > 1)
 
-    def _witnesses(self, joining: _Joining) -> Iterator[tuple[View, View, RelativePose, float]]:
-        """The nearest pairs of photos, one from each group, of which one would stand well inside the other's room."""
+    def _witnesses(self, joining: _Joining) -> Iterator[tuple[View, View, RelativePose, bool]]:
+        """The nearest pairs of photos, one from each group, of which one would stand well inside the other's room.
+
+        Each comes with whether both would.
+        """
         for one, other, relative in nearest_pairs(joining.kept, joining.moved, 10 * MAX_WITNESSES):
             if any(inside := standing(self._views[one], self._views[other], relative)):
-                yield self._views[one], self._views[other], relative, MAX_OBJECTION[all(inside)]
+                yield self._views[one], self._views[other], relative, all(inside)
+
+
+def _none_match(roommates: Sequence[tuple[View, View, RelativePose]]) -> bool:
+    """Two bare rooms of one shape give nothing to object to. But were they one room, its photos would match."""
+    return len(roommates) > 1 and not any(
+        edge.evidence > 0 and agree(edge.relative, relative)
+        for one, other, relative in roommates
+        for edge in find_edges(one, other)
+    )
 
 
 def _together(edges: Iterable[PoseEdge]) -> float:

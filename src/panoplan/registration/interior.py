@@ -7,10 +7,12 @@ from functools import cached_property
 import cv2
 import numpy as np
 
+from panoplan.formats.recogniser import DESTINATIONS, Thing
 from panoplan.geometry.arrays import Floats, Ints
 from panoplan.geometry.sphere import bearing_of, column_longitudes, row_of
 from panoplan.geometry.surfaces import Surface
 from panoplan.inference.walls.lines import off_square
+from panoplan.plan.contents import ROOM_KINDS
 from panoplan.registration.descriptors import unit
 from panoplan.registration.planar import Points, columns, points_of
 from panoplan.registration.view import OFF_AXES, View
@@ -31,6 +33,9 @@ class Doorway:
     width: float
     probability: float
     columns: Ints
+    leads_to: Floats  # the probability of each of DESTINATIONS
+    openness: float  # from -1 to 1, by how much of it shows what is beyond the room
+    leaf: float  # the share of it that shows a door's leaf
 
 
 class Interior:
@@ -51,12 +56,18 @@ class Interior:
 
         surfaces, boundary = view.estimate.surfaces, view.estimate.boundary
         foot = np.interp(column_longitudes(COLUMNS), boundary.longitudes, np.tan(-boundary.floor_latitude))
-        rows = np.rint(row_of(np.arctan(LEVELS[:, None] * foot), len(surfaces))).astype(int)
-        seen = surfaces[rows, np.arange(COLUMNS) * surfaces.shape[1] // COLUMNS].astype(np.float32)
+        self._latitudes = np.arctan(LEVELS[:, None] * foot)
+        seen = self._on_walls(surfaces, np.arange(COLUMNS))
         glass = seen[..., Surface.WINDOW]
         way = (seen[..., Surface.DOOR] + seen[..., Surface.OPENING] + glass * glass[:SILL].mean(0))[SILL:]
         self.door: Floats = (way.mean(0) + way.max(0)) / 2  # the probability of a doorway
         self.window: Floats = glass[-2 * SILL :].mean(0) * (1 - self.door)
+
+    @property
+    def kind(self) -> Floats:
+        """The probability of each of ROOM_KINDS."""
+        recognition = self.view.estimate.recognition
+        return recognition.kind if recognition else np.eye(len(ROOM_KINDS))[ROOM_KINDS.index("other")]
 
     @cached_property
     def doorways(self) -> list[Doorway]:
@@ -91,6 +102,11 @@ class Interior:
             picture = np.asarray(cv2.resize(picture, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA))
         return np.vstack(levels)
 
+    def _on_walls(self, chart: Floats, run: Ints) -> Floats:
+        """A map of the level photo, at each of `LEVELS` in some columns."""
+        rows = np.rint(row_of(self._latitudes[:, run], len(chart))).astype(int)
+        return chart[rows, run * chart.shape[1] // COLUMNS].astype(np.float32)
+
     def _pierced(self) -> Iterator[Doorway]:
         walls = np.where(self.door > MIN_DOOR, self.walls, -1)
         starts = np.flatnonzero(walls != np.roll(walls, 1))
@@ -102,4 +118,11 @@ class Interior:
         left, right = (self.bearings * self.ranges)[run[[0, -1]]].tolist()
         width = abs(right - left) * len(run) / max(len(run) - 1, 1)
         normal = complex(self.normals[self.walls[run[0]]])
-        return Doorway((left + right) / 2, normal, width, float(self.door[run].mean()), run)
+        return Doorway((left + right) / 2, normal, width, float(self.door[run].mean()), run, *self._recognised(run))
+
+    def _recognised(self, run: Ints) -> tuple[Floats, float, float]:
+        if not (seen := self.view.estimate.recognition):
+            return np.eye(len(DESTINATIONS))[DESTINATIONS.index("room")], 0, 0.5  # as likely shut as open
+        charts = seen.leads_to, seen.beyond, seen.things[..., Thing.DOOR_LEAF]
+        leads_to, beyond, leaf = (self._on_walls(chart, run)[SILL:].mean((0, 1)) for chart in charts)
+        return leads_to, 2 * float(beyond) - 1, float(leaf)

@@ -10,6 +10,7 @@ from panoplan.geometry.arrays import Floats, Ints
 from panoplan.registration import footprint
 from panoplan.registration.groups import Pair
 from panoplan.registration.habits import Habits
+from panoplan.registration.kinship import kinship_terms
 from panoplan.registration.matched import Matched
 from panoplan.registration.meeting import Meeting
 from panoplan.registration.parts import Part, Witness
@@ -36,8 +37,10 @@ TERMS = (
 )
 SIGHTS = {"look": 1, "look_back": 1, "same_room": 1, "edge": 0.5}  # the terms that pictures give, in about nats
 # The probability that two parts are of different homes though their shapes fit, as a room of any home fits some shut
-# door. It keeps them from being guessed, and shrinks e-fold with each CHANCE_SIGHT nats of sight beyond the first.
+# door. It keeps them from being guessed. Its odds shrink e-fold with each CHANCE_SIGHT nats of sight beyond the first.
 STRANGERS, CHANCE_SIGHT = 0.25, 1.5
+# The nats that kinship may count for, and the least odds that it leaves: it can make a join a guess, but never sure.
+KINSHIP, KIN_ODDS = (-1.0, 2.0), 0.02
 
 
 @dataclass(frozen=True, eq=False)
@@ -91,7 +94,11 @@ def weigh(parts: Sequence[Part], pair: Pair, proposals: Proposals, weights: Weig
     ranked = np.argsort(-(evidence + proposals.contact @ weights.contact))
     kept = ranked[distinct(proposals.motions[ranked], parts[pair[0]], parts[pair[1]], APART)]
     seen = np.maximum(terms, 0) @ [SIGHTS.get(name, 0) for name in TERMS]
-    related = 1 - STRANGERS * np.exp(np.minimum(1 - seen / CHANCE_SIGHT, 0)) * (not habits.one_visit(*pair))
+    ours, theirs = ([witness.room.view for witness in parts[index].witnesses] for index in pair)
+    kinship = np.clip((kinship_terms(ours, theirs) @ weights.kinship).mean(), *KINSHIP)
+    odds = STRANGERS / (1 - STRANGERS) * np.exp(np.minimum(1 - seen / CHANCE_SIGHT, 0))
+    odds = np.maximum(odds * np.exp(-kinship), np.minimum(odds, KIN_ODDS))
+    related = 1 / (1 + odds * (not habits.one_visit(*pair)))
     return Joins(proposals.motions[kept], kept, terms[kept], evidence[kept], related[kept], proposals.contact[kept])
 
 

@@ -15,7 +15,7 @@ from panoplan.registration.sightlines import Landing, Patch
 
 LOOK_TERMS = (*sightlines.TERMS, "keypoints", "bias")
 # Whether a doorway shows another room at all. It may be shut, or seen edge on, or be a leaf against a wall.
-CLEAR_TERMS = "probability", "size", "contrast", "detail", "keypoints", "bias"
+CLEAR_TERMS = "probability", "size", "contrast", "detail", "keypoints", "openness", "leaf", "bias"
 
 
 @dataclass(frozen=True, eq=False)
@@ -74,4 +74,5 @@ def clear_terms(viewer: Witness, patch: Patch) -> Floats:
         return np.eye(len(CLEAR_TERMS))[-1]
     doorway, keypoints = viewer.room.doorways[patch.doorway], (viewer.keypoints.doorways == patch.doorway).sum()
     size, contrast = np.log([len(doorway.columns) / 24, 10 * patch.colours[0].var() + 0.02])
-    return np.array([doorway.probability, size, contrast, patch.detail, np.log1p(keypoints), 1])
+    recognised = doorway.openness, doorway.leaf
+    return np.array([doorway.probability, size, contrast, patch.detail, np.log1p(keypoints), *recognised, 1])

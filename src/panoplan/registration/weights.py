@@ -20,6 +20,7 @@ class Weights:
     contact: Floats  # for footprint.TERMS
     join: Floats  # for joins.TERMS
     prior: Floats  # for any join, and for each e-fold in the number of parts
+    kinship: Floats  # for kinship.TERMS
 
 
 @cache
