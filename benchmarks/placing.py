@@ -11,12 +11,14 @@ import sys
 import time
 from collections import Counter
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import combinations_with_replacement
 from pathlib import Path
 
 import numpy as np
 
+from panoplan.errors import NoRoomError
 from panoplan.formats.poses.tables import decode_poses
 from panoplan.geometry.pose import Pose
 from panoplan.inference.model import load_model
@@ -44,11 +46,15 @@ class Storey:
         model = load_model(photos=100)
         name = hashlib.sha256(f"{folder.resolve()} {model.sha256}".encode()).hexdigest()[:16]
         if not (work / f"{name}.npy").exists():
-            panoramas = {photo: open_panorama(photo, check=False) for photo in sorted(folder.glob("*.jpg"))}
-            levels = [view_level(panorama, model) for panorama in panoramas.values()]
+            found, grids = [], []
+            for photo in sorted(folder.glob("*.jpg")):
+                with suppress(NoRoomError):  # as on a balcony, which fuse leaves out too
+                    level = view_level(panorama := open_panorama(photo, check=False), model)
+                    found.append(view_of(photo, panorama, level))
+                    grids.append(level.estimate.tokens)
             work.mkdir(parents=True, exist_ok=True)
-            (work / name).write_bytes(pack(list(map(view_of, panoramas, panoramas.values(), levels)), []))
-            np.save(work / f"{name}.npy", [level.estimate.tokens for level in levels])
+            (work / name).write_bytes(pack(found, []))
+            np.save(work / f"{name}.npy", grids)
         views, tokens = unpack((work / name).read_bytes(), []), np.load(work / f"{name}.npy", mmap_mode="r")
         file = next(file for each in (folder, folder.parent) if (file := each / "poses.csv").exists())
         rows = {row.name: row for row in decode_poses(file.read_text())}
