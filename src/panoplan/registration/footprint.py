@@ -192,7 +192,7 @@ def _bell(sigmas: Floats) -> Floats:
     return np.exp(-0.5 * np.minimum(sigmas * sigmas, 40))
 
 
-def _sureness(room: Interior, height: float) -> Floats:
+def _wall_confidence(room: Interior, height: float) -> Floats:
     return 1 / (1 + (room.view.fit.wall_sigma * height / GIVE_SIGMA) ** 2)
 
 
@@ -202,12 +202,12 @@ def _samples(room: Interior, height: float) -> Pieces:
     seen = room.walls[at] == walls
     spans = np.abs(dot(points, room.normals[walls])) / np.abs(points) ** 2  # radians, of a camera height of wall
     traits = np.column_stack([room.door[at], room.window[at], 1 - _bell(spans / PLAIN)]) * seen[:, None]
-    weights = _sureness(room, height)[walls] * np.where(seen, 1, 0.3)
+    weights = _wall_confidence(room, height)[walls] * np.where(seen, 1, 0.3)
     return Pieces(points, room.normals[walls], (np.abs(room.edges) / np.bincount(walls))[walls], weights, traits)
 
 
 def _lines(room: Interior, height: float) -> Pieces:
-    lengths, weights = np.abs(room.edges), _sureness(room, height)
+    lengths, weights = np.abs(room.edges), _wall_confidence(room, height)
     lines = Pieces(room.corners + room.edges / 2, room.normals, lengths, weights, np.zeros((len(lengths), 0)))
     return lines[(lengths * height > LONG_WALL) & room.view.fit.seen]
 

@@ -40,7 +40,8 @@ SIGHTS = {"look": 1, "look_back": 1, "same_room": 1, "edge": 0.5}  # the terms t
 # door. It keeps them from being guessed. Its odds shrink e-fold with each CHANCE_SIGHT nats of sight beyond the first.
 STRANGERS, CHANCE_SIGHT = 0.25, 1.5
 # The nats that kinship may count for, and the least odds that it leaves: it can make a join a guess, but never sure.
-KINSHIP, KIN_ODDS = (-1.0, 2.0), 0.02
+KINSHIP, KIN_ODDS = (-3.0, 2.0), 0.02
+KIN_DOUBT = 1.0  # nats off the fitted kinship, since a stranger that is joined costs more than a room left loose
 
 
 @dataclass(frozen=True, eq=False)
@@ -95,7 +96,8 @@ def weigh(parts: Sequence[Part], pair: Pair, proposals: Proposals, weights: Weig
     kept = ranked[distinct(proposals.motions[ranked], parts[pair[0]], parts[pair[1]], APART)]
     seen = np.maximum(terms, 0) @ [SIGHTS.get(name, 0) for name in TERMS]
     ours, theirs = ([witness.room.view for witness in parts[index].witnesses] for index in pair)
-    kinship = np.clip((kinship_terms(ours, theirs) @ weights.kinship).mean(), *KINSHIP)
+    likeness = kinship_terms(ours, theirs).mean((0, 1))
+    kinship = np.clip(likeness @ weights.kinship - KIN_DOUBT * likeness[-1], *KINSHIP)
     odds = STRANGERS / (1 - STRANGERS) * np.exp(np.minimum(1 - seen / CHANCE_SIGHT, 0))
     odds = np.maximum(odds * np.exp(-kinship), np.minimum(odds, KIN_ODDS))
     related = 1 / (1 + odds * (not habits.one_visit(*pair)))
