@@ -7,10 +7,11 @@ import pytest
 import shapely
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from made_up import OPENINGS, WING, layout_of, layouts
+from made_up import OPENINGS, WING, layout_of, layouts, room_of
 from made_up_plans import SAMPLE_PLAN, as_room, box_room, fitting, flat, house
 
 import panoplan
+from panoplan.drawing.building import walls_of
 from panoplan.drawing.marks import Dimension, Stroke, Text, bounds_of
 from panoplan.drawing.options import Options
 from panoplan.drawing.paper import lay_out
@@ -200,3 +201,11 @@ def test_long_notes_go_on_to_further_sheets():
     assert sum(text.startswith("Remark") for sheet in sheets for text in words_of(sheet)) == 90
     for sheet in sheets:
         assert_is_tidy(sheet)
+
+
+def test_the_walls_beside_a_balcony_are_areas_alone_however_the_plan_is_turned():
+    home = room_of(layout_of(), None)
+    balcony = room_of(layout_of([(-2, 2.8), (1, 2.8), (1, 4), (-2, 4)]), None, kind="outdoors")
+    for turn in np.linspace(0, 1.5, 150):
+        rooms = [room.moved(Similarity(turn, (0.1, 0.3))) for room in (home, balcony)]
+        assert walls_of(rooms, (), alone=False).solid.geom_type in ("Polygon", "MultiPolygon")

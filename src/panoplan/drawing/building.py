@@ -15,7 +15,7 @@ from panoplan.geometry.arrays import Floats
 from panoplan.geometry.lengths import Units
 from panoplan.geometry.similarity import Outline
 from panoplan.plan.ceiling import LOW_HEADROOM
-from panoplan.plan.fabric import NOMINAL_THICKNESS, faces_of, inside_of
+from panoplan.plan.fabric import NOMINAL_THICKNESS, faces_of, inside_of, polygons_in
 from panoplan.plan.room import Room
 from panoplan.plan.totals import headroom_text
 
@@ -59,11 +59,12 @@ def walls_of(rooms: Sequence[Room], unsurveyed: Sequence[Outline], alone: bool) 
     outdoors = [room for room in rooms if room not in indoors]
     decks = shapely.union_all([floor_of(room.floor) for room in outdoors])
     if attached := [room.floor for room in outdoors if room.placement != "loose"]:
-        whole |= inside_of([*placed, *attached]) - inside_of(attached)  # the wall reaches its balcony
-    solid = (whole - shapely.union_all(floors)) | _where_floors_touch(floors)
+        whole = _areal(whole | (inside_of([*placed, *attached]) - inside_of(attached)))  # the wall reaches its balcony
+    solid = _areal((whole - shapely.union_all(floors)) | _where_floors_touch(floors))
     reach = max(thickness, OUTER_THICKNESS) + 0.01
     seen, unseen = (_behind(indoors, wanted, reach) for wanted in (True, False))
-    return Walls(solid, (solid & unseen) - seen, _grown(decks, RAILING_THICKNESS) - decks - whole, thickness)
+    railings = _areal(_areal(_grown(decks, RAILING_THICKNESS) - decks) - whole)
+    return Walls(solid, _areal(_areal(solid & unseen) - seen), railings, thickness)
 
 
 def draw_floors(rooms: Sequence[Room], unsurveyed: Sequence[Outline], units: Units) -> Iterator[Stroke]:
@@ -99,6 +100,11 @@ def draw_hatching(shape: BaseGeometry) -> Iterator[Stroke]:
     starts = np.linspace(left - rise, right, int(min((right - left + rise) / HATCHING_STEP, 200)))
     for stripe in shapely.intersection([shapely.LineString([(x, bottom), (x + rise, top)]) for x in starts], shape):
         yield from lines(stripe, HATCHING)
+
+
+def _areal(shape: BaseGeometry) -> BaseGeometry:
+    """Cutting can leave lines among the areas, and GEOS fails on such a mix where the other shape is empty."""
+    return shapely.union_all([shapely.Polygon(), *polygons_in(shape)])
 
 
 def _grown(shape: BaseGeometry, by: float) -> BaseGeometry:

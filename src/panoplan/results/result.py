@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Self, get_args
 
 import msgspec
+from shapely.errors import GEOSException
 
 from panoplan import __version__
 from panoplan.drawing.options import Options
@@ -157,7 +158,7 @@ class Result:
             one = replace(export, path=FORMATS[format].path_in(self.out, self.name), options=options)
             try:
                 self._renew(changes, one, format, stamp, format in asked)
-            except PanoplanError as error:
+            except (PanoplanError, GEOSException) as error:  # a shape that cannot be drawn must not cost the JSON
                 if strict and format in asked:
                     raise
                 old = [path for path in self._recorded(format) if path.exists()]
