@@ -6,6 +6,8 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
+from threadpoolctl import threadpool_limits
+
 from panoplan.api.measuring import Length, WallLengths, check_shape, known_lengths
 from panoplan.drawing.words import check_units
 from panoplan.errors import PhotoError, UsageError
@@ -72,7 +74,8 @@ def fuse(
     warnings = [f"No photo fits these rows of the scales: {', '.join(unused[:5])}."] if unused else []
 
     loaded = load_model(Path(model) if model else None, device, len(photos))
-    with caching(Path(cache) if cache else None):
+    one_thread = threadpool_limits(1, "blas")  # photos run side by side, and its idle threads spin
+    with one_thread, caching(Path(cache) if cache else None):
         views, refused = read_views(photos, loaded, effort, progress or quietly)
         if not views:
             raise PhotoError(f"none of the photos can be used: {photos[0]}: {refused[photos[0]]}")
