@@ -22,7 +22,10 @@ from pathlib import Path
 from statistics import median
 
 PANOPLAN = shlex.quote(str(Path(sys.executable).with_name("panoplan")))
-FORMATS = "json", "svg", "jpg", "pdf", "dxf", "glb", "glb_clean", "obj", "ifc", "csv", "html", "horizonnet", "label_cor"
+FORMATS = (
+    "json", "svg", "png", "pdf", "dxf", "xlsx", "csv", "jpg", "html", "glb", "glb_clean", "obj", "ifc", "horizonnet",
+    "label_cor",
+)  # fmt: skip
 
 
 @dataclass(frozen=True)
