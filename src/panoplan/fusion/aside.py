@@ -10,6 +10,7 @@ from panoplan.geometry.similarity import Similarity
 from panoplan.plan.plan import Group, Plan
 
 GAP = 1.5  # metres, which leaves room for dimensions and cannot be taken for a wall
+MAX_ASKEW = np.radians(6)
 
 
 def loose_groups(plan: Plan) -> Iterator[tuple[Group, list[int]]]:
@@ -26,13 +27,25 @@ def set_aside(plan: Plan) -> Plan:
     for storey in range(len(plan.storeys)):
         loose = [each for each in loose_groups(plan) if plan.rooms[each[1][0]].storey == storey]
         placed = [room.floor for room in plan.rooms if room.storey == storey and room.placement != "loose"]
-        boxes = [_box([plan.rooms[index].floor for index in members]) for _, members in loose]
-        for (group, members), move in zip(loose, _shelved(boxes, _box(placed or [np.zeros((1, 2))])), strict=True):
+        floors = [[plan.rooms[index].floor for index in members] for _, members in loose]
+        turns = list(map(_squaring, floors))
+        boxes = [_box(list(map(turn, each))) for turn, each in zip(turns, floors, strict=True)]
+        shifts = _shelved(boxes, _box(placed or [np.zeros((1, 2))]))
+        for (group, members), turn, shift in zip(loose, turns, shifts, strict=True):
+            move = shift @ turn
             for index in members:
                 rooms[index] = rooms[index].moved(move)
             suggestions = (replace(each, move=each.move @ move.inverse()) for each in group.suggestions)
             groups[group.rooms] = replace(group, suggestions=tuple(suggestions))
     return replace(plan, rooms=tuple(rooms), groups=tuple(groups.values()))
+
+
+def _squaring(floors: Sequence[Floats]) -> Similarity:
+    """The small turn that lays their longest wall along the page."""
+    edges = np.vstack([np.roll(floor, -1, 0) - floor for floor in floors])
+    x, y = edges[np.hypot(*edges.T).argmax()]
+    askew = float((np.arctan2(y, x) + np.pi / 4) % (np.pi / 2) - np.pi / 4)
+    return Similarity(-askew if abs(askew) < MAX_ASKEW else 0.0)
 
 
 def _box(floors: Sequence[Floats]) -> Floats:
