@@ -12,10 +12,11 @@ from shapely.geometry.base import BaseGeometry
 from panoplan.drawing.colours import ALERT, FAINT, FILLS, INK, LINE, WHITE
 from panoplan.drawing.marks import Pen, Stroke, areas, lines
 from panoplan.geometry.arrays import Floats
+from panoplan.geometry.layout import wall_ends
 from panoplan.geometry.lengths import Units
 from panoplan.geometry.similarity import Outline
 from panoplan.plan.ceiling import LOW_HEADROOM
-from panoplan.plan.fabric import NOMINAL_THICKNESS, faces_of, inside_of, polygons_in
+from panoplan.plan.fabric import NOMINAL_THICKNESS, areas_in, inside_of
 from panoplan.plan.room import Room
 from panoplan.plan.totals import headroom_text
 
@@ -59,12 +60,13 @@ def walls_of(rooms: Sequence[Room], unsurveyed: Sequence[Outline], alone: bool) 
     outdoors = [room for room in rooms if room not in indoors]
     decks = shapely.union_all([floor_of(room.floor) for room in outdoors])
     if attached := [room.floor for room in outdoors if room.placement != "loose"]:
-        whole = _areal(whole | (inside_of([*placed, *attached]) - inside_of(attached)))  # the wall reaches its balcony
-    solid = _areal((whole - shapely.union_all(floors)) | _where_floors_touch(floors))
+        to_balcony = inside_of([*placed, *attached]) - inside_of(attached)  # the wall reaches it
+        whole = areas_in(whole | to_balcony)
+    solid = areas_in((whole - shapely.union_all(floors)) | _where_floors_touch(floors))
     reach = max(thickness, OUTER_THICKNESS) + 0.01
     seen, unseen = (_behind(indoors, wanted, reach) for wanted in (True, False))
-    railings = _areal(_areal(_grown(decks, RAILING_THICKNESS) - decks) - whole)
-    return Walls(solid, _areal(_areal(solid & unseen) - seen), railings, thickness)
+    railings = areas_in(areas_in(_grown(decks, RAILING_THICKNESS) - decks) - whole)
+    return Walls(solid, areas_in(areas_in(solid & unseen) - seen), railings, thickness)
 
 
 def draw_floors(rooms: Sequence[Room], unsurveyed: Sequence[Outline], units: Units) -> Iterator[Stroke]:
@@ -82,7 +84,7 @@ def draw_walls(walls: Walls, cuts: BaseGeometry) -> Iterator[Stroke]:
 
 
 def draw_unseen_faces(room: Room) -> Iterator[Stroke]:
-    yield from lines(shapely.MultiLineString(list(faces_of(room)[~np.array(room.seen)])), UNSEEN_FACE)
+    yield from lines(shapely.MultiLineString(list(wall_ends(room.floor)[~np.array(room.seen)])), UNSEEN_FACE)
 
 
 def draw_uncertain(room: Room, letter: float) -> Iterator[Stroke]:
@@ -100,11 +102,6 @@ def draw_hatching(shape: BaseGeometry) -> Iterator[Stroke]:
     starts = np.linspace(left - rise, right, int(min((right - left + rise) / HATCHING_STEP, 200)))
     for stripe in shapely.intersection([shapely.LineString([(x, bottom), (x + rise, top)]) for x in starts], shape):
         yield from lines(stripe, HATCHING)
-
-
-def _areal(shape: BaseGeometry) -> BaseGeometry:
-    """Cutting can leave lines among the areas, and GEOS fails on such a mix where the other shape is empty."""
-    return shapely.union_all([shapely.Polygon(), *polygons_in(shape)])
 
 
 def _grown(shape: BaseGeometry, by: float) -> BaseGeometry:
@@ -129,6 +126,6 @@ def _behind(rooms: Sequence[Room], seen: bool, reach: float) -> BaseGeometry:
     """What lies behind the faces that were seen, or behind the others, with the corners between them."""
     if all(all(room.seen) for room in rooms):
         return shapely.Polygon()
-    runs = [shapely.MultiLineString(list(faces_of(room)[np.array(room.seen) == seen])) for room in rooms]
+    runs = [shapely.MultiLineString(list(wall_ends(room.floor)[np.array(room.seen) == seen])) for room in rooms]
     ends: Literal["flat", "square"] = "square" if seen else "flat"
     return shapely.union_all(shapely.buffer(shapely.line_merge(runs), reach, cap_style=ends, join_style="mitre"))

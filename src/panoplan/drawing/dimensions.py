@@ -14,8 +14,8 @@ from panoplan.drawing.marks import Dimension, Text
 from panoplan.drawing.openings import Gap
 from panoplan.drawing.words import figure, span
 from panoplan.geometry.arrays import Floats
+from panoplan.geometry.layout import wall_ends
 from panoplan.geometry.lengths import Units
-from panoplan.plan.fabric import faces_of
 from panoplan.plan.plan import Plan
 from panoplan.plan.room import Room
 
@@ -58,7 +58,7 @@ class Dimensioner:
         for offsets in OUTSIDE[:1], INSIDE[:1], INSIDE[1:] + OUTSIDE[1:]:
             for length, index, wall in list(waiting):
                 room = self._rooms[index]
-                ends = faces_of(room)[wall]
+                ends = wall_ends(room.floor)[wall]
                 if not self._alone and any(_mirrors(ends, other) for other in shown[index]):
                     continue
                 text = f"{firsts[index] + wall}: " * numbered + figure(self._plan, length, "m", units)

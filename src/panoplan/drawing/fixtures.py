@@ -10,9 +10,10 @@ from shapely.geometry.base import BaseGeometry
 from panoplan.drawing.building import floor_of
 from panoplan.drawing.colours import FAINT, WHITE
 from panoplan.drawing.marks import Pen, Stroke, Text, areas, box, line, lines, oval
+from panoplan.geometry.layout import wall_ends
 from panoplan.geometry.similarity import Similarity
 from panoplan.plan.contents import Fixture, FixtureKind
-from panoplan.plan.fabric import faces_of, wall_axes
+from panoplan.plan.fabric import wall_axes
 from panoplan.plan.room import Room
 
 BODY, DETAIL = Pen("fixture", FAINT, 0.05, WHITE), Pen("fixture", "#7f8791", 0.04)
@@ -61,7 +62,7 @@ def direction_of(fixture: Fixture, room: Room) -> float:
     if fixture.kind == "stairs":
         x, y = max(np.diff(fixture.outline, axis=0), key=np.linalg.norm)
     else:
-        walls = shapely.linestrings(faces_of(room))
+        walls = shapely.linestrings(wall_ends(room.floor))
         x, y = -wall_axes(room.layout)[1][shapely.distance(walls, floor_of(fixture.outline).centroid).argmin()]
     return float(np.arctan2(y, x))
 

@@ -7,6 +7,7 @@ import numpy as np
 
 from panoplan.geometry.arrays import Floats
 from panoplan.geometry.similarity import Similarity
+from panoplan.geometry.sphere import off_square
 from panoplan.plan.plan import Group, Plan
 
 GAP = 1.5  # metres, which leaves room for dimensions and cannot be taken for a wall
@@ -44,7 +45,7 @@ def _squaring(floors: Sequence[Floats]) -> Similarity:
     """The small turn that lays their longest wall along the page."""
     edges = np.vstack([np.roll(floor, -1, 0) - floor for floor in floors])
     x, y = edges[np.hypot(*edges.T).argmax()]
-    askew = float((np.arctan2(y, x) + np.pi / 4) % (np.pi / 2) - np.pi / 4)
+    askew = float(off_square(np.arctan2(y, x)))
     return Similarity(-askew if abs(askew) < MAX_ASKEW else 0.0)
 
 

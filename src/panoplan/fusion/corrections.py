@@ -3,7 +3,6 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import count
 
 import numpy as np
 import shapely
@@ -15,7 +14,7 @@ from panoplan.geometry.lengths import KnownLength
 from panoplan.geometry.similarity import Outline, Similarity
 from panoplan.plan.camera import Camera
 from panoplan.plan.matching import same_wall
-from panoplan.plan.plan import Group, Plan, Removed, Subject
+from panoplan.plan.plan import Group, Plan, Removed, Subject, unused_ids
 from panoplan.plan.ranges import uncertainty_of
 from panoplan.plan.reshaping import carried_openings
 from panoplan.plan.room import ASPECTS, Room
@@ -68,7 +67,7 @@ def _with_other_ids(plan: Plan, earlier: Plan) -> Plan:
     """So that no room or opening of one is taken for the other's."""
 
     def unused(prefix: str, ids: list[str], taken: set[str]) -> dict[str, str]:
-        free = (id for number in count() if (id := f"{prefix}{number}") not in taken | set(ids))
+        free = unused_ids(prefix, [*taken, *ids])
         return {id: next(free) if id in taken else id for id in dict.fromkeys(ids)}
 
     new, old = ([each.id for room in one.rooms for each in room.layout.openings] for one in (plan, earlier))

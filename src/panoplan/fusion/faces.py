@@ -8,6 +8,7 @@ import numpy as np
 import shapely
 
 from panoplan.geometry.arrays import Flags, Floats, Ints
+from panoplan.geometry.layout import wall_ends
 from panoplan.plan.fabric import MAX_THICKNESS
 
 PARALLEL = np.cos(np.radians(2.5))
@@ -37,7 +38,7 @@ class Faces:
         self.firsts = np.cumsum([0, *counts])
         self.room = np.repeat(np.arange(len(floors)), counts)
         self.wall = np.arange(len(self.room)) - self.firsts[self.room]
-        self.ends = np.vstack([np.stack([floor, np.roll(floor, -1, 0)], 1) for floor in floors])
+        self.ends = np.vstack([wall_ends(floor) for floor in floors])
         edges = self.ends[:, 1] - self.ends[:, 0]
         self.lengths = np.hypot(*edges.T)
         self.along = edges / self.lengths[:, None]

@@ -11,7 +11,7 @@ from panoplan.fusion.least_squares import LeastSquares, Term
 from panoplan.fusion.polygons import box_around, can_shift, corners_of, grown, shifted, without_slivers, without_steps
 from panoplan.geometry.arrays import Floats, Ints
 from panoplan.geometry.similarity import Similarity
-from panoplan.inference.walls.lines import off_square
+from panoplan.geometry.sphere import off_square
 from panoplan.plan.camera import Placement
 from panoplan.plan.fabric import NOMINAL_THICKNESS, polygons_in
 from panoplan.plan.ranges import uncertainty_of

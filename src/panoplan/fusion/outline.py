@@ -16,9 +16,8 @@ from shapely.geometry.base import BaseGeometry
 from panoplan.fusion.faces import Faces
 from panoplan.fusion.polygons import box_around, corners_of, grown, shifted
 from panoplan.geometry.arrays import Flags, Floats
-from panoplan.geometry.layout import Layout
-from panoplan.geometry.sphere import wrap
-from panoplan.inference.walls.lines import off_square
+from panoplan.geometry.layout import Layout, wall_ends
+from panoplan.geometry.sphere import off_square, wrap
 from panoplan.multiview.grouping import floor_in_view
 from panoplan.plan.fabric import NOMINAL_THICKNESS, polygons_in, wall_axes
 from panoplan.registration.view import View
@@ -102,7 +101,7 @@ def _with_partitions(views: Sequence[View]) -> list[View]:
 def _walls_of(views: Sequence[View]) -> _Walls:
     floors = [view.floor for view in views]
     out = np.vstack([wall_axes(Layout(floor, 1, 2))[1] for floor in floors])
-    ends = np.vstack([np.stack([floor, np.roll(floor, -1, 0)], 1) for floor in floors])
+    ends = np.vstack([wall_ends(floor) for floor in floors])
     seen, sigmas = np.hstack([(view.fit.seen, view.fit.wall_sigma * view.height) for view in views])
     return _Walls(ends, np.arctan2(out[:, 1], out[:, 0]), seen > 0, sigmas)
 

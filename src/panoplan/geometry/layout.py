@@ -21,6 +21,11 @@ def cross(a: Floats, b: Floats) -> Floats:
     return a[..., 0] * b[..., 1] - a[..., 1] * b[..., 0]
 
 
+def wall_ends(floor: Floats) -> Floats:
+    """Each wall's two ends, (walls, 2, 2)."""
+    return np.stack([floor, np.roll(floor, -1, 0)], 1)
+
+
 def signed_area(polygon: Floats) -> float:
     """Positive where the corners (n, 2) run counter-clockwise."""
     return float(cross(polygon, np.roll(polygon, -1, 0)).sum() / 2)

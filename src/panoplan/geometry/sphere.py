@@ -34,6 +34,11 @@ def row_latitudes(height: int) -> Floats:
     return latitude_of(np.arange(height), height)
 
 
+def off_square(angle: Floats) -> Floats:
+    """The signed angle from the nearest quarter turn."""
+    return (angle + np.pi / 4) % (np.pi / 2) - np.pi / 4
+
+
 def wrap(angle: ArrayLike) -> Floats:
     """The same angle, in [-π, π)."""
     return (np.asarray(angle) + np.pi) % (2 * np.pi) - np.pi

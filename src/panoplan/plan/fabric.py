@@ -12,7 +12,7 @@ from numpy.typing import ArrayLike, NDArray
 from shapely.geometry.base import BaseGeometry
 
 from panoplan.geometry.arrays import Floats
-from panoplan.geometry.layout import OPENING_KINDS, Layout, Opening, OpeningKind, cross
+from panoplan.geometry.layout import OPENING_KINDS, Layout, Opening, OpeningKind, cross, wall_ends
 from panoplan.plan.room import Room
 
 NOMINAL_THICKNESS = 0.12  # metres, of a wall whose other face is unknown
@@ -78,11 +78,6 @@ def wall_axes(layout: Layout) -> tuple[Floats, Floats]:
     return along, along[:, ::-1] * (1, -1)
 
 
-def faces_of(room: Room) -> Floats:
-    """Each wall's two ends, (walls, 2, 2)."""
-    return np.stack([room.floor, np.roll(room.floor, -1, 0)], 1)
-
-
 def holes_in(layout: Layout, wall: int) -> list[tuple[OpeningKind, tuple[float, float, float, float]]]:
     """Start, bottom, end and top of each of a wall's openings, as far as it lies on the wall."""
     return [(o.kind, (o.start, o.bottom, o.end, o.top)) for o in _on_their_walls(layout) if o.wall == wall]
@@ -113,10 +108,15 @@ def polygons_in(geometry: BaseGeometry) -> list[shapely.Polygon]:
     return [part for part in parts if isinstance(part, shapely.Polygon) and part.area > 1e-7]
 
 
+def areas_in(geometry: BaseGeometry) -> shapely.MultiPolygon:
+    """Cutting can leave lines among the areas, and GEOS fails on such a mix where the other shape is empty."""
+    return shapely.MultiPolygon(polygons_in(geometry))
+
+
 def fabric_of(rooms: Sequence[Room]) -> Fabric:
     """Only rooms of one storey share walls."""
     floors = shapely.make_valid(np.array([shapely.Polygon(room.floor) for room in rooms]))
-    tree, faces, slabs = shapely.STRtree(floors), list(map(faces_of, rooms)), list[Slab]()
+    tree, faces, slabs = shapely.STRtree(floors), [wall_ends(room.floor) for room in rooms], list[Slab]()
     apertures = defaultdict[int, list[Aperture]](list)
     for index, room in enumerate(rooms):
         close = tree.query(floors[index], "dwithin", MAX_THICKNESS).tolist()

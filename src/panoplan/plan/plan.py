@@ -186,8 +186,8 @@ Subject: TypeAlias = Room | Plan  # what can be saved or exported
 
 def _identified(rooms: tuple[Room, ...]) -> Iterator[Room]:
     """Each room and opening with an id, which is its old one if it had one, and each camera with its room's index."""
-    room_ids = _unused("r", (room.id for room in rooms))
-    opening_ids = _unused("o", (opening.id for room in rooms for opening in room.layout.openings))
+    room_ids = unused_ids("r", (room.id for room in rooms))
+    opening_ids = unused_ids("o", (opening.id for room in rooms for opening in room.layout.openings))
     taken = {""}
     for index, room in enumerate(rooms):
         id = next(room_ids) if room.id in taken else room.id
@@ -197,6 +197,6 @@ def _identified(rooms: tuple[Room, ...]) -> Iterator[Room]:
         yield replace(room, id=id, layout=replace(room.layout, openings=openings), cameras=cameras)
 
 
-def _unused(prefix: str, ids: Iterable[str]) -> Iterator[str]:
+def unused_ids(prefix: str, ids: Iterable[str]) -> Iterator[str]:
     taken = set(ids)
     return (id for number in count() if (id := f"{prefix}{number}") not in taken)

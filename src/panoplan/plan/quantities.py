@@ -6,6 +6,7 @@ import numpy as np
 import shapely
 
 from panoplan.geometry.similarity import Similarity
+from panoplan.geometry.sphere import off_square
 from panoplan.plan.fabric import holes_in
 from panoplan.plan.room import Room
 from panoplan.plan.uncertainty import Range
@@ -50,7 +51,7 @@ def skirting(room: Room, wall: int) -> float:
 def size_of(room: Room) -> tuple[float, float]:
     """Its greatest width and depth, along and across most of its walls. The width is the one nearer the x axis."""
     edges, lengths = room.layout.edges, room.layout.wall_lengths
-    angles = (np.arctan2(edges[:, 1], edges[:, 0]) + np.pi / 4) % (np.pi / 2) - np.pi / 4
+    angles = off_square(np.arctan2(edges[:, 1], edges[:, 0]))
     degrees = np.rint(np.degrees(angles)).astype(int) % 90
     main = angles[np.argmax(lengths * (degrees == np.bincount(degrees, lengths).argmax()))]
     width, depth = np.ptp(Similarity(-main)(room.floor), axis=0).tolist()

@@ -7,6 +7,7 @@ import numpy as np
 import shapely
 
 from panoplan.geometry.arrays import Floats
+from panoplan.geometry.layout import wall_ends
 from panoplan.plan.propagation import Posterior, RoomErrors
 from panoplan.plan.room import Room
 from panoplan.plan.uncertainty import AREA, CAMERA, CEILING, FIRST_WALL, PERIMETER, Ranges, Uncertainty
@@ -75,7 +76,7 @@ def _viewpoint(room: Room) -> Floats:
 
 def _by_eye(room: Room) -> Uncertainty:
     height, rise = room.camera_height, room.ceiling_height - room.camera_height
-    walls = shapely.linestrings(np.stack([room.floor, np.roll(room.floor, -1, 0)], 1))
+    walls = shapely.linestrings(wall_ends(room.floor))
     reach = np.maximum(shapely.distance(walls, shapely.Point(_viewpoint(room))), 0.1 * height)
     sigmas = np.maximum(PLACING_SIGMA * (height + reach**2 / height), HIDDEN_SIGMA * reach * ~np.array(room.seen))
     typical = float(np.median(reach))

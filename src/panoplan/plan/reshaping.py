@@ -1,14 +1,14 @@
 """Give a room another floor, and keep what belongs to its walls."""
 
 from dataclasses import replace
-from itertools import count
 
 import numpy as np
 
 from panoplan.geometry.arrays import Floats
-from panoplan.geometry.layout import Layout, Opening
+from panoplan.geometry.layout import Layout, Opening, wall_ends
 from panoplan.plan.fabric import wall_axes
 from panoplan.plan.matching import same_wall
+from panoplan.plan.plan import unused_ids
 from panoplan.plan.ranges import uncertainty_after_edit
 from panoplan.plan.room import Room
 from panoplan.plan.uncertainty import Ranges
@@ -21,8 +21,8 @@ def with_floor(room: Room, floor: Floats) -> Room:
     if np.array_equal(floor, room.floor):
         return room
     layout = replace(room.layout, floor=floor)
-    sources = [_wall_at(room.layout, ends) for ends in np.stack([floor, np.roll(floor, -1, 0)], 1)]
-    unused = (id for number in count() if (id := f"w{number}") not in room.wall_ids)
+    sources = [_wall_at(room.layout, ends) for ends in wall_ends(floor)]
+    unused = unused_ids("w", room.wall_ids)
     after = replace(
         room,
         layout=replace(layout, openings=carried_openings(room.layout, layout)),

@@ -10,7 +10,7 @@ import shapely
 
 from panoplan.errors import UsageError
 from panoplan.geometry.arrays import Floats
-from panoplan.geometry.layout import Layout
+from panoplan.geometry.layout import Layout, wall_ends
 from panoplan.geometry.lengths import KnownLength, distinct
 from panoplan.geometry.similarity import Outline, Point, Similarity, outline_of
 from panoplan.plan.fabric import partitions, wall_axes
@@ -200,7 +200,7 @@ def _reshaped(room: Room, errors: RoomErrors, move: Floats) -> Room:
 
 def _following(layout: Layout, offsets: Floats, shape: shapely.Geometry) -> Point:
     """The shift that keeps a shape against the walls that it touches, when they move out by `offsets`."""
-    walls = shapely.linestrings(np.stack([layout.floor, layout.floor + layout.edges], 1))
+    walls = shapely.linestrings(wall_ends(layout.floor))
     touched = np.asarray(shapely.dwithin(walls, shape, AGAINST))
     x, y = np.linalg.lstsq(wall_axes(layout)[1][touched], offsets[touched], rcond=0.2)[0].tolist()
     return x, y

@@ -10,9 +10,8 @@ from scipy.sparse.linalg import spsolve
 
 from panoplan.geometry.arrays import Flags, Floats, Ints
 from panoplan.geometry.pose import Pose, heading_of
-from panoplan.geometry.sphere import angles_of, column_of, row_of
+from panoplan.geometry.sphere import angles_of, column_of, off_square, row_of
 from panoplan.geometry.surfaces import Surface
-from panoplan.inference.walls.lines import off_square
 from panoplan.registration.epipolar import cross, rotation_by
 from panoplan.registration.landmarks import Landmarks
 from panoplan.registration.matching import Matches

@@ -9,9 +9,8 @@ import numpy as np
 
 from panoplan.formats.recogniser import DESTINATIONS, Thing
 from panoplan.geometry.arrays import Floats, Ints
-from panoplan.geometry.sphere import bearing_of, column_longitudes, row_of
+from panoplan.geometry.sphere import bearing_of, column_longitudes, off_square, row_of
 from panoplan.geometry.surfaces import Surface
-from panoplan.inference.walls.lines import off_square
 from panoplan.plan.contents import ROOM_KINDS
 from panoplan.registration.descriptors import unit
 from panoplan.registration.planar import Points, columns, points_of

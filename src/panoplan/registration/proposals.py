@@ -7,7 +7,7 @@ import numpy as np
 
 from panoplan.geometry.arrays import Floats, Ints
 from panoplan.geometry.pose import heading_of
-from panoplan.inference.walls.lines import off_square
+from panoplan.geometry.sphere import off_square
 from panoplan.registration.groups import Pair
 from panoplan.registration.meeting import Looks, Meeting, looks_of
 from panoplan.registration.parts import Part

@@ -12,7 +12,7 @@ from shapely.geometry.base import BaseGeometry
 
 from panoplan.geometry.arrays import Floats
 from panoplan.geometry.layout import cross
-from panoplan.plan.fabric import polygons_in
+from panoplan.plan.fabric import areas_in, polygons_in
 from panoplan.solids.mesh import MeshMaterial
 
 GRID = 1e-6  # metres that corners are snapped to, without which cutting thin shapes can fail
@@ -59,20 +59,18 @@ def prisms(
     return [Prism(outline, low, high, material, lid) for outline in polygons_in(shape)]
 
 
-def solid(geometry: BaseGeometry) -> shapely.MultiPolygon:
-    return shapely.MultiPolygon(polygons_in(geometry))
-
-
 def shape_of(outline: ArrayLike) -> shapely.MultiPolygon:
-    return solid(shapely.make_valid(shapely.Polygon(np.asarray(outline))))
+    return areas_in(shapely.make_valid(shapely.Polygon(np.asarray(outline))))
 
 
 def without(shape: BaseGeometry, holes: Sequence[BaseGeometry]) -> shapely.MultiPolygon:
-    return solid(shapely.difference(solid(shape), solid(shapely.union_all(holes, grid_size=GRID)), grid_size=GRID))
+    return areas_in(
+        shapely.difference(areas_in(shape), areas_in(shapely.union_all(holes, grid_size=GRID)), grid_size=GRID)
+    )
 
 
 def within(shape: BaseGeometry, other: BaseGeometry) -> shapely.MultiPolygon:
-    return solid(shapely.intersection(solid(shape), solid(other), grid_size=GRID))
+    return areas_in(shapely.intersection(areas_in(shape), areas_in(other), grid_size=GRID))
 
 
 def normals_of(triangles: Floats) -> Floats:

@@ -9,10 +9,10 @@ import shapely
 from shapely.geometry.base import BaseGeometry
 
 from panoplan.geometry.arrays import Floats
-from panoplan.plan.fabric import Aperture, Slab, polygons_in, wall_axes
+from panoplan.plan.fabric import Aperture, Slab, areas_in, polygons_in, wall_axes
 from panoplan.plan.room import Room
 from panoplan.solids.materials import THRESHOLD, WALL, WALL_TOP
-from panoplan.solids.prisms import GRID, Plane, Prism, prisms, solid, within, without
+from panoplan.solids.prisms import GRID, Plane, Prism, prisms, within, without
 
 SLIVER = 0.002  # half the thickness of the thinnest piece of wall that is kept
 SCRAP = 0.04  # square metres of footprint, too little to be a wall
@@ -133,5 +133,5 @@ def _shared_out(slabs: Sequence[Slab]) -> list[tuple[Slab, BaseGeometry]]:
             continue
         for scrap in polygons_in(left):
             owner = max(larger, key=lambda other: kept[other].intersection(scrap.buffer(SLIVER), grid_size=GRID).area)
-            kept[owner] = solid(shapely.union(kept[owner], scrap, grid_size=GRID))
+            kept[owner] = areas_in(shapely.union(kept[owner], scrap, grid_size=GRID))
     return [(slabs[index], footprint) for index, footprint in kept.items()]

@@ -3,10 +3,11 @@
 import numpy as np
 
 from panoplan.geometry.arrays import Ints
+from panoplan.geometry.sphere import off_square
 from panoplan.inference.walls import tuning
 from panoplan.inference.walls.box import box_sides
 from panoplan.inference.walls.evidence import Evidence
-from panoplan.inference.walls.lines import Lines, off_square
+from panoplan.inference.walls.lines import Lines
 from panoplan.inference.walls.stretches import Stretches
 
 MAX_LINES = 28  # of each kind: the search's time grows with the square of their number

@@ -12,11 +12,6 @@ QUARTER = np.pi / 2
 MIN_INVERSE_RANGE = 1e-3  # a line that is farther than this along a bearing is not in front of the camera
 
 
-def off_square(angle: Floats) -> Floats:
-    """The signed angle from the nearest quarter turn."""
-    return (angle + QUARTER / 2) % QUARTER - QUARTER / 2
-
-
 @dataclass(frozen=True, eq=False)
 class Lines:
     """Each line is given by its closest point to the camera."""

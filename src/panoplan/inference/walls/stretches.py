@@ -5,9 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from panoplan.geometry.arrays import Floats, Ints
-from panoplan.geometry.sphere import bearing_of
+from panoplan.geometry.sphere import bearing_of, off_square
 from panoplan.inference.walls.evidence import Evidence
-from panoplan.inference.walls.lines import MIN_INVERSE_RANGE, QUARTER, Lines, off_square
+from panoplan.inference.walls.lines import MIN_INVERSE_RANGE, QUARTER, Lines
 from panoplan.inference.walls.outline import bends
 
 # How far the outline may stray from a straight stretch, as shares of the typical distance to the walls.
