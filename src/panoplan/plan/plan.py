@@ -7,16 +7,15 @@ from functools import cached_property
 from itertools import accumulate, count
 from pathlib import Path
 from statistics import median
-from typing import Annotated, Literal, Self, TypeAlias
+from typing import Annotated, Self, TypeAlias
 
 from msgspec import Meta
 
-from panoplan.geometry.lengths import Units
 from panoplan.geometry.similarity import Number, Outline, Share, Similarity, outline_of
 from panoplan.plan.camera import Camera
 from panoplan.plan.contents import label_of
+from panoplan.plan.exportable import Exportable
 from panoplan.plan.room import Room, ScaleSource
-from panoplan.runtime.atomic import PathLike
 
 
 @dataclass(frozen=True)
@@ -72,7 +71,7 @@ class Removed:
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Plan:
+class Plan(Exportable):
     """A door between two rooms is an opening in the wall of each, and the two face each other."""
 
     rooms: tuple[Room, ...]
@@ -156,25 +155,6 @@ class Plan:
             north=None if self.north is None else self.north + by.turn,
             removed=tuple(each.moved(by) for each in self.removed),
         )
-
-    def export(
-        self,
-        path: PathLike,
-        format: str | None = None,
-        *,
-        units: Units = "metres",
-        title: str = "",
-        logo: PathLike | None = None,
-        style: Literal["listing", "survey"] | None = None,
-        date: str | None = None,
-    ) -> Path:
-        """Write one file, in the format that its suffix names unless `format` does.
-
-        A format that describes one photo gives a folder instead, named as `path` is without its suffix.
-        """
-        from panoplan.formats.exporting import Options, export_to
-
-        return export_to(self, Path(path), format, Options.of(units, title, logo, style, date))
 
     def __repr__(self) -> str:
         counts = f"rooms={len(self.rooms)}, cameras={len(self.cameras)}, unplaced={len(self.unplaced)}"

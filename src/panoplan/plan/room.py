@@ -9,14 +9,14 @@ import shapely
 
 from panoplan.geometry.arrays import Floats
 from panoplan.geometry.layout import Layout, Opening
-from panoplan.geometry.lengths import KnownLength, Units
+from panoplan.geometry.lengths import KnownLength
 from panoplan.geometry.rotation import about_z
 from panoplan.geometry.similarity import Outline, Point, Similarity, outline_of
 from panoplan.plan.camera import Camera, Placement
 from panoplan.plan.ceiling import Ceiling, Facet
 from panoplan.plan.contents import Fixture, RoomKind, Use
+from panoplan.plan.exportable import Exportable
 from panoplan.plan.uncertainty import Range, Ranges, Uncertainty
-from panoplan.runtime.atomic import PathLike
 
 ScaleSource: TypeAlias = Literal["camera_height", "ceiling_height", "wall", "poses", "estimated"]
 Aspect: TypeAlias = Literal["place", "walls", "openings", "fixtures", "name", "kind", "lengths"]
@@ -47,7 +47,7 @@ class Provenance:
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Room:
+class Room(Exportable):
     """Alone, its origin is below its one camera. In a plan it is in the plan's frame, at its cameras' median height."""
 
     layout: Layout
@@ -185,22 +185,6 @@ class Room:
             alternative=self.alternative and outline_of(by(self.alternative)),
             unnamed_photo_to_room=about_z(by.turn) @ self.unnamed_photo_to_room,
         )
-
-    def export(
-        self,
-        path: PathLike,
-        format: str | None = None,
-        *,
-        units: Units = "metres",
-        title: str = "",
-        logo: PathLike | None = None,
-        style: Literal["listing", "survey"] | None = None,
-        date: str | None = None,
-    ) -> Path:
-        """Write one file, in the format that its suffix names unless `format` does."""
-        from panoplan.formats.exporting import Options, export_to
-
-        return export_to(self, Path(path), format, Options.of(units, title, logo, style, date))
 
     def __repr__(self) -> str:
         figures = f"area={self.area:.2f}, ceiling_height={self.ceiling_height:.2f}, walls={len(self.floor)}"
