@@ -143,7 +143,8 @@ class Result:
         strict: bool = True,
     ) -> Changes:
         """As `save`, of what its JSON holds, which stays as it is. `with_photos` finds photos that have moved."""
-        export = self._export(with_photos(decode(self._text, self.json_file)), "json", options)
+        saved = self.saved or decode(self._text, self.json_file)  # which then raises the cause
+        export = self._export(with_photos(saved), "json", options)
         changes = self._changes(export, self._text.encode(), [f for f in formats if f != "json"], strict)
         changes.files.insert(0, self.json_file)
         return changes
