@@ -217,8 +217,9 @@ def pooled(choices: Sequence[Choice]) -> tuple[Proposals, sparse.csr_array]:
         (a + n, starts[each] + b) for a, choice in zip(firsts, choices, strict=False) for n, each, b in choice.joins
     ]
     looks = [vars(replace(each.looks, motions=each.looks.motions + starts[each])).values() for each in sets]
-    arrays = (np.concatenate([getattr(each, name) for each in sets]) for name in ("motions", "contact", "edges"))
-    every = Proposals(*arrays, meeting.Looks(*map(np.concatenate, zip(*looks, strict=True))))
+    names = "motions", "contact", "edges", "supports"
+    arrays = {name: np.concatenate([getattr(each, name) for each in sets]) for name in names}
+    every = Proposals(**arrays, looks=meeting.Looks(*map(np.concatenate, zip(*looks, strict=True))))
     return every, sparse.csr_array((np.ones(len(cells)), np.transpose(cells)), (firsts[-1], len(every.motions)))
 
 
@@ -248,7 +249,7 @@ def fit_choices(choices: Sequence[Choice], start: Weights) -> Weights:
             joins.terms_of(every, weights_of(numbers + 1e-4 * step)) - own for step in np.eye(len(numbers))[:count]
         ]
         gradient = np.r_[1e4 * np.array(nudged) @ weights.join @ (slope @ agreeing), slope @ terms]
-        return np.log(total / good).sum() + RIDGE * numbers @ numbers, gradient + 2 * RIDGE * numbers
+        return np.log(total / good).sum() + RIDGE * (moved := numbers - first) @ moved, gradient + 2 * RIDGE * moved
 
     signs = [(None, 0) if name in AGAINST else (0, None) for name in footprint.TERMS]
     bounds = [*[(None, None)] * count, *signs, (None, None), (None, 0), *[(0, None)] * len(joins.TERMS)]

@@ -1,6 +1,7 @@
 """Keypoints seen through a doorway, matched loosely: too few and too faint to give a pose, but enough to test one."""
 
 from dataclasses import dataclass
+from typing import TypeAlias
 
 import numpy as np
 
@@ -10,6 +11,8 @@ from panoplan.registration.interior import COLUMNS, MIN_DOOR, Interior
 from panoplan.registration.planar import Motions, Points, columns, dot, motions_of, points_of
 from panoplan.registration.products import dot_products
 from panoplan.registration.sightlines import LINTEL
+
+UnitRays: TypeAlias = tuple[Points, Floats]  # the level part of each, and its rise
 
 PARTS = 3  # of each face, each of which offers its likest keypoint
 MAX_RATIO = 0.95  # of the distance between two descriptors, to that of the usual best in a part
@@ -63,23 +66,14 @@ class Glimpses:
     def agreement(self, motions: Motions) -> Floats:
         """The weight (n, matches) with which each bears out each motion (n, 2) to the other's frame."""
         ours, theirs, first, second = self.ours, self.theirs, self.first, self.second
-        turns, origins = motions.T.astype(np.complex64)[..., None]
-        heights, reaches = np.abs(turns), theirs.reaches[second]
-        turns = turns / heights
-        rays, rises = ours.level[first] * turns, ours.rises[first]
-        their_rays, their_rises = theirs.level[second], theirs.rises[second]
-        way, up = their_rays * reaches - origins, their_rises * reaches + 1 - heights
-
-        # The point is uncertain along the other's ray, and that much of the miss is forgiven.
-        along, cosines = dot(way, rays) + up * rises, dot(rays, their_rays) + rises * their_rises
-        slide = dot(way, their_rays) + up * their_rises - along * cosines
-        variances = (MISS + MISS_SHARE * reaches) ** 2
-        forgiven = slide**2 / (variances / theirs.depth_sigmas[second] ** 2 + 1 - cosines**2)
-        squares = (dot(way, way) + up * up - along * along - forgiven) / variances
+        turns, reaches = motions[:, :1].astype(np.complex64), theirs.reaches[second]
+        rays = [(each.level[which], each.rises[which]) for each, which in ((ours, first), (theirs, second))]
+        sigmas = MISS + MISS_SHARE * reaches, theirs.depth_sigmas[second]
+        squares, along = misses(motions, *rays, reaches, *sigmas)
         sizes = np.log(
             np.maximum(along, 1e-3) * (ours.spans[first] / theirs.spans[second] / reaches).astype(np.float32)
         )
-        possible = (along > ours.nearest[first] * heights) & (dot(turns, self.turns) > 0.8)
+        possible = (along > ours.nearest[first] * np.abs(turns)) & (dot(turns, self.turns) > 0.8 * np.abs(turns))
         return np.exp(-0.5 * np.minimum(squares + (sizes / SIZE_SIGMA) ** 2, 40)) * possible * self.weights
 
     def support(self, motions: Motions, doorway: int) -> Floats:
@@ -97,6 +91,23 @@ class Glimpses:
         distances = DISTANCES[:, None] * reaches * self.theirs.spans[second] / self.ours.spans[first]
         origins = self.theirs.level[second] * reaches - distances * self.ours.level[first] * turns
         return motions_of(height * turns, origins).reshape(-1, 2)
+
+
+def misses(
+    motions: Motions, ours: UnitRays, theirs: UnitRays, reaches: Floats, sigmas: Floats, depth_sigmas: Floats
+) -> tuple[Floats, Floats]:
+    """By how many squared sigmas each of our rays misses its point, and how far along it passes that: (motions, rays).
+
+    The points are `reaches` along the other's rays. They are uncertain that way, and so much of a miss is forgiven.
+    """
+    turns, origins = motions.T.astype(np.complex64)[..., None]
+    heights, (their_rays, their_rises) = np.abs(turns), theirs
+    rays, rises = ours[0] * (turns / heights), ours[1]
+    way, up = their_rays * reaches - origins, their_rises * reaches + 1 - heights
+    along, cosines = dot(way, rays) + up * rises, dot(rays, their_rays) + rises * their_rises
+    slide = dot(way, their_rays) + up * their_rises - along * cosines
+    forgiven = slide**2 / ((sigmas / depth_sigmas) ** 2 + 1 - cosines**2)
+    return (dot(way, way) + up * up - along * along - forgiven) / sigmas**2, along
 
 
 def match_glimpses(ours: Keypoints, theirs: Keypoints) -> Glimpses:

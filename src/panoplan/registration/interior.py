@@ -8,7 +8,7 @@ import cv2
 import numpy as np
 
 from panoplan.formats.recogniser import DESTINATIONS, Thing
-from panoplan.geometry.arrays import Floats, Ints
+from panoplan.geometry.arrays import Floats, Ints, Pixels
 from panoplan.geometry.sphere import bearing_of, column_longitudes, off_square, row_of
 from panoplan.geometry.surfaces import Surface
 from panoplan.plan.contents import ROOM_KINDS
@@ -100,6 +100,18 @@ class Interior:
             levels.append(cv2.copyMakeBorder(soft, 0, 0, 0, width - picture.shape[1], cv2.BORDER_REPLICATE))
             picture = np.asarray(cv2.resize(picture, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA))
         return np.vstack(levels)
+
+    def grey_at(self, x: Floats, y: Floats, step: float) -> Pixels:
+        """At shares of the picture's width and height, with no finer detail than `step` radians can hold."""
+        halvings = np.log2(max(step * self.view.picture.shape[1] / (2 * np.pi), 1))
+        grey = self._greys[min(int(halvings + 0.3), len(self._greys) - 1)]
+        x, y = (np.asarray(share * size - 0.5, np.float32) for share, size in zip((x, y), grey.shape[::-1], strict=True))
+        return np.asarray(cv2.remap(grey, x, y, cv2.INTER_LINEAR, borderMode=cv2.BORDER_WRAP))
+
+    @cached_property
+    def _greys(self) -> list[Pixels]:
+        grey = cv2.cvtColor(self.view.picture, cv2.COLOR_RGB2GRAY)
+        return [np.asarray(cv2.resize(grey, None, None, size, size, cv2.INTER_AREA)) for size in (1, 0.5, 0.25)]
 
     def _on_walls(self, chart: Floats, run: Ints) -> Floats:
         """A map of the level photo, at each of `LEVELS` in some columns."""

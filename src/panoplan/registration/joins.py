@@ -1,7 +1,9 @@
 """Weigh each way in which two parts of a home might meet."""
 
-from collections.abc import Sequence
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import starmap
 
 import numpy as np
 from scipy.special import expit
@@ -15,12 +17,14 @@ from panoplan.registration.matched import Matched
 from panoplan.registration.meeting import Meeting
 from panoplan.registration.parts import Part, Witness
 from panoplan.registration.planar import Motions
-from panoplan.registration.proposals import Proposals, distinct, edges_between, propose
-from panoplan.registration.weights import Weights
+from panoplan.registration.proposals import Frontier, Proposals, distinct, edges_between
+from panoplan.registration.verification import CHANCE_SUPPORT, verified
+from panoplan.registration.weights import Weights, fitted_weights
 from panoplan.runtime.threads import map_on_cores
 
 APART = 0.6  # metres, within which two joins of the same parts are one
 MEETINGS, MIN_PARTNERS = 300, 6  # pairs of photos that are tried, unless that leaves a photo fewer partners
+SHORTLIST, SWEPT = 30, 3  # proposals that are verified for each part, and besides for each exit
 MAX_LOOK = 8.0  # nats: two rooms of one design look alike however closely they are compared
 MAX_EDGE = 12.0  # and likewise of a pose edge
 CLEAR_WALL = 0.75  # the probability that nothing hides a wall from one of two photos
@@ -34,8 +38,11 @@ TERMS = (
     "same_room",  # from the walls that both would show
     "edge",  # the evidence of a pose edge that agrees
     "shared_floor",  # overlap, where the two look like one room
+    "portal",  # the logarithm of the support of the best, over that of chance
+    "portal_back",  # the same from the other side
 )
-SIGHTS = {"look": 1, "look_back": 1, "same_room": 1, "edge": 0.5}  # the terms that pictures give, in about nats
+# The terms that pictures give, in about nats.
+SIGHTS = {"look": 1, "look_back": 1, "same_room": 1, "edge": 0.5, "portal": 1, "portal_back": 1}
 # The probability that two parts are of different homes though their shapes fit, as a room of any home fits some shut
 # door. It keeps them from being guessed. Its odds shrink e-fold with each CHANCE_SIGHT nats of sight beyond the first.
 STRANGERS, CHANCE_SIGHT = 0.25, 1.5
@@ -57,14 +64,41 @@ class Joins:
 
 
 def find_proposals(parts: Sequence[Part], matched: Matched) -> dict[Pair, Proposals]:
-    between, meetings = edges_between(parts, matched.edges), _meetings(parts, matched.affinities)
+    """The likeliest for each part, once they have been verified through their portals."""
+    between, witnesses = edges_between(parts, matched.edges), _meetings(parts, matched.affinities)
+    frontiers = {
+        pair: Frontier(*(parts[end] for end in pair), list(starmap(Meeting, witnesses[pair])), between.get(pair, []))
+        for pair in sorted(between.keys() | witnesses.keys())
+    }
+    shortlist = _shortlist(dict(zip(frontiers, map_on_cores(Frontier.propose, frontiers.values()), strict=True)))
+    for pair, motion in _best_swept(frontiers):
+        shortlist.setdefault(pair, []).append(motion)
+    shortlist = dict(sorted(shortlist.items()))
+    found = map_on_cores(lambda pair: verified(frontiers[pair], np.array(shortlist[pair])), shortlist)
+    return dict(zip(shortlist, found, strict=True))
 
-    def of(pair: Pair) -> Proposals:
-        ends = meetings.get(pair, [])
-        return propose(parts[pair[0]], parts[pair[1]], [Meeting(*each) for each in ends], between.get(pair, []))
 
-    pairs = sorted(between.keys() | meetings.keys())
-    return dict(zip(pairs, map_on_cores(of, pairs), strict=True))
+def _shortlist(proposals: Mapping[Pair, Proposals]) -> dict[Pair, list[Motions]]:
+    weights, counts, shortlist = fitted_weights(), Counter[int](), defaultdict(list)
+    ranked = sorted(
+        (-nats, pair, index)
+        for pair, each in proposals.items()
+        for index, nats in enumerate((terms_of(each, weights) @ weights.join + each.contact @ weights.contact).tolist())
+    )
+    for _, pair, index in ranked:
+        if min(counts[part] for part in pair) < SHORTLIST:
+            shortlist[pair].append(proposals[pair].motions[index])
+            counts.update(pair)
+    return shortlist
+
+
+def _best_swept(frontiers: Mapping[Pair, Frontier]) -> Iterator[tuple[Pair, Motions]]:
+    by_exit = defaultdict(list)
+    for pair, found in zip(frontiers, map_on_cores(Frontier.sweep, frontiers.values()), strict=True):
+        for doorway, votes, motion in found:
+            by_exit[doorway].append((votes, pair, motion))
+    for places in by_exit.values():
+        yield from ((pair, motion) for _, pair, motion in sorted(places, key=lambda each: -each[0])[:SWEPT])
 
 
 def _meetings(parts: Sequence[Part], affinities: Floats) -> dict[Pair, list[tuple[Witness, Witness]]]:
@@ -83,9 +117,9 @@ def _meetings(parts: Sequence[Part], affinities: Floats) -> dict[Pair, list[tupl
         for other in np.argsort(-row)[:count].tolist()
         if row[other] and exits[one] + exits[other]
     }
-    meetings: dict[Pair, list[tuple[Witness, Witness]]] = {}
+    meetings = defaultdict(list)
     for one, other in sorted(chosen):
-        meetings.setdefault((int(owners[one]), int(owners[other])), []).append((witnesses[one], witnesses[other]))
+        meetings[int(owners[one]), int(owners[other])].append((witnesses[one], witnesses[other]))
     return meetings
 
 
@@ -131,5 +165,6 @@ def terms_of(proposals: Proposals, weights: Weights) -> Floats:
         room,
         np.minimum(proposals.edges, MAX_EDGE),
         same * proposals.contact[:, footprint.TERMS.index("overlap")],
+        *np.log(np.maximum(np.sort(proposals.supports, 1)[:, ::-1] / CHANCE_SUPPORT, 1)).T,
     )
     return np.column_stack(terms)

@@ -11,6 +11,7 @@ from panoplan.registration.guided import Keypoints
 from panoplan.registration.interior import Doorway, Interior
 from panoplan.registration.planar import Motions, Points, apply, invert, of_pose
 from panoplan.registration.sightlines import Patch, patches_of
+from panoplan.registration.sweep import Elevation
 from panoplan.registration.view import View
 
 SPACING, FEW = 0.8, 6  # metres within which one photo stands in for another, in a part with more than a few
@@ -36,6 +37,15 @@ class Witness:
     @cached_property
     def keypoints(self) -> Keypoints:
         return Keypoints(self.room)
+
+    @cached_property
+    def elevation(self) -> Elevation:
+        return Elevation.of_walls(self.room)
+
+    @cached_property
+    def beyond(self) -> dict[Doorway, Elevation]:
+        """What shows through each of its exits."""
+        return {doorway: found for doorway in self.exits if (found := Elevation.through(self.room, doorway))}
 
     def holds(self, points: np.ndarray) -> np.ndarray:
         return self.room.holds(apply(invert(self.motion), points))

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from itertools import compress
 
 import numpy as np
 
@@ -9,11 +10,12 @@ from panoplan.geometry.arrays import Floats, Ints
 from panoplan.geometry.pose import heading_of
 from panoplan.geometry.sphere import off_square
 from panoplan.registration.groups import Pair
+from panoplan.registration.interior import Doorway
 from panoplan.registration.meeting import Looks, Meeting, looks_of
 from panoplan.registration.parts import Part
 from panoplan.registration.planar import Motions, compose, invert, of_pose
 from panoplan.registration.pose_edges import PoseEdge
-from panoplan.registration.suggestions import suggest
+from panoplan.registration.suggestions import suggest, swept
 from panoplan.registration.view import OFF_AXES, View
 from panoplan.registration.weights import fitted_weights
 
@@ -21,6 +23,7 @@ MIN_EDGE = -3.0  # the evidence of a pose edge that is worth proposing
 EDGES_FIRST = 100.0  # nats that put those ahead of the rest: contact objects to two photos of one room
 SAME_PLACE, SAME_TURN = 0.35, 0.15  # metres and radians, within which two proposals are one
 MAX_PROPOSALS, HOPELESS = 40, -6.0  # that are looked into, and the nats below which one is not
+CLASH = -3.0  # the nats of contact below which a sweep's place is not
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,23 +32,41 @@ class Proposals:
     contact: Floats  # (n, footprint.TERMS)
     edges: Floats  # the evidence of the best pose edge that agrees with each, over MIN_EDGE
     looks: Looks
+    supports: Floats  # (n, 2): of the best portal from each part, or zero where none has been matched
 
 
-def propose(
-    first: Part, second: Part, meetings: Sequence[Meeting], edges: Sequence[tuple[Motions, float]]
-) -> Proposals:
-    suggested = [each for meeting in meetings for each in suggest(meeting)]
-    edge_motions, evidence = np.reshape([each[0] for each in edges], (-1, 2)), np.array([each[1] for each in edges])
-    motions = np.concatenate([edge_motions, *(each for each, _ in suggested)])
-    contact = first.footprint.contact(second.footprint, motions)
-    nats = contact @ fitted_weights().contact + np.concatenate(
-        [evidence + EDGES_FIRST, *(each for _, each in suggested)]
-    )
-    ranked = np.argsort(-nats)[: (nats > HOPELESS).sum()]
-    chosen = ranked[distinct(motions[ranked], first, second)][:MAX_PROPOSALS]
-    motions = motions[chosen]
-    agreeing = agree(motions[:, None], edge_motions, first, second) * (evidence - MIN_EDGE)
-    return Proposals(motions, contact[chosen], agreeing.max(1, initial=0), looks_of(meetings, motions))
+@dataclass(frozen=True, eq=False)
+class Frontier:
+    """Two parts, and what their photos may show of each other."""
+
+    first: Part
+    second: Part
+    meetings: Sequence[Meeting]
+    edges: Sequence[tuple[Motions, float]]  # with the evidence of each
+
+    def propose(self) -> Proposals:
+        suggested = [(motion[None], np.array([evidence + EDGES_FIRST])) for motion, evidence in self.edges]
+        suggested += [each for meeting in self.meetings for each in suggest(meeting)]
+        motions = np.concatenate([np.zeros((0, 2), complex), *(each for each, _ in suggested)])
+        nats = self.contact(motions) @ fitted_weights().contact + np.concatenate([[], *(each for _, each in suggested)])
+        ranked = np.argsort(-nats)[: (nats > HOPELESS).sum()]
+        chosen = ranked[distinct(motions[ranked], self.first, self.second)][:MAX_PROPOSALS]
+        return self.proposals_at(motions[chosen], np.zeros((len(chosen), 2)))
+
+    def sweep(self) -> list[tuple[Doorway, float, Motions]]:
+        """As `swept` finds them, less those in which the two would clash."""
+        found = [each for meeting in self.meetings for each in swept(meeting)]
+        nats = self.contact(np.reshape([motion for _, _, motion in found], (-1, 2))) @ fitted_weights().contact
+        return list(compress(found, nats > CLASH))
+
+    def proposals_at(self, motions: Motions, supports: Floats) -> Proposals:
+        edges, evidence = np.reshape([each[0] for each in self.edges], (-1, 2)), [each[1] for each in self.edges]
+        agreeing = agree(motions[:, None], edges, self.first, self.second) * np.subtract(evidence, MIN_EDGE)
+        looks = looks_of(self.meetings, motions)
+        return Proposals(motions, self.contact(motions), agreeing.max(1, initial=0), looks, supports)
+
+    def contact(self, motions: Motions) -> Floats:
+        return self.first.footprint.contact(self.second.footprint, motions)
 
 
 def edges_between(

@@ -20,7 +20,7 @@ SPARSE = np.s_[..., 1::3, 1::3]  # those of them whose descriptors are compared
 SECTORS = 6  # of a whole photo, for two that may show one room
 LINTEL = 0.42  # camera heights over the lens
 STEEPEST = 1.0  # radians; lower down is the tripod
-NEXT_DOOR, OVER_THE_HALL = 0.45, 2.0  # camera heights to the other room, through any of its walls and through its door
+NEXT_DOOR, OVER_THE_HALL = 0.45, 3.0  # camera heights to the other room, through any of its walls and through its door
 SAME_WALL = 0.2  # as a share of the distance
 MIN_SHARE = 0.4  # of a patch, that must land in the other room
 SHIFT, SHIFT_PENALTY = 2, 0.004  # rays by which the two may be out of step, and the correlation that each square costs
@@ -80,7 +80,7 @@ class Landing:
 
 def landings(room: Interior, patches: list[Patch], other: Interior, motions: Motions) -> Iterator[Landing]:
     """Of each patch that would show the other room, under any of the motions (n, 2) to its frame."""
-    rays = _Rays(room, np.concatenate([patch.columns for patch in patches]), other, motions)
+    rays = Rays(room, np.concatenate([patch.columns for patch in patches]), other, motions)
     for index, patch in enumerate(patches):
         part = slice(index * WIDE, (index + 1) * WIDE)
         lands = (rays.shared if patch.doorway < 0 else rays.through)[:, part]
@@ -91,12 +91,12 @@ def landings(room: Interior, patches: list[Patch], other: Interior, motions: Mot
 
 def rough_similarity(room: Interior, patch: Patch, other: Interior, motions: Motions) -> Floats:
     """The term `descriptors` alone, for a doorway under each motion, at a tenth of the cost of all the terms."""
-    rays = _Rays(room, patch.columns[SPARSE[1]], other, motions)
+    rays = Rays(room, patch.columns[SPARSE[1]], other, motions)
     x, y, _, shown = rays.land(slice(None), slice(None), patch.slopes[SPARSE])
     return (other.view.descriptors.cosines(patch.descriptors, x, y) * (shown & rays.through[..., None])).mean((1, 2))
 
 
-class _Rays:
+class Rays:
     """Some columns of one view, cast on the floor plan of another under each of many motions: (n, columns)."""
 
     def __init__(self, room: Interior, run: Ints, other: Interior, motions: Motions) -> None:
@@ -104,9 +104,10 @@ class _Rays:
         self._other, self._heights = other, np.abs(turns)
         self._bearings = room.bearings[run] * (turns / self._heights)[:, None]
         own = room.ranges[run] * self._heights[:, None]
-        enters, self._leaves = self._cast(own * (1 - SAME_WALL))
-        entry = other.door[columns(self._origins[:, None] + self._bearings * enters, COLUMNS)]
-        reaches = enters - own < np.where(entry > MIN_DOOR, OVER_THE_HALL, NEXT_DOOR)
+        self.enters, self._leaves = self._cast(own * (1 - SAME_WALL))
+        entries = columns(self._origins[:, None] + self._bearings * self.enters, COLUMNS)
+        self.by_door = other.door[entries] > MIN_DOOR
+        reaches = self.enters - own < np.where(self.by_door, OVER_THE_HALL, NEXT_DOOR)
         self.through = reaches & (self._leaves > own + NEXT_DOOR / 2)
         self.shared = np.abs(self._leaves - own) < SAME_WALL * own
 

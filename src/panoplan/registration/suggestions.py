@@ -7,9 +7,11 @@ import numpy as np
 
 from panoplan.geometry.arrays import Floats
 from panoplan.registration.footprint import THICKNESS
+from panoplan.registration.interior import Doorway
 from panoplan.registration.meeting import Meeting
 from panoplan.registration.planar import Motions, Points, motions_of
 from panoplan.registration.sightlines import landings, rough_similarity
+from panoplan.registration.sweep import sweep
 from panoplan.registration.weights import fitted_weights
 
 Suggested: TypeAlias = tuple[Motions, Floats]  # between the two parts, and the rough nats that speak for each
@@ -28,6 +30,14 @@ def suggest(meeting: Meeting) -> Iterator[Suggested]:
     for side in (0, 1):
         yield from _by_glimpses(meeting, side)
         yield from _by_sliding(meeting, side)
+
+
+def swept(meeting: Meeting) -> Iterator[tuple[Doorway, float, Motions]]:
+    """Where each exit may lead, by what shows through it. Only one exit's votes can be compared with each other."""
+    for side, (viewer, other) in enumerate((meeting.ends, meeting.ends[::-1])):
+        for doorway, through in viewer.beyond.items() if len(other.elevation.points) else ():
+            for votes, way in sweep(through, other.elevation, other.room):
+                yield doorway, votes, meeting.between_parts(side, way * (viewer.height / other.height, 1))
 
 
 def _laid(centre: Points, normal: Points, onto: Points, outward: Points, scale: float) -> Motions:

@@ -1,0 +1,65 @@
+"""Put proposals to the test of their portals, and move those that pass to where the matches would have them."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from panoplan.geometry.arrays import Floats
+from panoplan.registration.meeting import Meeting
+from panoplan.registration.planar import Motions, motions_of
+from panoplan.registration.portals import Portal, portals
+from panoplan.registration.proposals import Frontier, Proposals, agree
+from panoplan.registration.weights import fitted_weights
+
+MAX_PORTALS = 4  # from each part: the widest
+CHANCE_SUPPORT, PROMISING = 6.0, 12.0  # of a portal that shows another room than it should, and of one that may not
+BY_MATCHES = 12.0  # nats, for each e-fold in the matches that bear a place out
+STEPS, SIDE = (0.2, 0.07), (11, 7)  # of each grid of places that is tried: metres, and places along it
+DRIFT = 1.0  # metres: the sigma of a proposal's error
+
+
+class _Opening(NamedTuple):
+    meeting: Meeting
+    side: int
+    portal: Portal
+
+
+def verified(frontier: Frontier, motions: Motions) -> Proposals:
+    """Those that end in one place become one."""
+    found: list[tuple[Motions, Floats]] = []
+    for proposed in motions:
+        motion, openings = proposed, _openings(frontier, proposed)
+        if promising := [each for each in openings if each.portal.support > PROMISING]:
+            motion = _refined(frontier, proposed, promising)
+            if any(agree(motion, other, frontier.first, frontier.second, STEPS[0]) for other, _ in found):
+                continue
+            openings = _openings(frontier, motion)
+        supports = [max((each.portal.support for each in openings if each.side == side), default=0) for side in (0, 1)]
+        found.append((motion, np.array(supports)))
+    return frontier.proposals_at(*map(np.array, zip(*found, strict=True)))
+
+
+def _openings(frontier: Frontier, motion: Motions) -> list[_Opening]:
+    found = [
+        _Opening(meeting, side, portal)
+        for meeting in frontier.meetings
+        for side, way in enumerate(meeting.between_photos(motion))
+        for portal in portals(meeting.ends[side].room, meeting.ends[1 - side].room, way)
+    ]
+    found.sort(key=lambda each: -len(each.portal.run))
+    return [each for side in (0, 1) for each in [each for each in found if each.side == side][:MAX_PORTALS]]
+
+
+def _refined(frontier: Frontier, proposed: Motions, openings: list[_Opening]) -> Motions:
+    """The matches fix a place well across the line of sight, and the walls along it."""
+    shift = proposed[1]
+    for step, side in zip(STEPS, SIDE, strict=True):
+        ticks = step * (np.arange(side) - side // 2)
+        tried = motions_of(proposed[0], shift + np.add.outer(ticks, 1j * ticks).ravel())
+        matches = sum(portal.agreement(meeting.between_photos(tried)[end]) for meeting, end, portal in openings)
+        nats = BY_MATCHES * np.log(matches + CHANCE_SUPPORT) - 0.5 * np.abs((tried[:, 1] - proposed[1]) / DRIFT) ** 2
+        best = np.argsort(-nats)[: 2 * side]
+        nats = nats[best] + frontier.contact(tried[best]) @ fitted_weights().contact
+        near = np.abs(tried[best, 1] - tried[best[nats.argmax()], 1]) < 1.5 * STEPS[0]
+        shift = np.average(tried[best, 1], weights=np.exp(nats - nats.max()) * near)
+    return np.array([proposed[0], shift])
