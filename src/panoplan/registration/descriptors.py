@@ -12,7 +12,6 @@ from panoplan.geometry.arrays import Floats
 # From the encoder's tokens: a mean for each row, and the directions in which two views of one point differ least
 # against two points. benchmarks/fit_joining.py finds them.
 PROJECTION = Path(__file__).parents[1] / "assets" / "descriptors.npz"
-MANY = 30  # sets of places, from which it is quicker to compare with every patch at once
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,10 +43,7 @@ class Descriptors:
         """Between descriptors (..., channels) and the nearest patches to places (n, ...)."""
         rows, columns, channels = self.grid.shape
         patches = (y * rows).astype(np.intp) * columns + (x * columns).astype(np.intp)
-        if len(x) < MANY:
-            return np.einsum("n...c,...c->n...", self.wide.reshape(-1, channels)[patches], others)
-        every = others.reshape(-1, channels) @ self.wide.reshape(-1, channels).T
-        return every.ravel()[patches + rows * columns * np.arange(len(every)).reshape(x.shape[1:])]
+        return np.einsum("n...c,...c->n...", self.wide.reshape(-1, channels)[patches], others)
 
     @cached_property
     def usual(self) -> Floats:

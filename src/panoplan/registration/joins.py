@@ -19,12 +19,12 @@ from panoplan.registration.parts import Part, Witness
 from panoplan.registration.planar import Motions
 from panoplan.registration.proposals import Frontier, Proposals, distinct, edges_between
 from panoplan.registration.verification import CHANCE_SUPPORT, verified
-from panoplan.registration.weights import Weights, fitted_weights
+from panoplan.registration.weights import Weights
 from panoplan.runtime.threads import map_on_cores
 
 APART = 0.6  # metres, within which two joins of the same parts are one
 MEETINGS, MIN_PARTNERS = 300, 6  # pairs of photos that are tried, unless that leaves a photo fewer partners
-SHORTLIST, SWEPT = 30, 3  # proposals that are verified for each part, and besides for each exit
+SHORTLIST, SWEPT = 12, 4  # proposals that are verified for each part, and besides for each exit
 MAX_LOOK = 8.0  # nats: two rooms of one design look alike however closely they are compared
 MAX_EDGE = 12.0  # and likewise of a pose edge
 CLEAR_WALL = 0.75  # the probability that nothing hides a wall from one of two photos
@@ -70,26 +70,20 @@ def find_proposals(parts: Sequence[Part], matched: Matched) -> dict[Pair, Propos
         pair: Frontier(*(parts[end] for end in pair), list(starmap(Meeting, witnesses[pair])), between.get(pair, []))
         for pair in sorted(between.keys() | witnesses.keys())
     }
-    shortlist = _shortlist(dict(zip(frontiers, map_on_cores(Frontier.propose, frontiers.values()), strict=True)))
-    for pair, motion in _best_swept(frontiers):
-        shortlist.setdefault(pair, []).append(motion)
-    shortlist = dict(sorted(shortlist.items()))
+    shortlist = defaultdict(list)
+    for pair, motion in sorted([*_best_proposed(frontiers), *_best_swept(frontiers)], key=lambda each: each[0]):
+        shortlist[pair].append(motion)
     found = map_on_cores(lambda pair: verified(frontiers[pair], np.array(shortlist[pair])), shortlist)
     return dict(zip(shortlist, found, strict=True))
 
 
-def _shortlist(proposals: Mapping[Pair, Proposals]) -> dict[Pair, list[Motions]]:
-    weights, counts, shortlist = fitted_weights(), Counter[int](), defaultdict(list)
-    ranked = sorted(
-        (-nats, pair, index)
-        for pair, each in proposals.items()
-        for index, nats in enumerate((terms_of(each, weights) @ weights.join + each.contact @ weights.contact).tolist())
-    )
-    for _, pair, index in ranked:
+def _best_proposed(frontiers: Mapping[Pair, Frontier]) -> Iterator[tuple[Pair, Motions]]:
+    found, counts = zip(frontiers, map_on_cores(Frontier.propose, frontiers.values()), strict=True), Counter[int]()
+    every = [(nats, pair, motion) for pair, proposed in found for nats, motion in proposed]
+    for _, pair, motion in sorted(every, key=lambda each: -each[0]):
         if min(counts[part] for part in pair) < SHORTLIST:
-            shortlist[pair].append(proposals[pair].motions[index])
             counts.update(pair)
-    return shortlist
+            yield pair, motion
 
 
 def _best_swept(frontiers: Mapping[Pair, Frontier]) -> Iterator[tuple[Pair, Motions]]:

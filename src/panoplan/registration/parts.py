@@ -6,17 +6,15 @@ from functools import cached_property
 import numpy as np
 
 from panoplan.geometry.pose import Pose
-from panoplan.registration.footprint import BEHIND, THICKNESS, Footprint
+from panoplan.registration.footprint import BEHIND, Footprint
 from panoplan.registration.guided import Keypoints
 from panoplan.registration.interior import Doorway, Interior
-from panoplan.registration.planar import Motions, Points, apply, invert, of_pose
+from panoplan.registration.planar import Motions, apply, invert, of_pose
 from panoplan.registration.sightlines import Patch, patches_of
 from panoplan.registration.sweep import Elevation
 from panoplan.registration.view import View
 
 SPACING, FEW = 0.8, 6  # metres within which one photo stands in for another, in a part with more than a few
-SLOT_STEP = 0.22  # metres
-PASSAGE = (np.array([[0.8], [1.3], [1.8]]) + 0.3j * np.arange(-2, 3)).ravel()  # metres out from an exit, and aside
 SAME_DOOR, READINGS = 0.5, 2  # metres between two readings of a door, and how many of those are tried
 
 
@@ -28,7 +26,6 @@ class Witness:
         self.motion: Motions = of_pose(pose)  # to the part's frame
         self.height = float(pose.position[2])
         self.exits: list[Doorway] = []  # its doorways that lead to no room of the part
-        self.slots: tuple[Points, Points]  # where the door of another room may be, and the way out to it
 
     @cached_property
     def patches(self) -> list[Patch]:
@@ -64,18 +61,6 @@ class Part:
                 self.witnesses.append(Witness(name, views[name], pose))
         self.footprint = Footprint([each.room for each in self.witnesses], np.array([e.motion for e in self.witnesses]))
         self._find_exits()
-        for witness in self.witnesses:
-            witness.slots = self._slots(witness)
-
-    def _slots(self, witness: Witness) -> tuple[Points, Points]:
-        """Along its walls, and across a passage from each of its exits."""
-        room, metre = witness.room, 1 / witness.height
-        points, walls = room.along_walls(SLOT_STEP * metre)
-        places = [points + THICKNESS * metre * room.normals[walls]]
-        places += [each.centre + each.normal * PASSAGE * metre for each in witness.exits]
-        normals = np.concatenate([room.normals[walls], *(np.full(len(PASSAGE), each.normal) for each in witness.exits)])
-        free = self.footprint.depths(apply(witness.motion, np.concatenate(places) + BEHIND * metre * normals)) < 0
-        return np.concatenate(places)[free], normals[free]
 
     def _find_exits(self) -> None:
         """A photo that takes the next room for part of its own does not use up the door between them."""

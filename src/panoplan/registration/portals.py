@@ -76,14 +76,19 @@ class _Sighting:
     step: float  # radians between pixels
 
 
-def portals(room: Interior, other: Interior, motion: Motions) -> Iterator[Portal]:
-    for doorway in room.doorways:
-        rays = Rays(room, doorway.columns, other, motion[None])
-        through, by_door = doorway.columns[rays.through[0]], doorway.columns[(rays.through & rays.by_door)[0]]
-        for run in [through, by_door] if len(by_door) < NARROWER * len(through) else [through]:
-            longest = max(np.split(run, np.flatnonzero(np.diff(run) % COLUMNS != 1) + 1), key=len)
-            if len(longest) >= MIN_COLUMNS:
-                yield Portal(room, longest, other, motion)
+def portals(room: Interior, other: Interior, motions: Motions) -> Iterator[tuple[int, Portal]]:
+    """Each with the index of its motion."""
+    if not room.doorways:
+        return
+    rays, start = Rays(room, np.concatenate([each.columns for each in room.doorways]), other, motions), 0
+    for run in (doorway.columns for doorway in room.doorways):
+        span, start = np.s_[:, start : start + len(run)], start + len(run)
+        through, by_door = rays.through[span], rays.through[span] & rays.by_door[span]
+        by_door &= by_door.sum(1, keepdims=True) < NARROWER * through.sum(1, keepdims=True)
+        for shown in through, by_door:
+            for index in np.flatnonzero(shown.sum(1) >= MIN_COLUMNS).tolist():
+                first, last = np.flatnonzero(shown[index])[[0, -1]]
+                yield index, Portal(room, run[first : last + 1], other, motions[index])
 
 
 def _places(x: Floats, y: Floats, size: Ints) -> Floats:

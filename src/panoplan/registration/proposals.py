@@ -22,8 +22,7 @@ from panoplan.registration.weights import fitted_weights
 MIN_EDGE = -3.0  # the evidence of a pose edge that is worth proposing
 EDGES_FIRST = 100.0  # nats that put those ahead of the rest: contact objects to two photos of one room
 SAME_PLACE, SAME_TURN = 0.35, 0.15  # metres and radians, within which two proposals are one
-MAX_PROPOSALS, HOPELESS = 40, -6.0  # that are looked into, and the nats below which one is not
-CLASH = -3.0  # the nats of contact below which a sweep's place is not
+HOPELESS, CLASH = -6.0, -3.0  # nats below which a proposal is not verified: in all, and of a swept one's contact
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,7 +31,7 @@ class Proposals:
     contact: Floats  # (n, footprint.TERMS)
     edges: Floats  # the evidence of the best pose edge that agrees with each, over MIN_EDGE
     looks: Looks
-    supports: Floats  # (n, 2): of the best portal from each part, or zero where none has been matched
+    supports: Floats  # (n, 2): of the best portal from each part
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,14 +43,15 @@ class Frontier:
     meetings: Sequence[Meeting]
     edges: Sequence[tuple[Motions, float]]  # with the evidence of each
 
-    def propose(self) -> Proposals:
+    def propose(self) -> list[tuple[float, Motions]]:
+        """By doors and keypoints, with the rough nats that speak for each."""
         suggested = [(motion[None], np.array([evidence + EDGES_FIRST])) for motion, evidence in self.edges]
         suggested += [each for meeting in self.meetings for each in suggest(meeting)]
         motions = np.concatenate([np.zeros((0, 2), complex), *(each for each, _ in suggested)])
         nats = self.contact(motions) @ fitted_weights().contact + np.concatenate([[], *(each for _, each in suggested)])
         ranked = np.argsort(-nats)[: (nats > HOPELESS).sum()]
-        chosen = ranked[distinct(motions[ranked], self.first, self.second)][:MAX_PROPOSALS]
-        return self.proposals_at(motions[chosen], np.zeros((len(chosen), 2)))
+        chosen = ranked[distinct(motions[ranked], self.first, self.second)]
+        return list(zip(nats[chosen].tolist(), motions[chosen], strict=True))
 
     def sweep(self) -> list[tuple[Doorway, float, Motions]]:
         """As `swept` finds them, less those in which the two would clash."""

@@ -89,13 +89,6 @@ def landings(room: Interior, patches: list[Patch], other: Interior, motions: Mot
             yield Landing(patch, which, x, y, zoom, shown & lands[which, :, None])
 
 
-def rough_similarity(room: Interior, patch: Patch, other: Interior, motions: Motions) -> Floats:
-    """The term `descriptors` alone, for a doorway under each motion, at a tenth of the cost of all the terms."""
-    rays = Rays(room, patch.columns[SPARSE[1]], other, motions)
-    x, y, _, shown = rays.land(slice(None), slice(None), patch.slopes[SPARSE])
-    return (other.view.descriptors.cosines(patch.descriptors, x, y) * (shown & rays.through[..., None])).mean((1, 2))
-
-
 class Rays:
     """Some columns of one view, cast on the floor plan of another under each of many motions: (n, columns)."""
 

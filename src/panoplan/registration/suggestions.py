@@ -10,26 +10,21 @@ from panoplan.registration.footprint import THICKNESS
 from panoplan.registration.interior import Doorway
 from panoplan.registration.meeting import Meeting
 from panoplan.registration.planar import Motions, Points, motions_of
-from panoplan.registration.sightlines import landings, rough_similarity
 from panoplan.registration.sweep import sweep
-from panoplan.registration.weights import fitted_weights
 
 Suggested: TypeAlias = tuple[Motions, Floats]  # between the two parts, and the rough nats that speak for each
 
-BY_KEYPOINTS, BY_DESCRIPTORS = 1.5, 10.0  # rough nats: for each e-fold of support, and for a cosine of 1
+BY_KEYPOINTS = 1.5  # rough nats, for each e-fold of support
 ALONG, ACROSS = np.meshgrid(np.linspace(-1, 1, 7), [-1, 0, 1])  # the places about a door on a door that are tried
 PLAY = 0.15  # metres by which two readings of a door may be out, either way
 MAX_WIDER = 3.5  # the ratio of their widths: a leaf may pass for part of its doorway, and a wardrobe may hide half
 SEEDS, MIN_SUPPORT = 16, 3.0  # matches that suggest a pose by themselves, and what that pose needs
-SLOTS, MIN_ROUGH = 8, 2.0  # places for a door in another room's walls that are looked into, and the nats that they need
-MIN_LOOK, NEXT_PLACE = 2.0, 0.4  # nats that one needs to be suggested, and camera heights to another that is
 
 
 def suggest(meeting: Meeting) -> Iterator[Suggested]:
     yield from _by_doors(meeting)
     for side in (0, 1):
         yield from _by_glimpses(meeting, side)
-        yield from _by_sliding(meeting, side)
 
 
 def swept(meeting: Meeting) -> Iterator[tuple[Doorway, float, Motions]]:
@@ -76,22 +71,3 @@ def _by_glimpses(meeting: Meeting, side: int) -> Iterator[Suggested]:
         if support.max() > MIN_SUPPORT:
             best = [support.argmax()]
             yield meeting.between_parts(side, tried[best]), BY_KEYPOINTS * np.log1p(support[best])
-
-
-def _by_sliding(meeting: Meeting, side: int) -> Iterator[Suggested]:
-    """Each door along all the other's walls: seen from there, it may be behind a wardrobe or far down a hall."""
-    viewer, other = meeting.ends[side], meeting.ends[1 - side]
-    for patch, doorway in zip(viewer.patches, viewer.room.doorways, strict=False):
-        if doorway not in viewer.exits:
-            continue
-        ways = _laid(np.array(doorway.centre), np.array(doorway.normal), *other.slots, viewer.height / other.height)
-        rough = BY_DESCRIPTORS * rough_similarity(viewer.room, patch, other.room, ways)
-        rough += BY_KEYPOINTS * np.log1p(meeting.glimpses[side].support(ways, patch.doorway))
-        if not len(ways := ways[np.argsort(-rough)[: min(SLOTS, int((rough > MIN_ROUGH).sum()))]]):
-            continue
-        for landing in landings(viewer.room, [patch], other.room, ways):
-            nats, ways = meeting.look_terms(side, landing, ways) @ fitted_weights().door_look, ways[landing.which]
-            elsewhere = np.abs(ways[:, 1] - ways[nats.argmax(), 1]) > NEXT_PLACE
-            best = np.unique([nats.argmax(), np.argmax(nats * elsewhere) if elsewhere.any() else nats.argmax()])
-            best = best[nats[best] > MIN_LOOK]
-            yield meeting.between_parts(side, ways[best]), nats[best] / 2

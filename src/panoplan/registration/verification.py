@@ -11,7 +11,7 @@ from panoplan.registration.portals import Portal, portals
 from panoplan.registration.proposals import Frontier, Proposals, agree
 from panoplan.registration.weights import fitted_weights
 
-MAX_PORTALS = 4  # from each part: the widest
+FIRST_PORTALS, MAX_PORTALS = 2, 4  # from each part, that are matched at first and once a proposal has been moved
 CHANCE_SUPPORT, PROMISING = 6.0, 12.0  # of a portal that shows another room than it should, and of one that may not
 BY_MATCHES = 12.0  # nats, for each e-fold in the matches that bear a place out
 STEPS, SIDE = (0.2, 0.07), (11, 7)  # of each grid of places that is tried: metres, and places along it
@@ -27,27 +27,30 @@ class _Opening(NamedTuple):
 def verified(frontier: Frontier, motions: Motions) -> Proposals:
     """Those that end in one place become one."""
     found: list[tuple[Motions, Floats]] = []
-    for proposed in motions:
-        motion, openings = proposed, _openings(frontier, proposed)
+    for proposed, openings in zip(motions, _openings(frontier, motions, FIRST_PORTALS), strict=True):
+        motion = proposed
         if promising := [each for each in openings if each.portal.support > PROMISING]:
             motion = _refined(frontier, proposed, promising)
             if any(agree(motion, other, frontier.first, frontier.second, STEPS[0]) for other, _ in found):
                 continue
-            openings = _openings(frontier, motion)
+            (openings,) = _openings(frontier, motion[None], MAX_PORTALS)
         supports = [max((each.portal.support for each in openings if each.side == side), default=0) for side in (0, 1)]
         found.append((motion, np.array(supports)))
     return frontier.proposals_at(*map(np.array, zip(*found, strict=True)))
 
 
-def _openings(frontier: Frontier, motion: Motions) -> list[_Opening]:
-    found = [
-        _Opening(meeting, side, portal)
-        for meeting in frontier.meetings
-        for side, way in enumerate(meeting.between_photos(motion))
-        for portal in portals(meeting.ends[side].room, meeting.ends[1 - side].room, way)
-    ]
-    found.sort(key=lambda each: -len(each.portal.run))
-    return [each for side in (0, 1) for each in [each for each in found if each.side == side][:MAX_PORTALS]]
+def _openings(frontier: Frontier, motions: Motions, count: int) -> list[list[_Opening]]:
+    """For each motion, the widest so many from each part."""
+    chosen: list[list[_Opening]] = [[] for _ in motions]
+    for side in (0, 1):
+        found: list[list[_Opening]] = [[] for _ in motions]
+        for meeting in frontier.meetings:
+            rooms, ways = (meeting.ends[end].room for end in (side, 1 - side)), meeting.between_photos(motions)[side]
+            for index, portal in portals(next(rooms), next(rooms), ways):
+                found[index].append(_Opening(meeting, side, portal))
+        for openings, more in zip(chosen, found, strict=True):
+            openings += sorted(more, key=lambda each: -len(each.portal.run))[:count]
+    return chosen
 
 
 def _refined(frontier: Frontier, proposed: Motions, openings: list[_Opening]) -> Motions:
