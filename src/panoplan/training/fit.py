@@ -72,7 +72,14 @@ def _loop(name: str, start: Network, recipe: Recipe, data: Prepared, context: Ru
     source = BatchSource(data, sizes, start.width, start.columns, recipe.augmentation, schedule.seed, dist)
     batches, deadline = loader(source, schedule.steps, dist), context.deadline(TRAINING_SHARE)
     config = LoopConfig(
-        recipe.objective, batches, schedule, checkpoint, validate if data.scorable else None, deadline, on_step
+        recipe.objective,
+        batches,
+        schedule,
+        checkpoint,
+        validate if data.scorable else None,
+        deadline,
+        on_step,
+        cpu_bf16=not isinstance(start, RoomNet),  # whose cached tokens and distilled outputs are compared exactly
     )
     with log or nullcontext():
         return train_loop(copy.deepcopy(start), config, dist)

@@ -53,7 +53,7 @@ class LoopConfig:
     validate: Callable[[Pair], float] | None = None  # scores on validation photos; the best pair is the one returned
     deadline: float = math.inf  # on the monotonic clock; the schedule is hurried so as to end by then
     on_step: Callable[[History, dict[str, float]], None] = lambda history, metrics: None
-    cpu_bf16: bool = False  # autocast on a CPU too, which pays only on one with bfloat16 instructions
+    cpu_bf16: bool = False  # autocast on a CPU too, if it has bfloat16 instructions
 
 
 def train_loop(network: Network, config: LoopConfig, dist: Distributed) -> tuple[Pair, History]:
@@ -66,12 +66,13 @@ def train_loop(network: Network, config: LoopConfig, dist: Distributed) -> tuple
     if dist.world_size > 1:
         losses_of = DistributedDataParallel(losses_of, find_unused_parameters=True)
 
+    autocast = dist.device.type == "cuda" or (config.cpu_bf16 and torch.cpu._is_avx512_bf16_supported())
     batches = iter(config.batches_from(history.step) if history.position < schedule.steps else ())
     while history.position < schedule.steps:
         began, batch = monotonic(), to_device(next(batches), dist.device)
         torch.manual_seed((schedule.seed * dist.world_size + dist.rank) * SEED_STRIDE + history.step)
         pair.student.train()
-        with torch.autocast(dist.device.type, torch.bfloat16, enabled=config.cpu_bf16 or dist.device.type == "cuda"):
+        with torch.autocast(dist.device.type, torch.bfloat16, enabled=autocast):
             losses = losses_of(batch, history.position / schedule.steps)
         state.step(losses)
         metrics = {name: loss.item() for name, loss in losses.items()}

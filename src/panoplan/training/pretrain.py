@@ -103,7 +103,7 @@ def pretrain(
             schedule,
             out / "work" / f"checkpoint-{digest(settings)}.pt",
             on_step=on_step,
-            cpu_bf16=torch.cpu._is_avx512_bf16_supported(),
+            cpu_bf16=True,
         )
         trained = train_loop(network, config, dist)[0].teacher.cpu()
         for name, value in head.items():

@@ -8,6 +8,8 @@ from torch import nn
 
 from panoplan.networks.network import Network
 
+MAX_VALIDATIONS = 20  # of a run whose length is given, so that every method has as many checkpoints to choose from
+
 
 @dataclass(frozen=True)
 class Schedule:
@@ -36,7 +38,7 @@ class Schedule:
             steps=steps,
             warmup_steps=warmup_steps,
             ema_decay=ema_decay,
-            validations=min(self.validations, max(steps // 20, 1)),
+            validations=min(self.validations, max(steps // 20, 1), MAX_VALIDATIONS),
         )
 
     def lr_factor(self, position: float) -> float:

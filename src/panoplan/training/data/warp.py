@@ -45,6 +45,7 @@ def warp_layout(layout: Layout, warp: Floats) -> Layout:
 
 
 @torch.autocast("cuda", enabled=False)
+@torch.autocast("cpu", enabled=False)
 def warp_photos(photo: Tensor, warp: Tensor, gamma: Tensor | None = None) -> Tensor:
     """Bytes (batch, height, width, 3) in and out."""
     _, height, width, _ = photo.shape
@@ -58,6 +59,7 @@ def warp_photos(photo: Tensor, warp: Tensor, gamma: Tensor | None = None) -> Ten
 
 
 @torch.autocast("cuda", enabled=False)
+@torch.autocast("cpu", enabled=False)
 def warp_columns(values: Tensor, warp: Tensor) -> Tensor:
     """Carry (batch, kinds, columns) along with their columns."""
     longitude, _ = _sources(warp, values.shape[-1])
@@ -65,6 +67,7 @@ def warp_columns(values: Tensor, warp: Tensor) -> Tensor:
 
 
 @torch.autocast("cuda", enabled=False)
+@torch.autocast("cpu", enabled=False)
 def warp_latitudes(latitudes: Tensor, warp: Tensor) -> Tensor:
     """(batch, 2, columns) in and out."""
     return (warp_columns(latitudes, warp).tan() * _sources(warp, latitudes.shape[-1])[1][:, None]).atan()
