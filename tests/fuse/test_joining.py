@@ -19,15 +19,18 @@ from panoplan.photo.panorama import Panorama
 from panoplan.plan.contents import ROOM_KINDS
 from panoplan.registration import footprint, matched
 from panoplan.registration.agreement import RelativePose
+from panoplan.registration.dense import CELL, describe, match_cells
 from panoplan.registration.descriptors import Descriptors
 from panoplan.registration.habits import Habits
+from panoplan.registration.meeting import Meeting
 from panoplan.registration.parts import Part
 from panoplan.registration.place import place
 from panoplan.registration.planar import STILL, apply, as_similarity, compose, invert, of_pose
 from panoplan.registration.pose_edges import PoseEdge
-from panoplan.registration.proposals import edges_between
+from panoplan.registration.proposals import Frontier, edges_between
 from panoplan.registration.register import register
 from panoplan.registration.tripod import common_scales
+from panoplan.registration.verification import PROMISING, verified
 from panoplan.registration.view import View, upright_at, view_of
 
 EYE, CEILING, LINTEL, DOOR = 1.4, 2.6, 2.05, 0.85
@@ -103,6 +106,31 @@ def test_rooms_of_one_shape_are_each_put_behind_the_door_that_shows_them():
 def test_a_room_is_joined_though_it_shows_no_door():
     (main,) = place([photo_of("hall"), photo_of("study"), photo_of("lounge", doors=False)])
     assert miss(main.views[2], main.views[0]) < 0.3
+
+
+def test_rooms_are_joined_across_a_hall_that_has_no_photo():
+    (main,) = place([photo_of("lounge"), photo_of("bedroom")])
+    assert miss(main.views[1], main.views[0]) < 0.3
+
+
+@pytest.mark.parametrize("error", [0.6, -0.5j, -0.4 + 0.4j])
+def test_a_proposal_that_is_out_is_moved_to_where_the_doorway_shows_the_room(error):
+    views = [photo_of("hall"), photo_of("lounge")]
+    parts = [Part(views, {n: true_pose(name)}) for n, name in enumerate(["hall", "lounge"])]
+    frontier = Frontier(*parts, [Meeting(parts[0].witnesses[0], parts[1].witnesses[0])], [])
+    found = verified(frontier, [np.array([1, error]), STILL], [np.array([-1, 9j])])
+    (motion,) = found.motions
+    assert abs(motion[1]) < 0.1
+    assert found.supports.min() > 3 * PROMISING
+
+
+@given(st.integers(0, 99), st.integers(-2, 2), st.integers(-4, 4), st.floats(0.5, 1))
+def test_cells_match_under_a_small_shift_and_another_exposure_but_not_by_chance(seed, down, across, gain):
+    noise = np.random.default_rng(seed).integers(0, 255, (2, 24, 16), np.uint8)
+    one, other = (cv2.resize(each, (80, 150), interpolation=cv2.INTER_CUBIC) for each in noise)
+    moved = (gain * np.roll(one, (CELL * down, CELL * across), (0, 1))).astype(np.uint8)
+    same, unlike = (match_cells(describe(one), describe(each), np.ones((30, 16))).support for each in (moved, other))
+    assert same > 10 * max(unlike, PROMISING)
 
 
 @pytest.mark.parametrize("shut", [(), ("lounge",)], ids=["open", "shut"])

@@ -22,7 +22,7 @@ BLANK = 0.01  # the squared length of a descriptor that counts as nothing
 _LOGARITHM = np.log(np.arange(256, dtype=np.float32) + 20)
 _ANGLES = np.arange(8) * np.pi / 4
 # From a gradient's two parts and its length to its share in each of eight directions, where that is above zero.
-_BINS = (np.array([np.cos(_ANGLES), np.sin(_ANGLES), np.full(8, -np.sqrt(0.5))]) * [UPRIGHT, 1, 1, 1, UPRIGHT, 1, 1, 1])
+_BINS = np.array([np.cos(_ANGLES), np.sin(_ANGLES), np.full(8, -np.sqrt(0.5))]) * [UPRIGHT, 1, 1, 1, UPRIGHT, 1, 1, 1]
 _WINDOW = np.exp(-(np.add.outer([1, 0, 1], [1, 0, 1])) / 9).astype(np.float32)
 
 

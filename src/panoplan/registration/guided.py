@@ -67,9 +67,8 @@ class Glimpses:
         """The weight (n, matches) with which each bears out each motion (n, 2) to the other's frame."""
         ours, theirs, first, second = self.ours, self.theirs, self.first, self.second
         turns, reaches = motions[:, :1].astype(np.complex64), theirs.reaches[second]
-        rays = [(each.level[which], each.rises[which]) for each, which in ((ours, first), (theirs, second))]
-        sigmas = MISS + MISS_SHARE * reaches, theirs.depth_sigmas[second]
-        squares, along = misses(motions, *rays, reaches, *sigmas)
+        here, there = (ours.level[first], ours.rises[first]), (theirs.level[second], theirs.rises[second])
+        squares, along = misses(motions, here, there, reaches, MISS + MISS_SHARE * reaches, theirs.depth_sigmas[second])
         sizes = np.log(
             np.maximum(along, 1e-3) * (ours.spans[first] / theirs.spans[second] / reaches).astype(np.float32)
         )

@@ -105,7 +105,9 @@ class Interior:
         """At shares of the picture's width and height, with no finer detail than `step` radians can hold."""
         halvings = np.log2(max(step * self.view.picture.shape[1] / (2 * np.pi), 1))
         grey = self._greys[min(int(halvings + 0.3), len(self._greys) - 1)]
-        x, y = (np.asarray(share * size - 0.5, np.float32) for share, size in zip((x, y), grey.shape[::-1], strict=True))
+        x, y = (
+            np.asarray(share * size - 0.5, np.float32) for share, size in zip((x, y), grey.shape[::-1], strict=True)
+        )
         return np.asarray(cv2.remap(grey, x, y, cv2.INTER_LINEAR, borderMode=cv2.BORDER_WRAP))
 
     @cached_property

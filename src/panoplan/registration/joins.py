@@ -1,7 +1,7 @@
 """Weigh each way in which two parts of a home might meet."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import starmap
 
@@ -24,7 +24,7 @@ from panoplan.runtime.threads import map_on_cores
 
 APART = 0.6  # metres, within which two joins of the same parts are one
 MEETINGS, MIN_PARTNERS = 300, 6  # pairs of photos that are tried, unless that leaves a photo fewer partners
-SHORTLIST, SWEPT = 12, 4  # proposals that are verified for each part, and besides for each exit
+SHORTLIST, SWEPT = 24, 4  # proposals that are verified for each part, and besides for each exit
 MAX_LOOK = 8.0  # nats: two rooms of one design look alike however closely they are compared
 MAX_EDGE = 12.0  # and likewise of a pose edge
 CLEAR_WALL = 0.75  # the probability that nothing hides a wall from one of two photos
@@ -42,7 +42,9 @@ TERMS = (
     "portal_back",  # the same from the other side
 )
 # The terms that pictures give, in about nats.
-SIGHTS = {"look": 1, "look_back": 1, "same_room": 1, "edge": 0.5, "portal": 1, "portal_back": 1}
+SIGHTS = {"look": 0.5, "look_back": 0.5, "no_look": 0.25, "same_room": 1, "edge": 0.5, "portal": 1, "portal_back": 1}
+# Portals count for this much more than was fitted: rendered homes share their furniture, and so match by chance.
+TRUST = np.array([1.5 if name.startswith("portal") else 1 for name in TERMS])
 # The probability that two parts are of different homes though their shapes fit, as a room of any home fits some shut
 # door. It keeps them from being guessed. Its odds shrink e-fold with each CHANCE_SIGHT nats of sight beyond the first.
 STRANGERS, CHANCE_SIGHT = 0.25, 1.5
@@ -67,32 +69,35 @@ def find_proposals(parts: Sequence[Part], matched: Matched) -> dict[Pair, Propos
     """The likeliest for each part, once they have been verified through their portals."""
     between, witnesses = edges_between(parts, matched.edges), _meetings(parts, matched.affinities)
     frontiers = {
-        pair: Frontier(*(parts[end] for end in pair), list(starmap(Meeting, witnesses[pair])), between.get(pair, []))
+        pair: Frontier(parts[pair[0]], parts[pair[1]], list(starmap(Meeting, witnesses[pair])), between.get(pair, []))
         for pair in sorted(between.keys() | witnesses.keys())
     }
-    shortlist = defaultdict(list)
-    for pair, motion in sorted([*_best_proposed(frontiers), *_best_swept(frontiers)], key=lambda each: each[0]):
-        shortlist[pair].append(motion)
-    found = map_on_cores(lambda pair: verified(frontiers[pair], np.array(shortlist[pair])), shortlist)
-    return dict(zip(shortlist, found, strict=True))
+    proposed, swept = _best_proposed(frontiers), _best_swept(frontiers)
+    pairs = sorted(proposed.keys() | swept.keys())
+    found = map_on_cores(lambda pair: verified(frontiers[pair], proposed.get(pair, []), swept.get(pair, [])), pairs)
+    return dict(zip(pairs, found, strict=True))
 
 
-def _best_proposed(frontiers: Mapping[Pair, Frontier]) -> Iterator[tuple[Pair, Motions]]:
-    found, counts = zip(frontiers, map_on_cores(Frontier.propose, frontiers.values()), strict=True), Counter[int]()
+def _best_proposed(frontiers: Mapping[Pair, Frontier]) -> dict[Pair, list[Motions]]:
+    found = zip(frontiers, map_on_cores(Frontier.propose, frontiers.values()), strict=True)
     every = [(nats, pair, motion) for pair, proposed in found for nats, motion in proposed]
+    best, counts = defaultdict(list), Counter[int]()
     for _, pair, motion in sorted(every, key=lambda each: -each[0]):
         if min(counts[part] for part in pair) < SHORTLIST:
             counts.update(pair)
-            yield pair, motion
+            best[pair].append(motion)
+    return best
 
 
-def _best_swept(frontiers: Mapping[Pair, Frontier]) -> Iterator[tuple[Pair, Motions]]:
-    by_exit = defaultdict(list)
+def _best_swept(frontiers: Mapping[Pair, Frontier]) -> dict[Pair, list[Motions]]:
+    by_exit, best = defaultdict(list), defaultdict(list)
     for pair, found in zip(frontiers, map_on_cores(Frontier.sweep, frontiers.values()), strict=True):
         for doorway, votes, motion in found:
             by_exit[doorway].append((votes, pair, motion))
     for places in by_exit.values():
-        yield from ((pair, motion) for _, pair, motion in sorted(places, key=lambda each: -each[0])[:SWEPT])
+        for _, pair, motion in sorted(places, key=lambda each: -each[0])[:SWEPT]:
+            best[pair].append(motion)
+    return best
 
 
 def _meetings(parts: Sequence[Part], affinities: Floats) -> dict[Pair, list[tuple[Witness, Witness]]]:
@@ -118,11 +123,11 @@ def _meetings(parts: Sequence[Part], affinities: Floats) -> dict[Pair, list[tupl
 
 
 def weigh(parts: Sequence[Part], pair: Pair, proposals: Proposals, weights: Weights, habits: Habits) -> Joins:
-    terms = terms_of(proposals, weights)
+    terms = terms_of(proposals, weights) * TRUST
     evidence = terms @ weights.join + habits.nats(*pair, proposals.motions)
     ranked = np.argsort(-(evidence + proposals.contact @ weights.contact))
     kept = ranked[distinct(proposals.motions[ranked], parts[pair[0]], parts[pair[1]], APART)]
-    seen = np.maximum(terms, 0) @ [SIGHTS.get(name, 0) for name in TERMS]
+    seen = terms @ [SIGHTS.get(name, 0) for name in TERMS]
     ours, theirs = ([witness.room.view for witness in parts[index].witnesses] for index in pair)
     likeness = kinship_terms(ours, theirs).mean((0, 1))
     kinship = np.clip(likeness @ weights.kinship - KIN_DOUBT * likeness[-1], *KINSHIP)

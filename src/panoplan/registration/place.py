@@ -16,6 +16,7 @@ from panoplan.registration.landmarks import Landmarks
 from panoplan.registration.matched import OFF_THE_FLOOR, Matched, match_groups
 from panoplan.registration.parts import Part
 from panoplan.registration.planar import as_similarity
+from panoplan.registration.pose_graph import relaxed
 from panoplan.registration.reconstruction import Candidate, Component, Guess, moved_pose
 from panoplan.registration.tripod import common_scales
 from panoplan.registration.view import View
@@ -45,7 +46,7 @@ def place(views: Sequence[View], fixed: Group | None = None, *, progress: Progre
     def members(assembly: Assembly, placement: Placement) -> tuple[View, ...]:
         poses = {
             name: moved_pose(pose, as_similarity(motion))
-            for index, motion in assembly.motions.items()
+            for index, motion in relaxed(puzzle, assembly).motions.items()
             for name, pose in parts[index].poses.items()
         }
         return tuple(

@@ -44,7 +44,9 @@ class Portal:
         beyond = self.other.door[columns(there[0], COLUMNS)] > MIN_DOOR
         sigmas = MISS * CELL * step * np.maximum(np.abs(there[0] * reaches - self.motion[1]), 0.5)
         depth_sigmas = reaches * np.where(beyond, BEYOND_SIGMA, DEPTH_SIGMA)
-        squares, along = misses(motions, here, there, reaches, *np.float32([sigmas, depth_sigmas]))
+        squares, along = misses(
+            motions, here, there, reaches, sigmas.astype(np.float32), depth_sigmas.astype(np.float32)
+        )
         return (np.exp(-0.5 * np.minimum(squares, 40)) * (along > 0)) @ weights
 
     @cached_property

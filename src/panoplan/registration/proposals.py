@@ -80,6 +80,7 @@ def edges_between(
             for edge in (edge for edge in found if edge.evidence > MIN_EDGE):
                 step = _step(edge, parts[one].views[pair[0]], parts[other].views[pair[1]])
                 ends = of_pose(parts[one].poses[pair[0]]), of_pose(parts[other].poses[pair[1]])
+                step[0] *= abs(ends[1][0] / ends[0][0])  # the parts are in one scale already
                 motion = compose(ends[0], compose(step, invert(ends[1])))
                 key = min(one, other), max(one, other)
                 between.setdefault(key, []).append((motion if one < other else invert(motion), edge.evidence))
@@ -91,7 +92,7 @@ def _step(edge: PoseEdge, first: View, second: View) -> Motions:
     turn = heading_of(edge.relative.rotation)
     askew = float(off_square(np.array(turn)))
     turn -= askew * (first.on_axes and second.on_axes and abs(askew) < OFF_AXES)
-    return np.array([edge.relative.height * np.exp(1j * turn), complex(*edge.relative.position[:2])])
+    return np.array([np.exp(1j * turn), complex(*edge.relative.position[:2])])
 
 
 def agree(one: Motions, other: Motions, first: Part, second: Part, within: float = SAME_PLACE) -> np.ndarray:

@@ -67,10 +67,12 @@ def sweep(through: Elevation, walls: Elevation, other: Interior) -> Iterator[tup
     turns = walls.normals[theirs] / through.normals[ours]
     shifts = walls.points[theirs] - turns * through.points[ours]
     quarters = np.rint(np.angle(turns / square) / (np.pi / 2)).astype(int) % 4
-    x, y = (np.rint(each / BIN).astype(int).clip(-(BINS // 2), BINS // 2) + BINS // 2 for each in (shifts.real, shifts.imag))
+    x, y = (
+        np.rint(each / BIN).astype(int).clip(-(BINS // 2), BINS // 2) + BINS // 2 for each in (shifts.real, shifts.imag)
+    )
     weights = scores[rows, ours] ** 3 * ~other.holds(shifts, -BIN)
-    votes = np.bincount((y * BINS + x) * 4 + quarters, weights, 4 * BINS**2).reshape(BINS, BINS, 4)
-    votes = cv2.GaussianBlur(votes.astype(np.float32), (5, 5), 0.8)
+    counts = np.bincount((y * BINS + x) * 4 + quarters, weights, 4 * BINS**2).reshape(BINS, BINS, 4)
+    votes = cv2.GaussianBlur(counts.astype(np.float32), (5, 5), 0.8)
     for _ in range(2):
         row, column, quarter = np.unravel_index(votes.argmax(), votes.shape)
         if votes[row, column, quarter] > 0:

@@ -1,10 +1,10 @@
 """Put proposals to the test of their portals, and move those that pass to where the matches would have them."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
-from panoplan.geometry.arrays import Floats
 from panoplan.registration.meeting import Meeting
 from panoplan.registration.planar import Motions, motions_of
 from panoplan.registration.portals import Portal, portals
@@ -15,7 +15,7 @@ FIRST_PORTALS, MAX_PORTALS = 2, 4  # from each part, that are matched at first a
 CHANCE_SUPPORT, PROMISING = 6.0, 12.0  # of a portal that shows another room than it should, and of one that may not
 BY_MATCHES = 12.0  # nats, for each e-fold in the matches that bear a place out
 STEPS, SIDE = (0.2, 0.07), (11, 7)  # of each grid of places that is tried: metres, and places along it
-DRIFT = 1.0  # metres: the sigma of a proposal's error
+DRIFT, FAR = 1.0, 0.7  # metres: the sigma of a proposal's error, and a long move
 
 
 class _Opening(NamedTuple):
@@ -24,19 +24,32 @@ class _Opening(NamedTuple):
     portal: Portal
 
 
-def verified(frontier: Frontier, motions: Motions) -> Proposals:
-    """Those that end in one place become one."""
-    found: list[tuple[Motions, Floats]] = []
-    for proposed, openings in zip(motions, _openings(frontier, motions, FIRST_PORTALS), strict=True):
-        motion = proposed
-        if promising := [each for each in openings if each.portal.support > PROMISING]:
-            motion = _refined(frontier, proposed, promising)
-            if any(agree(motion, other, frontier.first, frontier.second, STEPS[0]) for other, _ in found):
-                continue
-            (openings,) = _openings(frontier, motion[None], MAX_PORTALS)
-        supports = [max((each.portal.support for each in openings if each.side == side), default=0) for side in (0, 1)]
-        found.append((motion, np.array(supports)))
-    return frontier.proposals_at(*map(np.array, zip(*found, strict=True)))
+def verified(frontier: Frontier, proposed: Sequence[Motions], swept: Sequence[Motions]) -> Proposals:
+    """Those that end in one place become one. A swept one has nothing but its pictures to go by, so it must pass."""
+    motions, kept, supports = np.array([*proposed, *swept]), list[Motions](), list[list[float]]()
+    for index, start in enumerate(zip(motions, _openings(frontier, motions, FIRST_PORTALS), strict=True)):
+        motion, openings = _settled(frontier, *start)
+        wanted = index < len(proposed) or _promising(openings)
+        if wanted and not any(agree(motion, other, frontier.first, frontier.second, STEPS[0]) for other in kept):
+            kept.append(motion)
+            supports.append([max((o.portal.support for o in openings if o.side == side), default=0) for side in (0, 1)])
+    return frontier.proposals_at(np.reshape(kept, (-1, 2)).astype(complex), np.reshape(supports, (-1, 2)))
+
+
+def _settled(frontier: Frontier, motion: Motions, openings: list[_Opening]) -> tuple[Motions, list[_Opening]]:
+    """One that has moved far was matched from a poor viewpoint, and is moved again."""
+    for _ in range(2):
+        if not (promising := _promising(openings)):
+            break
+        before, motion = motion, _refined(frontier, motion, promising)
+        (openings,) = _openings(frontier, motion[None], MAX_PORTALS)
+        if abs(motion[1] - before[1]) < FAR:
+            break
+    return motion, openings
+
+
+def _promising(openings: list[_Opening]) -> list[_Opening]:
+    return [each for each in openings if each.portal.support > PROMISING]
 
 
 def _openings(frontier: Frontier, motions: Motions, count: int) -> list[list[_Opening]]:
