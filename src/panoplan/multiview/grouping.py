@@ -27,6 +27,7 @@ CLEAR_OF_WALL = 0.5  # metres
 MIN_SHARED, MIN_SHARE = 0.3, 0.1  # of floor that joins two views: square metres, and of the smaller floor
 MIN_ROOM = 0.15  # square metres, inside the margins
 IN_DOORWAY = 0.2  # metres outside a room, within which a camera counts as standing in it too
+DOORWAY_TRUST = 0.3  # of a view that stands in a wall of another's, in saying that a wall is not there
 MOSTLY = 0.8  # of a view's floor, for its lines to be taken as those of one room
 
 
@@ -100,6 +101,8 @@ def _firm_walls(positions: Floats, inner: np.ndarray, walls: Sequence[BaseGeomet
     """Thin strips along the walls that some view sees through, but that are better seen from one side or the other."""
     bands = shapely.buffer(walls, 1.3 * MARGIN, quad_segs=2)
     shapely.prepare(bands), shapely.prepare(inner)
+    in_doorway = shapely.dwithin(shapely.points(positions[:, None]), walls, IN_DOORWAY + 0.1)
+    trust = np.where((in_doorway & ~np.eye(len(walls), dtype=bool)).any(1), DOORWAY_TRUST, 1)
     reaching, strips = shapely.STRtree(shapely.buffer(inner, 2.5 * MARGIN, quad_segs=1)), []
     for view, seen in enumerate(walls):
         for line in shapely.get_parts(shapely.segmentize(seen, STEP)):
@@ -111,7 +114,7 @@ def _firm_walls(positions: Floats, inner: np.ndarray, walls: Sequence[BaseGeomet
             voters = voters[:: len(voters) // MAX_VOTERS + 1, None]
             through = shapely.contains_xy(inner[voters], *points.T)
             against = shapely.contains_xy(bands[voters], *points.T) & ~through
-            firm = (_angular_sizes(points, positions[voters]) * (1.0 * against - through)).sum(0) > 0
+            firm = (_angular_sizes(points, positions[voters]) * (against - trust[voters] * through)).sum(0) > 0
             disputed = np.convolve(firm & through.any(0), np.ones(5))[2:-2] > 0
             steps = np.flatnonzero((firm & disputed)[:-1] & (firm & disputed)[1:])
             if len(steps):
