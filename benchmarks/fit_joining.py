@@ -32,6 +32,7 @@ from panoplan.registration.parts import Part
 from panoplan.registration.place import parts_of
 from panoplan.registration.planar import Motions, apply, compose, invert, of_pose
 from panoplan.registration.proposals import SAME_TURN, Proposals
+from panoplan.registration.shortlist import find_proposals
 from panoplan.registration.view import View
 from panoplan.registration.weights import FILE, Weights, fitted_weights
 
@@ -114,7 +115,7 @@ class Case:
     def of(cls, views: Sequence[View], truth: list[Motions]) -> "Case":
         matched = match_groups(views, {})
         parts = parts_of(views, matched)
-        found = joins.find_proposals(parts, matched)
+        found = find_proposals(parts, matched)
         return cls(truth, parts_of(views, matched), found, Habits(views, parts))  # new parts hold no pictures yet
 
     def known(self, part: int) -> list[tuple[Motions, Motions]]:

@@ -30,7 +30,7 @@ from panoplan.registration.pose_edges import PoseEdge
 from panoplan.registration.proposals import Frontier, edges_between
 from panoplan.registration.register import register
 from panoplan.registration.tripod import common_scales
-from panoplan.registration.verification import PROMISING, verified
+from panoplan.registration.verification import PROMISING, proposals_of, verify
 from panoplan.registration.view import View, upright_at, view_of
 
 EYE, CEILING, LINTEL, DOOR = 1.4, 2.6, 2.05, 0.85
@@ -118,7 +118,7 @@ def test_a_proposal_that_is_out_is_moved_to_where_the_doorway_shows_the_room(err
     views = [photo_of("hall"), photo_of("lounge")]
     parts = [Part(views, {n: true_pose(name)}) for n, name in enumerate(["hall", "lounge"])]
     frontier = Frontier(*parts, [Meeting(parts[0].witnesses[0], parts[1].witnesses[0])], [])
-    found = verified(frontier, [np.array([1, error]), STILL], [np.array([-1, 9j])])
+    found = proposals_of(frontier, verify(frontier, [np.array([1, error]), STILL, np.array([-1, 9j])], swept=True))
     (motion,) = found.motions
     assert abs(motion[1]) < 0.1
     assert found.supports.min() > 3 * PROMISING

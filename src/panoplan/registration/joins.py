@@ -1,9 +1,7 @@
 """Weigh each way in which two parts of a home might meet."""
 
-from collections import Counter, defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import starmap
 
 import numpy as np
 from scipy.special import expit
@@ -13,18 +11,13 @@ from panoplan.registration import footprint
 from panoplan.registration.groups import Pair
 from panoplan.registration.habits import Habits
 from panoplan.registration.kinship import kinship_terms
-from panoplan.registration.matched import Matched
-from panoplan.registration.meeting import Meeting
-from panoplan.registration.parts import Part, Witness
+from panoplan.registration.parts import Part
 from panoplan.registration.planar import Motions
-from panoplan.registration.proposals import Frontier, Proposals, distinct, edges_between
-from panoplan.registration.verification import CHANCE_SUPPORT, verified
+from panoplan.registration.proposals import Proposals, distinct
+from panoplan.registration.verification import CHANCE_SUPPORT
 from panoplan.registration.weights import Weights
-from panoplan.runtime.threads import map_on_cores
 
 APART = 0.6  # metres, within which two joins of the same parts are one
-MEETINGS, MIN_PARTNERS = 300, 6  # pairs of photos that are tried, unless that leaves a photo fewer partners
-SHORTLIST, SWEPT = 24, 4  # proposals that are verified for each part, and besides for each exit
 MAX_LOOK = 8.0  # nats: two rooms of one design look alike however closely they are compared
 MAX_EDGE = 12.0  # and likewise of a pose edge
 CLEAR_WALL = 0.75  # the probability that nothing hides a wall from one of two photos
@@ -63,63 +56,6 @@ class Joins:
     evidence: Floats  # in nats, from those and the photographer's habits
     related: Floats  # the probability that the two are of one home
     contact: Floats  # (n, footprint.TERMS)
-
-
-def find_proposals(parts: Sequence[Part], matched: Matched) -> dict[Pair, Proposals]:
-    """The likeliest for each part, once they have been verified through their portals."""
-    between, witnesses = edges_between(parts, matched.edges), _meetings(parts, matched.affinities)
-    frontiers = {
-        pair: Frontier(parts[pair[0]], parts[pair[1]], list(starmap(Meeting, witnesses[pair])), between.get(pair, []))
-        for pair in sorted(between.keys() | witnesses.keys())
-    }
-    proposed, swept = _best_proposed(frontiers), _best_swept(frontiers)
-    pairs = sorted(proposed.keys() | swept.keys())
-    found = map_on_cores(lambda pair: verified(frontiers[pair], proposed.get(pair, []), swept.get(pair, [])), pairs)
-    return dict(zip(pairs, found, strict=True))
-
-
-def _best_proposed(frontiers: Mapping[Pair, Frontier]) -> dict[Pair, list[Motions]]:
-    found = zip(frontiers, map_on_cores(Frontier.propose, frontiers.values()), strict=True)
-    every = [(nats, pair, motion) for pair, proposed in found for nats, motion in proposed]
-    best, counts = defaultdict(list), Counter[int]()
-    for _, pair, motion in sorted(every, key=lambda each: -each[0]):
-        if min(counts[part] for part in pair) < SHORTLIST:
-            counts.update(pair)
-            best[pair].append(motion)
-    return best
-
-
-def _best_swept(frontiers: Mapping[Pair, Frontier]) -> dict[Pair, list[Motions]]:
-    by_exit, best = defaultdict(list), defaultdict(list)
-    for pair, found in zip(frontiers, map_on_cores(Frontier.sweep, frontiers.values()), strict=True):
-        for doorway, votes, motion in found:
-            by_exit[doorway].append((votes, pair, motion))
-    for places in by_exit.values():
-        for _, pair, motion in sorted(places, key=lambda each: -each[0])[:SWEPT]:
-            best[pair].append(motion)
-    return best
-
-
-def _meetings(parts: Sequence[Part], affinities: Floats) -> dict[Pair, list[tuple[Witness, Witness]]]:
-    """Every two photos of different parts, in a home of the usual size. In a larger, each with the likeliest few."""
-    witnesses = [witness for part in parts for witness in part.witnesses]
-    owners = np.repeat(np.arange(len(parts)), [len(part.witnesses) for part in parts])
-    names, exits = np.array([(each.name, len(each.exits)) for each in witnesses]).T
-    seeking = np.flatnonzero(owners > 0)
-    scores = affinities[np.ix_(names[seeking], names)]
-    scores = (scores + scores.mean(1, keepdims=True) + 1e-6) * np.sqrt(exits + 0.1)
-    scores *= (1 + 2 / np.maximum(np.abs(names[seeking, None] - names), 1)) * (owners[seeking, None] != owners)
-    count = max(MEETINGS // max(len(seeking), 1), MIN_PARTNERS)
-    chosen = {
-        (min(one, other), max(one, other))
-        for one, row in zip(seeking.tolist(), scores, strict=True)
-        for other in np.argsort(-row)[:count].tolist()
-        if row[other] and exits[one] + exits[other]
-    }
-    meetings = defaultdict(list)
-    for one, other in sorted(chosen):
-        meetings[int(owners[one]), int(owners[other])].append((witnesses[one], witnesses[other]))
-    return meetings
 
 
 def weigh(parts: Sequence[Part], pair: Pair, proposals: Proposals, weights: Weights, habits: Habits) -> Joins:

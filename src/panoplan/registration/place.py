@@ -11,13 +11,13 @@ from panoplan.registration.arrangement import Assembly, Puzzle
 from panoplan.registration.groups import Group
 from panoplan.registration.habits import Habits
 from panoplan.registration.joining import Places, solve
-from panoplan.registration.joins import find_proposals
 from panoplan.registration.landmarks import Landmarks
 from panoplan.registration.matched import OFF_THE_FLOOR, Matched, match_groups
 from panoplan.registration.parts import Part
 from panoplan.registration.planar import as_similarity
 from panoplan.registration.pose_graph import relaxed
 from panoplan.registration.reconstruction import Candidate, Component, Guess, moved_pose
+from panoplan.registration.shortlist import find_proposals
 from panoplan.registration.tripod import common_scales
 from panoplan.registration.view import View
 from panoplan.registration.weights import fitted_weights

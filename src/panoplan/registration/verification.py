@@ -8,14 +8,20 @@ import numpy as np
 from panoplan.registration.meeting import Meeting
 from panoplan.registration.planar import Motions, motions_of
 from panoplan.registration.portals import Portal, portals
-from panoplan.registration.proposals import Frontier, Proposals, agree
+from panoplan.registration.proposals import Frontier, Proposals, distinct
 from panoplan.registration.weights import fitted_weights
 
 FIRST_PORTALS, MAX_PORTALS = 2, 4  # from each part, that are matched at first and once a proposal has been moved
 CHANCE_SUPPORT, PROMISING = 6.0, 12.0  # of a portal that shows another room than it should, and of one that may not
+DECISIVE = 15.0, 40.0  # supports from the two sides, past which no other place is sought
 BY_MATCHES = 12.0  # nats, for each e-fold in the matches that bear a place out
 STEPS, SIDE = (0.2, 0.07), (11, 7)  # of each grid of places that is tried: metres, and places along it
 DRIFT, FAR = 1.0, 0.7  # metres: the sigma of a proposal's error, and a long move
+
+
+class Verified(NamedTuple):
+    motion: Motions
+    supports: list[float]  # of the best portal from each part
 
 
 class _Opening(NamedTuple):
@@ -24,16 +30,28 @@ class _Opening(NamedTuple):
     portal: Portal
 
 
-def verified(frontier: Frontier, proposed: Sequence[Motions], swept: Sequence[Motions]) -> Proposals:
-    """Those that end in one place become one. A swept one has nothing but its pictures to go by, so it must pass."""
-    motions, kept, supports = np.array([*proposed, *swept]), list[Motions](), list[list[float]]()
-    for index, start in enumerate(zip(motions, _openings(frontier, motions, FIRST_PORTALS), strict=True)):
+def verify(frontier: Frontier, motions: Sequence[Motions], swept: bool = False) -> list[Verified]:
+    """One that was `swept` has nothing but its pictures to go by, so it is dropped unless they are promising."""
+    found = []
+    for start in zip(motions, _openings(frontier, np.array(motions), FIRST_PORTALS), strict=True):
         motion, openings = _settled(frontier, *start)
-        wanted = index < len(proposed) or _promising(openings)
-        if wanted and not any(agree(motion, other, frontier.first, frontier.second, STEPS[0]) for other in kept):
-            kept.append(motion)
-            supports.append([max((o.portal.support for o in openings if o.side == side), default=0) for side in (0, 1)])
-    return frontier.proposals_at(np.reshape(kept, (-1, 2)).astype(complex), np.reshape(supports, (-1, 2)))
+        supports = [max((each.portal.support for each in openings if each.side == side), default=0) for side in (0, 1)]
+        found += [Verified(motion, supports)] * (not swept or max(supports) > PROMISING)
+    return found
+
+
+def is_decisive(frontier: Frontier, verified: Sequence[Verified]) -> bool:
+    """Whether each of the two parts shows the other at one of these places, where their walls allow it."""
+    seen = [each.motion for each in verified if (np.sort(each.supports) > DECISIVE).all()]
+    return bool(seen and (frontier.contact(np.array(seen)) @ fitted_weights().contact > 0).any())
+
+
+def proposals_of(frontier: Frontier, verified: Sequence[Verified]) -> Proposals:
+    """Those that ended in one place become one."""
+    ranked = sorted(verified, key=lambda each: -sum(each.supports))
+    motions, supports = (np.reshape([each[part] for each in ranked], (-1, 2)) for part in (0, 1))
+    kept = distinct(motions, frontier.first, frontier.second, STEPS[0])
+    return frontier.proposals_at(motions[kept].astype(complex), supports[kept])
 
 
 def _settled(frontier: Frontier, motion: Motions, openings: list[_Opening]) -> tuple[Motions, list[_Opening]]:
