@@ -170,7 +170,8 @@ def train(bench: Bench, name: str, recipe: str, multiview: bool = False) -> Resu
 def pretrain(bench: Bench) -> Result:
     """With the rendering that feeds it."""
     recipe, clock = pretraining.fine_tuned(), Clock(stop=True)
-    schedule = replace(recipe.schedule.lasting(bench.steps), **({"batch": 1} if bench.quick else {}))
+    schedule = recipe.schedule.lasting(bench.steps if bench.quick else 400)  # by a third of which its pool is full
+    schedule = replace(schedule, batch=1) if bench.quick else schedule
     with suppress(Finished):  # before its model is written
         recipe, out = replace(recipe, schedule=schedule), bench.folder / "pretrained"
         pretraining.pretrain(out, recipe, model=DEFAULT_MODEL, device=bench.device, progress=clock)

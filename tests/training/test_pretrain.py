@@ -10,12 +10,14 @@ from panoplan.formats.model import DEFAULT_MODEL
 from panoplan.formats.recogniser import Shell, Thing
 from panoplan.geometry.lines import turned_lines
 from panoplan.geometry.rotation import about
-from panoplan.geometry.sphere import angles_of, direction_of
+from panoplan.geometry.sphere import angles_of, column_longitudes, direction_of, row_latitudes
 from panoplan.inference.model import load_model
+from panoplan.inference.tta import VIEWS
 from panoplan.networks.storage import load_network, load_recogniser
 from panoplan.training.cached import digest_of
 from panoplan.training.distributed import Distributed
 from panoplan.training.loop import LoopConfig, train_loop
+from panoplan.training.pool import RenderPool, shown
 from panoplan.training.pretrain import Pretraining, pretrain
 from panoplan.training.rendered import learn_rendered
 from panoplan.training.samples import Key, layout_sample, recogniser_sample
@@ -41,6 +43,30 @@ def test_the_lines_of_a_photo_that_is_askew_lie_on_its_walls():
     longitude, latitude = angles_of(direction_of(level.longitudes, seen[1]) @ photo_to_level.T)
     assert latitude == pytest.approx(np.arctan2(-1.6, layout.cast(longitude)[0]), abs=0.003)
     assert np.abs(seen[1] - level.floor_latitude).max() > 0.02
+
+
+def test_the_pool_renders_once_for_four_showings_and_keeps_few_files(tmp_path, monkeypatch):
+    def draw(key):
+        drawn.append(key)
+        return {name: np.full((2, 8), key.number) for name in columns} | {"up": np.float32([0, 0, 1])}
+
+    monkeypatch.setattr("panoplan.training.pool.LAG", 8)
+    drawn, columns = [], ("photo", "latitudes", "to_corner", "surfaces")
+    pool = RenderPool(draw, [Key(0, number, "level") for number in range(999)], tmp_path)
+    numbers = [int(pool(number)["photo"][0, 0]) for number in range(320)]
+    assert (numbers.count(40), drawn.count(Key(0, 40, "level")), len(list(tmp_path.iterdir()))) == (4, 1, 24)
+    assert [int(pool(number)["photo"][0, 0]) for number in range(200, 240)] == numbers[200:240]
+
+
+@pytest.mark.parametrize("symmetry", VIEWS[1:4])
+def test_a_render_that_is_shown_another_way_keeps_its_targets(symmetry):
+    sample, network = shown(layout_sample(FIRST), symmetry), load_network()
+    assert np.abs(network.predict(sample["photo"][None]).latitudes[0].numpy() - sample["latitudes"]).mean() < 0.03
+    rise = direction_of(column_longitudes(16), row_latitudes(8)[:, None]) @ (up := np.float32([0.6, 0.48, 0.64]))
+    turned = shown(sample | {"photo": rise, "up": up}, symmetry)
+    assert turned["photo"] == pytest.approx(
+        direction_of(column_longitudes(16), row_latitudes(8)[:, None]) @ turned["up"], abs=1e-6
+    )
 
 
 def test_the_shipped_model_can_be_fine_tuned_throughout(tmp_path):

@@ -1,6 +1,7 @@
 """Train the default model's two networks from DINOv2-small, on rendered rooms alone."""
 
 import json
+import shutil
 from collections.abc import Callable, Sequence
 from dataclasses import asdict, dataclass
 from functools import partial
@@ -24,6 +25,7 @@ from panoplan.training.data.order import draws_of
 from panoplan.training.distributed import Distributed, init_distributed
 from panoplan.training.encoded import encode_samples, read_encoded
 from panoplan.training.loop import Batch, History, LoopConfig, train_loop
+from panoplan.training.pool import RenderPool
 from panoplan.training.recognising import learn_recognition
 from panoplan.training.rendered import learn_rendered
 from panoplan.training.samples import Key, layout_keys, layout_sample, recogniser_keys, recogniser_sample
@@ -39,8 +41,8 @@ class Pretraining:
 
 
 def fine_tuned() -> Pretraining:
-    """For a GPU: the whole layout network learns, and no render is seen twice."""
-    return Pretraining(Schedule(steps=4000, batch=32, head_lr=8e-4, backbone_lr=4e-5, ema_decay=0.995), 110_000)
+    """For a GPU: the whole layout network learns, and sees each render in four ways."""
+    return Pretraining(Schedule(steps=12_000, batch=32, head_lr=8e-4, backbone_lr=4e-5, ema_decay=0.998), 84_000)
 
 
 def frozen() -> Pretraining:
@@ -79,6 +81,7 @@ def pretrain(
     start = {"encoder": digest_of(network.encoder), "furniture": furniture is not None}
     folder = out / "work" / f"encoded-{digest(json.dumps(start))}"
     settings = json.dumps(start | ({"head": digest_of(network.head)} if model else {}) | asdict(recipe))
+    pool = out / "work" / f"pool-{digest(settings)}"
     head = {name: value.clone() for name, value in network.head.state_dict().items()}
     keys = (recogniser_keys if recipe.recogniser else layout_keys)(recipe.renders, schedule.seed)
     draw = partial(recogniser_sample if recipe.recogniser else layout_sample, furniture=furniture, device=device)
@@ -86,26 +89,31 @@ def pretrain(
     def on_step(history: History, figures: dict[str, float]) -> None:
         progress("Training", history.step, schedule.steps)
 
+    load: Callable[[Key], Batch]
     with init_distributed(device) as dist:
         dist.check_shared(out)
-        if not schedule.backbone_lr:
+        if schedule.backbone_lr:
+            load, batch_of = draw, partial(_pooled_batch, RenderPool(draw, keys, pool), schedule, dist)
+        else:
             share = [key for key in keys if key.number % dist.world_size == dist.rank]
             encode_samples(network.encoder, draw, share, folder, partial(progress, "Encoding renders"))
             dist.broadcast(None)
-        load = draw if schedule.backbone_lr else partial(read_encoded, folder)
+            load = partial(read_encoded, folder)
+            batch_of = partial(_batch, load, keys, schedule, dist)
         if model is None:
             with torch.no_grad():
                 few = default_collate([load(key) for key in keys[:64]])
                 network.head.standardise(few["tokens"] if "tokens" in few else network.encoder(few["photo"]))
         config = LoopConfig(
             learn_recognition if recipe.recogniser else learn_rendered,
-            loader(partial(_batch, load, keys, schedule, dist), schedule.steps, dist),
+            loader(batch_of, schedule.steps, dist),
             schedule,
             out / "work" / f"checkpoint-{digest(settings)}.pt",
             on_step=on_step,
             cpu_bf16=True,
         )
         trained = train_loop(network, config, dist)[0].teacher.cpu()
+        shutil.rmtree(pool, ignore_errors=True)
         for name, value in head.items():
             trained.state_dict()[f"head.{name}"].lerp_(value, recipe.kept)
         if dist.is_main and recipe.recogniser:
@@ -137,3 +145,7 @@ def _batch(
 ) -> Batch:
     draws = draws_of(step, schedule.batch, len(keys), schedule.seed, dist)
     return default_collate([load(keys[index]) for _, index in draws])
+
+
+def _pooled_batch(pool: RenderPool, schedule: Schedule, dist: Distributed, step: int) -> Batch:
+    return default_collate([pool(number) for number, _ in draws_of(step, schedule.batch, 1, schedule.seed, dist)])
