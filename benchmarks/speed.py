@@ -23,8 +23,8 @@ from statistics import median
 
 PANOPLAN = shlex.quote(str(Path(sys.executable).with_name("panoplan")))
 FORMATS = (
-    "json", "svg", "png", "pdf", "dxf", "xlsx", "csv", "jpg", "html", "glb", "glb_clean", "obj", "ifc", "horizonnet",
-    "label_cor",
+    "json", "svg", "png", "pdf", "dxf", "xlsx", "csv", "jpg", "html", "glb", "glb_clean", "obj", "obj_clean", "ifc",
+    "horizonnet", "label_cor",
 )  # fmt: skip
 
 
@@ -71,10 +71,23 @@ CASES = [
         "evaluate", 100, "room", "labelled",
         "evaluate {given}/rooms {given}/label_cor", "panoplan.evaluate(given / 'rooms', given / 'label_cor')",
     ),
+    Case(
+        "evaluate-plan", 3, "room", "saved",
+        "evaluate {given}/saved.json {given}/saved.json", "panoplan.evaluate_plan(*[given / 'saved.json'] * 2)",
+    ),
+    Case(
+        "rescale", 3, "room", "saved",
+        "export {given}/saved.json --ceiling-height 2.5 --format json -o {out}",
+        "panoplan.rescale(panoplan.load(given / 'saved.json'), ceiling_height=2.5)",
+    ),
     Case("render", 4, "room", "compiled", "render -o {out} --rooms {n}", "panoplan.render_rooms(out, rooms=n)"),
     Case(
         "fuse", 5, "photo", "views",
         "fuse {given}/img -o {out} --format json", "panoplan.fuse(given / 'img')", statuses=(0, 1),
+    ),
+    Case(
+        "fuse-each", 1, "home", "homes",
+        "fuse --each {given} -o {out}", "list(panoplan.fuse_all(given, out))", statuses=(0, 1),
     ),
     Case(
         "pseudolabel", 5, "view", "views",

@@ -76,6 +76,10 @@ def views(sources: list[Path], n: int, folder: Path) -> None:
     panoplan.render_rooms(folder, rooms=1, views=n)
 
 
+def homes(sources: list[Path], n: int, folder: Path) -> None:
+    panoplan.render_homes(folder, homes=n, listing=True, seed=501)
+
+
 def rooms(sources: list[Path], n: int, folder: Path) -> None:
     """The same small dataset for any number of steps."""
     panoplan.render_rooms(folder, rooms=4, views=5, test_rooms=1)

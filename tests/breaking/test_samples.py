@@ -11,7 +11,7 @@ from panoplan.formats.mvl import read_phi_coords
 from panoplan.formats.poses import read_poses
 from panoplan.inference.estimate import boundary_from
 from panoplan.inference.model import load_model
-from panoplan.multiview.labelling.writing import check_free
+from panoplan.labelling.writing import check_free
 
 SAMPLES = Path(__file__).parents[1] / "samples"
 

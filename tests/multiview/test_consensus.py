@@ -12,9 +12,9 @@ from benchmarks.labels import BOX, CASES, L_ROOM, Case, iou
 from panoplan.geometry.boundary import Boundary
 from panoplan.geometry.pose import Pose
 from panoplan.geometry.rotation import about, about_z
+from panoplan.labelling.scoring import Truth, occluded_columns, score_view
 from panoplan.multiview.consensus import ALONE, WRONG_ESTIMATE, WRONG_POSE, consensus
 from panoplan.multiview.edges import own_labels
-from panoplan.multiview.labelling.scoring import Truth, occluded_columns, score_view
 from panoplan.multiview.views import Views
 from panoplan.registration.view import View
 from panoplan.registration.world import level_world, place_by_walls

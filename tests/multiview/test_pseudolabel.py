@@ -3,6 +3,7 @@
 import json
 import subprocess
 import sys
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -14,6 +15,7 @@ import panoplan
 from benchmarks.labels import L_ROOM, Case
 from panoplan.formats.mvl import encode_phi_coords, read_phi_coords
 from panoplan.geometry.lines import turned_lines
+from panoplan.geometry.pose import heading_of
 from panoplan.geometry.rotation import about, about_z, quaternion_of
 from panoplan.metrics.visible import visible_overlap
 
@@ -147,6 +149,20 @@ def test_photos_with_no_poses_are_placed_first(tmp_path):
         label, true = (np.load(tmp_path / folder / f"{path.stem}.npz") for folder in ("out", "data/labels/phi_coords"))
         assert visible_overlap(-label["phi_coords"], -true["phi_coords"]).iou_2d > 0.88
         assert np.median(label["votes"]) == 3
+
+
+def test_a_room_with_one_photo_is_labelled_by_the_plan_of_its_home(tmp_path):
+    result = panoplan.pseudolabel(panoplan.DEMO_HOME, tmp_path)
+    plan = panoplan.fuse(panoplan.DEMO_HOME)
+    lone = [room for room in plan.rooms if len(room.cameras) == 1 and room.placement != "loose"]
+    assert lone
+    for room in lone:
+        camera = room.cameras[0]
+        label, layout = np.load(tmp_path / f"{camera.photo.stem}.npz"), room.layout
+        around = replace(layout, floor=layout.floor - camera.position[:2], camera_height=camera.position[2])
+        planned = around.turned(-heading_of(camera.photo_to_plan)).boundary(1024).latitudes
+        assert visible_overlap(-label["phi_coords"], planned).iou_2d > 0.95
+        assert (label["votes"].max(), camera.photo.stem in result.remarks) == (2, False)
 
 
 @pytest.mark.parametrize(

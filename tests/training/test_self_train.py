@@ -17,8 +17,10 @@ from torch import nn
 
 import panoplan
 from benchmarks.labels import BOX, Case
+from panoplan.geometry.surfaces import Surface
+from panoplan.labelling.methods import METHODS
+from panoplan.labelling.planned import Planned
 from panoplan.multiview.consensus import consensus
-from panoplan.multiview.labelling.methods import METHODS
 from panoplan.networks.network import Network, Prediction
 from panoplan.networks.storage import load_network
 from panoplan.training import context
@@ -26,7 +28,14 @@ from panoplan.training.cached import digest_of
 from panoplan.training.data.prepared import LabelledRoom
 from panoplan.training.distributed import init_distributed
 from panoplan.training.loop import Pair
-from panoplan.training.objectives.pseudolabelled import PseudoLabel, PseudoLabelled, bounded_weights
+from panoplan.training.objectives.losses import line_distance
+from panoplan.training.objectives.pseudolabelled import (
+    PseudoLabel,
+    PseudoLabelled,
+    bounded_weights,
+    openings_loss,
+    packed_openings,
+)
 from panoplan.training.validation import ByPseudoLabels
 
 
@@ -70,6 +79,31 @@ def test_a_ray_with_no_spread_cannot_take_over_the_default_loss():
     packed[1, 4] = 3
     lone, shared = bounded_weights(packed[:, :2], PseudoLabel.of(packed, torch.eye(2).repeat(2, 1, 1), 8)).mean((1, 2))
     assert lone < shared / 5
+
+
+@pytest.mark.parametrize(("votes", "taught"), [((1, 1), 1), ((1, 3), 0.5), ((2, 3), 0)])
+def test_mean_teacher_covers_just_the_photos_that_are_alone(votes, taught):
+    label = torch.tensor([0.4, -0.7, 0.1, 0.1, 1, 1.5])[None, :, None].repeat(2, 1, 1024)
+    label[:, 4] = torch.tensor(votes)[:, None]
+    view = {"warp": torch.eye(2).repeat(2, 1, 1), "gamma": torch.ones(2)}
+    part = (
+        {"photo": torch.zeros(2, 32, 64, 3), "pseudolabel": label} | view | {f"second_{k}": v for k, v in view.items()}
+    )
+    pair = Pair(Constant(), Constant(0.55, -0.65))
+    losses = PseudoLabelled(pair.student, "bounded")(pair, {"unlabelled": part}, 1)
+    whole = line_distance(pair.student.lines[None], pair.teacher.lines[None]).item()
+    assert losses.get("consistency", torch.zeros(())).item() == pytest.approx(taught * whole, rel=1e-4)
+
+
+def test_a_plans_door_is_learnt_only_where_other_photos_had_a_say():
+    surfaces, doors = torch.zeros(1, 96, 192, len(Surface)), np.zeros((2, 1024))
+    surfaces[..., Surface.WALL], surfaces[:, 40:70, :48, Surface.DOOR], doors[0, :256] = 10, 20, 1
+
+    def loss(openings, votes):
+        packed = torch.tensor(packed_openings(Planned(None, None, votes, openings)))[None]
+        return openings_loss(surfaces, {"openings": packed, "warp": torch.eye(2)[None]}).item()
+
+    assert (loss(doors, 2), loss(doors[::-1], 2), loss(doors[::-1], 1)) == pytest.approx((0, 0.25, 0), abs=0.003)
 
 
 def test_shrinking_rooms_fools_the_entropy_but_not_the_default_choice():

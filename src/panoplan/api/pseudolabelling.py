@@ -11,11 +11,11 @@ from panoplan.errors import UsageError
 from panoplan.formats.datasets.posed import read_scenes
 from panoplan.formats.datasets.scenes import Scenes
 from panoplan.inference.model import load_model
-from panoplan.multiview.labelling.estimating import Estimator
-from panoplan.multiview.labelling.methods import RecipeName, labels_of, method_named
-from panoplan.multiview.labelling.rooms import RoomOfViews, rooms_of
-from panoplan.multiview.labelling.scoring import Truth, ViewScore, VisibleScores, score_views, truths_of
-from panoplan.multiview.labelling.writing import Pseudolabels, check_free, write_labels, write_picture
+from panoplan.labelling.estimating import Estimator
+from panoplan.labelling.methods import RecipeName, labels_of, method_named
+from panoplan.labelling.rooms import RoomOfViews, rooms_of
+from panoplan.labelling.scoring import Truth, ViewScore, VisibleScores, score_views, truths_of
+from panoplan.labelling.writing import Pseudolabels, check_free, write_labels, write_picture
 from panoplan.runtime.atomic import PathLike, write_atomic
 from panoplan.runtime.threads import rank_and_size
 

@@ -1,4 +1,4 @@
-"""Self-train on several photos of each room. These calls need the `train` extra."""
+"""Self-train on homes, or on several photos of each room. These calls need the `train` extra."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -11,7 +11,7 @@ from panoplan.runtime.atomic import PathLike
 from panoplan.runtime.progress import Progress, quietly
 
 if TYPE_CHECKING:
-    from panoplan.multiview.labelling.methods import RecipeName
+    from panoplan.labelling.methods import RecipeName
     from panoplan.training.objectives.pseudolabelled import Weighting
     from panoplan.training.run import Trained
     from panoplan.training.study.multiview import Comparisons

@@ -6,9 +6,9 @@ from pathlib import Path
 from panoplan.errors import UsageError
 from panoplan.formats.datasets.examples import Findings, Problem
 from panoplan.formats.datasets.posed import read_scenes
-from panoplan.multiview.labelling.estimating import Estimator
-from panoplan.multiview.labelling.rooms import rooms_of
-from panoplan.multiview.labelling.scoring import VisibleScores, score_view, truths_of
+from panoplan.labelling.estimating import Estimator
+from panoplan.labelling.rooms import rooms_of
+from panoplan.labelling.scoring import VisibleScores, score_view, truths_of
 from panoplan.runtime.atomic import PathLike
 
 

@@ -11,7 +11,7 @@ from panoplan.cli.messages import complain, counted, progress, say, say_passed_o
 from panoplan.cli.options import Device, Model, Out, Poses
 
 if TYPE_CHECKING:
-    from panoplan.multiview.labelling.scoring import VisibleScores
+    from panoplan.labelling.scoring import VisibleScores
 
 MAX_LISTED = 20
 
@@ -76,7 +76,7 @@ def list_remarks(remarks: Mapping[str, str]) -> None:
 
 def print_scores(scores: Mapping[str, "VisibleScores"]) -> None:
     from panoplan.cli.tables import print_table
-    from panoplan.multiview.labelling.scoring import table_of
+    from panoplan.labelling.scoring import table_of
 
     if scores:
         print_table(table_of(scores))

@@ -33,7 +33,7 @@ def self_train(
     batch: Annotated[int | None, Option(help="Photos a step, in place of the recipe's.")] = None,
     seed: int = 0,
 ) -> None:
-    """Improve a model on several photos of each room, with no labels.
+    """Improve a model on whole homes, or on several photos of each room, with no labels.
 
     DATASET is in the MVL format, or ZInD, or a folder of photos with a subfolder for each home. Writes OUT/model.onnx,
     for measure --model OUT, and OUT/report.html. Run the same command again to resume.

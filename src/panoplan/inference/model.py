@@ -58,10 +58,12 @@ def load_model(path: Path | None = None, device: Device = "cpu", photos: int = 1
     return _joined(own, [*_completion(own, device, threads), recogniser], sha256)
 
 
-def model_of(network: "Network") -> Model:
-    """Runs the network itself, as in evaluation, and recognises nothing."""
-    own = torch_runner(network)
-    return _joined(own, _completion(own, "cuda" if network.device.type == "cuda" else "cpu", core_count()))
+def model_of(network: "Network", recognising: bool = False) -> Model:
+    """Runs the network itself, as in evaluation, and the shipped recogniser beside it only if asked."""
+    own, threads = torch_runner(network), core_count()
+    device: Device = "cuda" if network.device.type == "cuda" else "cpu"
+    recogniser = [_loaded(RECOGNISER, device, threads)[0]] if recognising else []
+    return _joined(own, [*_completion(own, device, threads), *recogniser])
 
 
 def boundaries_of(prediction: "Prediction") -> list[Boundary]:

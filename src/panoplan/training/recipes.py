@@ -166,7 +166,7 @@ def _self_training(job: _Job) -> Recipe:
         augmentation = Augmentation(views=1) if name == "360-mlc" else Augmentation((1, 1), (0.5, 2), square_on=0)
     weighting = config.loss or _WEIGHTINGS[name]
     return Recipe(
-        PseudoLabelled(job.start, weighting, config.kappa, config.d_min),
+        PseudoLabelled(job.start, weighting, config.kappa, config.d_min, job.consistency(Consistency(weight=0.5))),
         ByPseudoLabels(by_entropy=name == "360-mlc"),
         schedule,
         batch,

@@ -7,9 +7,7 @@ from torch.nn import functional as F
 from panoplan.geometry.surfaces import Surface
 from panoplan.networks.head import ROW_ANGLE, patch_rays
 from panoplan.training.loop import Batch, Losses, Pair
-from panoplan.training.objectives.losses import label_losses, weighted_mean
-
-MIN_ROWS = 6  # of the map, that an opening must fill for its column to count in full
+from panoplan.training.objectives.losses import MIN_ROWS, label_losses, weighted_mean
 
 
 def learn_rendered(pair: Pair, batch: Batch, done: float) -> Losses:

@@ -11,7 +11,7 @@ from panoplan.drawing.comparison import TRUTH, draw_comparison
 from panoplan.formats.report import Table, encode_report
 from panoplan.geometry.boundary import Boundary
 from panoplan.geometry.layout import Layout
-from panoplan.multiview.labelling.scoring import VisibleScores, table_of
+from panoplan.labelling.scoring import VisibleScores, table_of
 from panoplan.runtime.atomic import write_atomic
 from panoplan.training.acceptance import Acceptance
 from panoplan.training.data.levelled import Levelled

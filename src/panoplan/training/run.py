@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from panoplan.errors import UsageError
-from panoplan.multiview.labelling.scoring import VisibleScores
+from panoplan.labelling.scoring import VisibleScores
 from panoplan.runtime.progress import Progress
 from panoplan.training.acceptance import acceptance_of
 from panoplan.training.config import TrainConfig

@@ -20,12 +20,12 @@ from panoplan.inference.measuring import measure_view
 from panoplan.inference.model import boundaries_of, model_of
 from panoplan.inference.upright import LevelView
 from panoplan.inference.walls import fit_walls
+from panoplan.labelling.estimating import Estimator
+from panoplan.labelling.rooms import rooms_of
+from panoplan.labelling.scoring import VisibleScores, score_views, truths_of
 from panoplan.metrics import Scores, outline, score, summarise
 from panoplan.metrics.visible import visible_overlap
 from panoplan.multiview.entropy import mlc_entropy
-from panoplan.multiview.labelling.estimating import Estimator
-from panoplan.multiview.labelling.rooms import rooms_of
-from panoplan.multiview.labelling.scoring import VisibleScores, score_views, truths_of
 from panoplan.multiview.views import Views
 from panoplan.networks.network import Network
 from panoplan.plan.room import Room

@@ -2,7 +2,7 @@
 
 import json
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import asdict, dataclass
 from itertools import count
 from pathlib import Path
@@ -15,9 +15,9 @@ from panoplan.errors import FormatError
 from panoplan.formats.datasets.examples import Example
 from panoplan.formats.datasets.scenes import Scene
 from panoplan.inference.model import model_of
-from panoplan.multiview.labelling.estimating import Estimator
-from panoplan.multiview.labelling.methods import Method, labels_of, method_named
-from panoplan.multiview.labelling.rooms import RoomOfViews, rooms_of
+from panoplan.labelling.estimating import Estimator
+from panoplan.labelling.methods import Method, labels_of, method_named
+from panoplan.labelling.rooms import RoomOfViews, rooms_of
 from panoplan.networks.network import Network
 from panoplan.runtime.atomic import write_atomic
 from panoplan.runtime.threads import map_on_cores
@@ -26,11 +26,13 @@ from panoplan.training.context import RunContext
 from panoplan.training.data.levelled import Levelled, keep_level
 from panoplan.training.data.prepared import LabelledRoom, Prepared, first_causes, keep_target
 from panoplan.training.data.splits import DataSplits, scene_key
-from panoplan.training.objectives.pseudolabelled import PseudoLabel
+from panoplan.training.objectives.pseudolabelled import PseudoLabel, packed_openings
 from panoplan.training.recipes import Recipe
 
 MAX_ENCODED_PHOTOS = 2000  # the kept views of each take 2.8 MB of disk
+OPENINGS = "openings"  # the folder of those targets
 HELD_SHARE, MAX_HELD_ROOMS, MAX_HELD_VIEWS = 0.12, 20, 12  # the last is of each room
+MIN_HELD_PHOTOS = 20  # unless that takes over a quarter of the rooms
 
 
 @dataclass(frozen=True)
@@ -39,6 +41,7 @@ class _View:
     key: str
     copied: bool  # whether it has a level copy, or is taken as it is
     pose: tuple[float, float, float, float]  # x, y, heading and height
+    alone: bool  # its label rests on no other photo
 
 
 @dataclass(frozen=True)
@@ -54,9 +57,8 @@ def prepare_scenes(splits: DataSplits, start: Network, recipe: Recipe, targets: 
     before = np.cumsum([0, *(len(scene.frames) for scene in scenes)]).tolist()
     limit = math.inf if recipe.schedule.backbone_lr else MAX_ENCODED_PHOTOS
     keys = [scene_key(scene) for i, scene in enumerate(scenes) if i == 0 or before[i + 1] <= limit]
-    labeller = _Labeller(
-        Estimator(model_of(start)), method_named(str(recipe.targets)), targets, context.cache / "level"
-    )
+    model = model_of(start, recognising=not all(scene.published for scene in scenes))
+    labeller = _Labeller(Estimator(model), method_named(str(recipe.targets)), targets, context.cache / "level")
 
     def record_of(index: int) -> _Record:
         if not (path := targets / f"{keys[index]}.json").exists():
@@ -68,18 +70,28 @@ def prepare_scenes(splits: DataSplits, start: Network, recipe: Recipe, targets: 
         return msgspec.convert(json.loads(path.read_text()), _Record)
 
     records = dict(context.share_out(range(len(keys)), lambda some: list(map(record_of, some)), 1, digest(*keys)))
-    rooms = [room for index, record in records.items() for room in _rooms(record, scenes[index], labeller.copies)]
+    rooms, alone = [], list[Levelled]()
+    for index, views in ((index, views) for index, record in records.items() for views in record.rooms):
+        room = _room(views, scenes[index], labeller.copies)
+        if recipe.targets != "default":  # the published recipes have no use for a photo that is alone in its room
+            rooms += [room] * (len(views) > 1)
+        else:
+            alone += [photo for photo, view in zip(room.photos, views, strict=True) if view.alone]
+            if shared := [number for number, view in enumerate(views) if not view.alone]:
+                rooms.append(LabelledRoom([room.photos[number] for number in shared], room.poses[shared]))
     dropped = {name: cause for record in records.values() for name, cause in record.dropped.items()}
     remarks = {name: remark for record in records.values() for name, remark in record.remarks.items()}
-    if not (rooms := [room for room in rooms if len(room.photos) > 1]):
+    if sum(len(room.photos) for room in rooms) < 2:
         causes = first_causes(dropped | remarks)
-        raise FormatError(f"no room has two usable photos, and self-training needs several views of each{causes}")
+        raise FormatError(
+            f"no room has two usable photos or a neighbour, and self-training needs one or the other{causes}"
+        )
     (photos, held), unreached = _hold_out(rooms), len(scenes) - len(records)
     return Prepared(
-        unlabelled=photos,
+        unlabelled=photos + alone,
         valid=[photo for room in held for photo in room.photos],
         valid_rooms=held,
-        targets={"pseudolabel": targets},
+        targets={"pseudolabel": targets, "openings": targets / OPENINGS},
         dropped=splits.dropped | dropped,
         remarks=remarks,
         shortfall=f"Time or disk did not allow for {unreached} of the rooms or homes." if unreached else "",
@@ -88,19 +100,20 @@ def prepare_scenes(splits: DataSplits, start: Network, recipe: Recipe, targets: 
 
 def _hold_out(rooms: list[LabelledRoom]) -> tuple[list[Levelled], list[LabelledRoom]]:
     """Photos to learn from, and rooms to choose the checkpoint on. Of fewer than four rooms, some views are held."""
-    if len(rooms) < 4:
+    if len(rooms) < 4 and max(len(room.photos) for room in rooms) > 1:
         photos = [photo for room in rooms for view, photo in enumerate(room.photos) if view % 5 != 1]
-        return photos, [room[1::5][:MAX_HELD_VIEWS] for room in rooms]
-    rooms, held = Random(0).sample(rooms, len(rooms)), min(math.ceil(HELD_SHARE * len(rooms)), MAX_HELD_ROOMS)
+        return photos, [room[1::5][:MAX_HELD_VIEWS] for room in rooms if len(room.photos) > 1]
+    rooms = Random(0).sample(rooms, len(rooms))
+    enough = int(np.searchsorted(np.cumsum([len(room.photos) for room in rooms]), MIN_HELD_PHOTOS)) + 1
+    held = min(max(math.ceil(HELD_SHARE * len(rooms)), min(enough, len(rooms) // 4)), MAX_HELD_ROOMS)
     photos = [photo for room in rooms[held:] for photo in room.photos]
     return photos, [room[:: math.ceil(len(room.photos) / MAX_HELD_VIEWS)] for room in rooms[:held]]
 
 
-def _rooms(record: _Record, scene: Scene, copies: Path) -> Iterator[LabelledRoom]:
-    frames = {frame.name: Example(frame.name, frame.photo) for frame in scene.frames}
-    for views in record.rooms:
-        photos = [Levelled(frames[view.frame], view.key, copies if view.copied else None) for view in views]
-        yield LabelledRoom(photos, np.array([view.pose for view in views]))
+def _room(views: list[_View], scene: Scene, copies: Path) -> LabelledRoom:
+    paths = {frame.name: frame.photo for frame in scene.frames}
+    photos = [Levelled(Example(v.frame, paths[v.frame]), v.key, copies if v.copied else None) for v in views]
+    return LabelledRoom(photos, np.array([view.pose for view in views]))
 
 
 @dataclass(frozen=True)
@@ -128,7 +141,8 @@ class _Labeller:
             if copied := not (scene.published and (seen.photo_to_level == np.eye(3)).all()):
                 keep_level(frame.photo, seen.photo_to_level, self.copies, key)
             keep_target(PseudoLabel.packed(labels, view), self.folder, key)
-            return _View(frame.name, key, copied, tuple(poses[view]))
+            keep_target(packed_openings(room.planned.get(view)), self.folder / OPENINGS, key)
+            return _View(frame.name, key, copied, tuple(poses[view]), bool(labels.votes[view].max() < 2))
 
         record.rooms.append(list(map_on_cores(keep, range(len(poses)))))
         record.remarks.update({room.frames[view].name: remark for view, remark in labels.remarks.items()})

@@ -11,6 +11,7 @@ from panoplan.networks.network import Prediction
 from panoplan.training.loop import Batch, Losses
 
 SURFACE_WEIGHTS = 0.5, 0.5, 1.0, 2.0, 2.0, 2.0  # in the order of Surface
+MIN_ROWS = 6  # of the map, that an opening must fill for its column to count in full
 MIN_LATITUDE, MAX_LATITUDE = 0.01, 1.55  # keep the logarithm of a wild line's range finite
 
 

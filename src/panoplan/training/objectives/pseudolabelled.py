@@ -9,19 +9,31 @@ import torch
 from torch import Tensor
 from torch.nn import functional as F
 
+from panoplan.formats.mvl import COLUMNS
 from panoplan.geometry.arrays import Floats
+from panoplan.geometry.surfaces import Surface
+from panoplan.labelling.planned import Planned
 from panoplan.multiview.views import Labels
 from panoplan.networks.network import Network
 from panoplan.training.data.warp import warp_columns, warp_latitudes, warp_photos
 from panoplan.training.loop import Batch, Losses, Pair
 from panoplan.training.objectives.anchored import distillation_losses
-from panoplan.training.objectives.losses import MAX_LATITUDE, MIN_LATITUDE, line_losses
+from panoplan.training.objectives.consistency import Consistency, teacher_lines
+from panoplan.training.objectives.losses import (
+    MAX_LATITUDE,
+    MIN_LATITUDE,
+    MIN_ROWS,
+    line_distance,
+    line_losses,
+    weighted_mean,
+)
 
 Weighting: TypeAlias = Literal["bounded", "none", "inverse-sigma", "distance", "360-mlc"]
 
 EPSILON = 1e-6
 FAIR_SIGMA = 0.08  # of a range: a label this uncertain has half the weight of a sure one
 LONE_WEIGHT = 0.1  # of a label that rests on one view
+OPENINGS_WEIGHT = 0.5
 FAR_WEIGHTS = 0.7, 3.0  # the least and the most, which between them follow the range in camera heights
 
 
@@ -46,12 +58,18 @@ class PseudoLabel(NamedTuple):
         return cls(*F.interpolate(warped, columns, mode="linear").split([2, 2, 1, 1], 1))
 
 
+def packed_openings(label: Planned | None) -> Floats:
+    """(3, COLUMNS): the ways through, the windows, and 1 if other photos had a say in those."""
+    return np.vstack([label.openings, np.full(COLUMNS, label.votes > 1)]) if label else np.zeros((3, COLUMNS))
+
+
 @dataclass(frozen=True)
 class PseudoLabelled:
     start: Network = field(repr=False)  # frozen
     weighting: Weighting
     kappa: float | None = None  # of the weighted distance loss; None for the authors' value on HM3D-MVL
     d_min: float | None = None
+    consistency: Consistency = field(default_factory=Consistency)  # for photos that are alone, under the loss bounded
 
     def __call__(self, pair: Pair, batch: Batch, done: float) -> Losses:
         part = batch["unlabelled"]
@@ -61,11 +79,24 @@ class PseudoLabelled:
             in_depth = self.start.name.startswith("lgt-net") and self.weighting != "360-mlc"
             return (self._in_depth if in_depth else self._in_angle)(pred.latitudes.float(), label)
         losses = line_losses(pred.latitudes, label.latitudes, per_column=bounded_weights(pred.latitudes, label))
+        losses |= self._alone(pair, pred.latitudes, part, done)
+        if pred.surfaces is not None:
+            losses["openings"] = OPENINGS_WEIGHT * openings_loss(pred.surfaces, part)
         if len(pred.given()) == 1:
             return losses
         with torch.no_grad():
             start_pred = self.start(photo).given()
         return losses | distillation_losses(pred.given(), start_pred, part)
+
+    def _alone(self, pair: Pair, pred: Tensor, part: Batch, done: float) -> Losses:
+        """Mean Teacher, for photos whose labels rest on no other."""
+        if not (alone := part["pseudolabel"][:, 4].amax(1) < 2).any():
+            return {}
+        some = {name: value[alone] for name, value in part.items()}
+        lines = teacher_lines(pair, some, "mean-teacher", some["second_warp"], some["second_gamma"])
+        return {
+            "consistency": self.consistency.weight_at(done) * line_distance(pred[alone], lines) * alone.float().mean()
+        }
 
     def _in_angle(self, pred: Tensor, label: PseudoLabel) -> Losses:
         angles = label.latitudes.abs()
@@ -102,6 +133,15 @@ def bounded_weights(pred: Tensor, label: PseudoLabel) -> Tensor:
     depth, pred_depth = (_depth_and_rise(lines.detach().float())[0][:, None] for lines in (label.latitudes, pred))
     precision = 1 / (1 + (label.sigma[:, 1:] / (depth * label.height) / FAIR_SIGMA) ** 2)
     return precision * (label.votes - 1).clamp(LONE_WEIGHT, 1) * depth.maximum(pred_depth).clamp(*FAR_WEIGHTS) / 1.5
+
+
+def openings_loss(surfaces: Tensor, part: Batch) -> Tensor:
+    """By column, since a plan knows where each opening is along its wall better than how high."""
+    kinds, known = warp_columns(part["openings"], part["warp"]).split([2, 1], 1)
+    cells = surfaces.float().softmax(-1)
+    found = torch.stack([cells[..., Surface.DOOR] + cells[..., Surface.OPENING], cells[..., Surface.WINDOW]], 1)
+    filled = found.topk(MIN_ROWS, 2).values.mean(2)
+    return weighted_mean((filled - F.adaptive_avg_pool1d(kinds, filled.shape[-1])).square(), known.mean((1, 2)))
 
 
 def _depth_and_rise(latitudes: Tensor) -> tuple[Tensor, Tensor]:

@@ -13,11 +13,11 @@ from panoplan.formats.datasets.posed import read_scenes
 from panoplan.formats.model import FILE_NAME, find_model
 from panoplan.formats.report import Table, encode_report
 from panoplan.inference.model import model_of
-from panoplan.multiview.labelling.estimating import Estimator
-from panoplan.multiview.labelling.methods import METHODS, Method, RecipeName
-from panoplan.multiview.labelling.picture import picture_of
-from panoplan.multiview.labelling.rooms import RoomOfViews, rooms_of
-from panoplan.multiview.labelling.scoring import VisibleScores, score_views, table_of, truths_of
+from panoplan.labelling.estimating import Estimator
+from panoplan.labelling.methods import METHODS, Method, RecipeName
+from panoplan.labelling.picture import picture_of
+from panoplan.labelling.rooms import RoomOfViews, rooms_of
+from panoplan.labelling.scoring import VisibleScores, score_views, table_of, truths_of
 from panoplan.multiview.raycasting import RayCasting
 from panoplan.networks.catalogue import NETWORKS
 from panoplan.runtime.atomic import write_atomic

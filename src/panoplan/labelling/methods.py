@@ -5,9 +5,9 @@ from dataclasses import replace
 from typing import Literal, TypeAlias, get_args
 
 from panoplan.errors import UsageError
+from panoplan.labelling.rooms import RoomOfViews
 from panoplan.multiview.consensus import ALONE
 from panoplan.multiview.edges import own_labels
-from panoplan.multiview.labelling.rooms import RoomOfViews
 from panoplan.multiview.mlc import mlc
 from panoplan.multiview.raycasting import RayCasting
 from panoplan.multiview.views import Labels, Views
@@ -15,6 +15,7 @@ from panoplan.multiview.views import Labels, Views
 RecipeName: TypeAlias = Literal["default", "released-code", "360-mlc"]
 Method: TypeAlias = Callable[[Views], Labels]
 
+ENOUGH_VIEWS = 5  # of a room, from which ray-casting does as well as the plan, and keeps walls of any shape
 METHODS: dict[str, Method] = {"360-mlc": mlc, "released-code": RayCasting(), "default": own_labels}
 
 
@@ -30,4 +31,19 @@ def method_named(recipe: str, **ray_casting: float | str | None) -> Method:
 
 def labels_of(room: RoomOfViews, method: Method) -> Labels:
     labels = method(room.views)
-    return replace(labels, remarks={**labels.remarks, **({0: ALONE} if len(room.views) == 1 else {}), **room.remarks})
+    remarks = {**labels.remarks, **({0: ALONE} if len(room.views) == 1 else {})}
+    if method is own_labels and len(room.views) < ENOUGH_VIEWS:
+        labels = _with_planned(labels, room)
+        remarks = {view: why for view, why in remarks.items() if view not in room.planned or labels.votes[view, 0] < 2}
+    return replace(labels, remarks={**remarks, **room.remarks})
+
+
+def _with_planned(labels: Labels, room: RoomOfViews) -> Labels:
+    latitudes, sigma, votes = labels.views.latitudes.copy(), labels.sigma.copy(), labels.votes.copy()
+    for view, label in room.planned.items():
+        latitudes[view], sigma[view], votes[view] = (
+            label.latitudes,
+            label.sigma * labels.views.heights[view],
+            label.votes,
+        )
+    return Labels(replace(labels.views, latitudes=latitudes), sigma, votes)

@@ -14,10 +14,10 @@ import shapely
 
 from panoplan.formats.datasets.examples import Findings, Problem
 from panoplan.geometry.arrays import Flags, Floats
+from panoplan.labelling.estimating import levelled
+from panoplan.labelling.rooms import RoomOfViews
 from panoplan.metrics.iou import Overlap
 from panoplan.metrics.visible import visible_overlap
-from panoplan.multiview.labelling.estimating import levelled
-from panoplan.multiview.labelling.rooms import RoomOfViews
 from panoplan.multiview.views import Views
 
 OCCLUDED_SHARE = 0.1  # of a view's columns, for it to be in the occlusion subset

@@ -13,8 +13,9 @@ from panoplan.formats.datasets.scenes import Frame, Scene
 from panoplan.formats.mvl import COLUMNS
 from panoplan.formats.poses import PoseRow, Poses
 from panoplan.geometry.similarity import Similarity
+from panoplan.labelling.estimating import Estimator
+from panoplan.labelling.planned import Planned, planned_labels
 from panoplan.multiview.grouping import group_views
-from panoplan.multiview.labelling.estimating import Estimator
 from panoplan.multiview.views import Views
 from panoplan.registration.reconstruction import Component
 from panoplan.registration.register import register
@@ -31,6 +32,7 @@ class RoomOfViews:
     seen: tuple[View, ...]  # one a frame
     views: Views  # the same, as arrays
     remarks: Mapping[int, str] = field(default_factory=dict)  # why a view is in a room by itself
+    planned: Mapping[int, Planned] = field(default_factory=dict)  # by view, where its home was fused
 
 
 def rooms_of(
@@ -49,7 +51,8 @@ def rooms_of(
     except FormatError as error:
         cause = f"left out with all {len(views)} photos of {scene.name}: {error}"
         return [], [*problems, Problem(views[0].photo, cause)]
-    rooms = [room for component in found.components for room in _rooms(component, frames, scene)]
+    planned = {} if scene.published or estimator.estimates else dict(planned_labels(found))
+    rooms = [room for component in found.components for room in _rooms(component, frames, scene, planned)]
     names = [scene.name] if len(rooms) == 1 else [f"{scene.name}-{number}" for number in range(len(rooms))]
     return [replace(room, name=name) for room, name in zip(rooms, names, strict=True)], problems
 
@@ -73,7 +76,9 @@ def _poses_of(scene: Scene, trusted: bool) -> Poses | None:
     return Poses((rows,), "heights" if scaled else "unstated", published=scene.published, trusted=trusted)
 
 
-def _rooms(component: Component, frames: Mapping[Path, Frame], scene: Scene) -> Iterator[RoomOfViews]:
+def _rooms(
+    component: Component, frames: Mapping[Path, Frame], scene: Scene, planned: Mapping[Path, Planned]
+) -> Iterator[RoomOfViews]:
     """By the rooms that the poses name, or else by the floor that the views share."""
     x, y = np.median([view.place for view in component.views], 0).round(-3).tolist()
     seen = component.moved(Similarity(shift=(-x, -y))).views  # near the origin, which single precision needs
@@ -87,7 +92,10 @@ def _rooms(component: Component, frames: Mapping[Path, Frame], scene: Scene) -> 
     groups: list[Sequence[int]] = list(named.values())
     if "" in named and not scene.published and len(seen) > 1:
         groups = [room.views for room in group_views(views) if room.views]
-    remarks = {0: f"{component.reason}, so its label is its own estimate"} if component.loose and len(seen) == 1 else {}
+    remarks = (
+        {0: f"{component.reason}, so its label rests on its own estimate"} if component.loose and len(seen) == 1 else {}
+    )
     for group in groups:
         members = tuple(seen[index] for index in group)
-        yield RoomOfViews("", tuple(frames[view.photo] for view in members), members, views[np.array(group)], remarks)
+        own = {index: planned[view.photo] for index, view in enumerate(members) if view.photo in planned}
+        yield RoomOfViews("", tuple(frames[v.photo] for v in members), members, views[np.array(group)], remarks, own)

@@ -6,9 +6,9 @@ import numpy as np
 from PIL import Image
 
 from panoplan.drawing.birds_eye import Panel, draw_birds_eye
-from panoplan.multiview.labelling.methods import METHODS, labels_of
-from panoplan.multiview.labelling.rooms import RoomOfViews
-from panoplan.multiview.labelling.scoring import Truth, VisibleScores, score_views
+from panoplan.labelling.methods import METHODS, labels_of
+from panoplan.labelling.rooms import RoomOfViews
+from panoplan.labelling.scoring import Truth, VisibleScores, score_views
 from panoplan.multiview.views import Labels, Views
 
 

@@ -13,10 +13,10 @@ from panoplan.formats.datasets.examples import Problem
 from panoplan.formats.mvl import encode_phi_coords
 from panoplan.formats.reading import bears
 from panoplan.geometry.lines import turned_columns
+from panoplan.labelling.estimating import in_photo
+from panoplan.labelling.rooms import RoomOfViews
+from panoplan.labelling.scoring import Truth, VisibleScores
 from panoplan.multiview.entropy import mlc_entropy
-from panoplan.multiview.labelling.estimating import in_photo
-from panoplan.multiview.labelling.rooms import RoomOfViews
-from panoplan.multiview.labelling.scoring import Truth, VisibleScores
 from panoplan.multiview.views import Labels
 from panoplan.photo.find import numbered
 from panoplan.runtime.atomic import check_writable, write_atomic
@@ -65,7 +65,7 @@ def write_picture(
     """Under the room's name, with a number where that is another room's or a person's."""
     from PIL.PngImagePlugin import PngInfo
 
-    from panoplan.multiview.labelling.picture import picture_of
+    from panoplan.labelling.picture import picture_of
 
     content, tags = io.BytesIO(), PngInfo()
     tags.add_text("Software", mark := f"panoplan, of {room.frames[0].name!a}.")
