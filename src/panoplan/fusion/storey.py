@@ -55,7 +55,11 @@ def fuse_rooms(views: Sequence[View], usual: UsualHeights, shape: Shape = "auto"
     beyond = [draft_room(seeing, size_sigma, shape, axis, floor) for seeing, floor in seen_beyond(rooms, views)]
     rooms += [_room(draft, size_sigma) for draft in beyond]
     halls = [_room(Draft(floor, (view,), size_sigma), size_sigma) for view, floor in halls_beyond(rooms, views)]
-    return _with_cameras(rooms + halls, views)
+    places = shapely.MultiPoint([view.place for view in views])
+    kept = [
+        room for room in rooms + halls if room.area > MIN_FLOOR / 2 or places.intersects(shapely.Polygon(room.floor))
+    ]
+    return _with_cameras(kept or rooms, views)
 
 
 def _space_for(group: RoomViews, groups: Sequence[RoomViews], views: Sequence[View]) -> BaseGeometry:

@@ -63,7 +63,8 @@ def group_rooms(views: Views, fits: Sequence[WallFit]) -> list[RoomViews]:
     for view, camera in enumerate(cameras):
         cut = shapely.union_all(barriers.geometries[barriers.query(inner[view], "intersects")])
         parts = [part for part in polygons_in(inner[view] - cut) if part.area > MIN_ROOM]
-        near = [part for part in parts if part.distance(camera) < IN_DOORWAY + MARGIN]
+        reach = (IN_DOORWAY + MARGIN) * (1 + cut.intersects(camera))  # several views' readings of a wall cut wider
+        near = [part for part in parts if part.distance(camera) < reach]
         for part in (
             near or sorted(parts, key=camera.distance)[:1] or [floors[view].buffer(-MARGIN / 4) | camera.buffer(0.1)]
         ):
