@@ -20,6 +20,8 @@ NARROWER = 0.7  # the share of a doorway that the other room's door fills, below
 CELLS, FINEST = 550, 1 / 300  # of a picture that is matched, and the least radians between its pixels
 ASPECT = np.array([1.2, 1 / 1.2])  # a doorway is narrow, so its pixels are closer across than down
 RAYS = 32  # up each column, between which the rest are interpolated
+SECTORS, SECTOR = 3, COLUMNS // 6  # of a photo of the same room, and the columns of each
+SAME_WALL, MAX_ZOOM = 0.35, 3.3  # between two readings of its distance, as a logarithm; and between its two sizes
 MISS, DEPTH_SIGMA = 0.8, 0.1  # of a match: in cells, and as a share of its distance from the other camera
 
 
@@ -91,6 +93,21 @@ def portals(room: Interior, other: Interior, motions: Motions) -> Iterator[tuple
             for index in np.flatnonzero(shown.sum(1) >= MIN_COLUMNS).tolist():
                 first, last = np.flatnonzero(shown[index])[[0, -1]]
                 yield index, Portal(room, run[first : last + 1], other, motions[index])
+
+
+def sectors(room: Interior, other: Interior, motion: Motions) -> Iterator[Portal]:
+    """The few that hold the most of those of a view's own walls that the other should show too."""
+    rays = Rays(room, np.arange(COLUMNS), other, motion[None])
+    far, ends = rays.leaves[0] + 1e-6, rays.ends[0]
+    shared = (np.abs(np.log(far / rays.own[0])) < SAME_WALL) & other.holds(ends, 0.1)
+    shared &= (far < MAX_ZOOM * np.abs(ends)) & (np.abs(ends) < MAX_ZOOM * far)
+    counts = np.convolve(np.r_[shared, shared[: SECTOR - 1]], np.ones(SECTOR), "valid")
+    for _ in range(SECTORS):
+        if counts[start := counts.argmax()] > SECTOR / 3:
+            run = (start + np.arange(SECTOR)) % COLUMNS
+            first, last = np.flatnonzero(shared[run])[[0, -1]]
+            yield Portal(room, run[first : last + 1], other, motion)
+            counts[(start + np.arange(-SECTOR * 4 // 5, SECTOR * 4 // 5)) % COLUMNS] = 0
 
 
 def _places(x: Floats, y: Floats, size: Ints) -> Floats:

@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from itertools import starmap
 from typing import TypeAlias
 
@@ -11,6 +12,7 @@ from panoplan.geometry.arrays import Floats, Ints
 from panoplan.registration.groups import Pair
 from panoplan.registration.matched import Matched
 from panoplan.registration.meeting import Meeting
+from panoplan.registration.open_space import open_space_edges
 from panoplan.registration.parts import Part, Witness
 from panoplan.registration.planar import Motions
 from panoplan.registration.proposals import Frontier, Proposals, edges_between
@@ -45,8 +47,12 @@ def find_proposals(parts: Sequence[Part], matched: Matched) -> dict[Pair, Propos
 
     look(_take(ranked, labels, FIRST))
     look(_take(ranked, labels, SECOND))
-    look(_best_swept({(a, b): each for (a, b), each in frontiers.items() if labels[a] != labels[b]}), swept=True)
-    pairs = sorted(found)
+    apart = {(a, b): each for (a, b), each in frontiers.items() if labels[a] != labels[b]}
+    look(_best_swept(apart), swept=True)
+    for (pair, frontier), edges in zip(apart.items(), map_on_cores(open_space_edges, apart.values()), strict=True):
+        frontiers[pair] = replace(frontier, edges=[*frontier.edges, *((each.motion, nats) for each, nats in edges)])
+        found[pair] += [each for each, _ in edges]
+    pairs = sorted(pair for pair in found if found[pair])
     return dict(zip(pairs, map_on_cores(lambda pair: proposals_of(frontiers[pair], found[pair]), pairs), strict=True))
 
 

@@ -13,7 +13,7 @@ from numpy.lib.stride_tricks import sliding_window_view
 
 from panoplan.geometry.arrays import Flags, Floats, Ints
 from panoplan.registration.interior import COLUMNS, MIN_DOOR, Interior
-from panoplan.registration.planar import Motions, across, columns, cross
+from panoplan.registration.planar import Motions, Points, across, columns, cross
 
 WIDE, HIGH = 16, 40  # rays in a patch
 SPARSE = np.s_[..., 1::3, 1::3]  # those of them whose descriptors are compared
@@ -96,13 +96,18 @@ class Rays:
         turns, self._origins = motions.T.astype(np.complex64)
         self._other, self._heights = other, np.abs(turns)
         self._bearings = room.bearings[run] * (turns / self._heights)[:, None]
-        own = room.ranges[run] * self._heights[:, None]
-        self.enters, self._leaves = self._cast(own * (1 - SAME_WALL))
+        self.own = own = room.ranges[run] * self._heights[:, None]
+        self.enters, self.leaves = self._cast(own * (1 - SAME_WALL))
         entries = columns(self._origins[:, None] + self._bearings * self.enters, COLUMNS)
         self.by_door = other.door[entries] > MIN_DOOR
         reaches = self.enters - own < np.where(self.by_door, OVER_THE_HALL, NEXT_DOOR)
-        self.through = reaches & (self._leaves > own + NEXT_DOOR / 2)
-        self.shared = np.abs(self._leaves - own) < SAME_WALL * own
+        self.through = reaches & (self.leaves > own + NEXT_DOOR / 2)
+        self.shared = np.abs(self.leaves - own) < SAME_WALL * own
+
+    @property
+    def ends(self) -> Points:
+        """Where each leaves the other room, in that room's frame."""
+        return self._origins[:, None] + self._bearings * self.leaves
 
     def _cast(self, least: Floats) -> tuple[Floats, Floats]:
         """How far each goes to enter the room, and to leave it beyond `least`; zero where it does not."""
@@ -119,7 +124,7 @@ class Rays:
         """As in a Landing, for some of the motions and columns, and rays at these slopes in each column."""
         room, heights = self._other, self._heights[which, None, None]
         headroom = np.where(slopes < 0, heights, np.maximum(np.float32(1 + room.view.rise) - heights, 0))
-        distances = np.minimum(self._leaves[which, part, None], headroom / np.maximum(np.abs(slopes), 1e-3))
+        distances = np.minimum(self.leaves[which, part, None], headroom / np.maximum(np.abs(slopes), 1e-3))
         points = self._origins[which, None, None] + self._bearings[which, part, None] * distances
         ranges, rises = np.abs(points) + np.float32(1e-6), heights - 1 + distances * slopes
         x, latitudes = across(points), np.arctan2(rises, ranges)

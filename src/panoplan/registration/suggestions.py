@@ -30,7 +30,7 @@ def suggest(meeting: Meeting) -> Iterator[Suggested]:
 def swept(meeting: Meeting) -> Iterator[tuple[Doorway, float, Motions]]:
     """Where each exit may lead, by what shows through it. Only one exit's votes can be compared with each other."""
     for side, (viewer, other) in enumerate((meeting.ends, meeting.ends[::-1])):
-        for doorway, through in viewer.beyond.items() if len(other.elevation.points) else ():
+        for doorway, through in viewer.beyond.items():
             for votes, way in sweep(through, other.elevation, other.room):
                 yield doorway, votes, meeting.between_parts(side, way * (viewer.height / other.height, 1))
 

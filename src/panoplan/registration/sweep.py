@@ -34,6 +34,7 @@ class Elevation:
     points: Points  # of each column
     normals: Points  # away from the camera
     starts: Ints  # the first column of each plane
+    axis: complex  # a way in which the walls of its room run
 
     @classmethod
     def of_walls(cls, room: Interior) -> Self:
@@ -42,7 +43,9 @@ class Elevation:
         descriptors = describe(np.hstack([_drawn(room, wall) for wall in walls]))
         points, normals = np.concatenate(walls)[CELL // 2 :: CELL], np.repeat(room.normals, counts)
         seen = room.holds(0.97 * points) & (dot(points, normals) > 0)
-        return cls(descriptors[:, seen], points[seen], normals[seen], np.zeros(1, int))
+        return cls(
+            descriptors[:, seen], points[seen], normals[seen], np.zeros(1, int), np.exp(1j * room.view.features.heading)
+        )
 
     @classmethod
     def through(cls, room: Interior, doorway: Doorway) -> Self | None:
@@ -51,18 +54,25 @@ class Elevation:
         descriptors = np.hstack([describe(_drawn(room, points)) for points, _ in planes])
         counts, points = [len(each) // CELL for each, _ in planes], np.concatenate([each for each, _ in planes])
         normals = np.repeat([normal for _, normal in planes], counts)
-        return cls(descriptors, points[CELL // 2 :: CELL], normals, np.cumsum([0, *counts[:-1]]))
+        return cls(descriptors, points[CELL // 2 :: CELL], normals, np.cumsum([0, *counts[:-1]]), doorway.normal)
 
 
-def sweep(through: Elevation, walls: Elevation, other: Interior) -> Iterator[tuple[float, Motions]]:
-    """The two motions to the other's frame that have the most votes, with those votes."""
+def sweep(
+    through: Elevation, walls: Elevation, other: Interior, same_room: bool = False
+) -> list[tuple[float, Motions]]:
+    """The two motions to the other's frame that have the most votes, with those votes.
+
+    Unless the two may be in the `same_room`, the camera must stand outside the other's.
+    """
+    if not (len(through.points) and len(walls.points)):
+        return []
     cosines = through.descriptors @ walls.descriptors.swapaxes(1, 2)
     best = cosines.argmax(2)
     scores = np.take_along_axis(cosines, best[..., None], 2)[..., 0]
     planes = np.searchsorted(through.starts, np.arange(len(through.points)), "right") - 1
     rivals = np.maximum.reduceat(cosines, through.starts, 1)[np.arange(ROWS)[:, None], planes, best]
     rows, ours = np.nonzero((scores >= rivals) & (scores > 0))
-    theirs, square = best[rows, ours], np.exp(1j * other.view.features.heading) / through.normals[0]
+    theirs, square = best[rows, ours], np.exp(1j * other.view.features.heading) / through.axis
 
     turns = walls.normals[theirs] / through.normals[ours]
     shifts = walls.points[theirs] - turns * through.points[ours]
@@ -70,15 +80,17 @@ def sweep(through: Elevation, walls: Elevation, other: Interior) -> Iterator[tup
     x, y = (
         np.rint(each / BIN).astype(int).clip(-(BINS // 2), BINS // 2) + BINS // 2 for each in (shifts.real, shifts.imag)
     )
-    weights = scores[rows, ours] ** 3 * ~other.holds(shifts, -BIN)
+    weights = scores[rows, ours] ** 3 * (same_room | ~other.holds(shifts, -BIN))
     counts = np.bincount((y * BINS + x) * 4 + quarters, weights, 4 * BINS**2).reshape(BINS, BINS, 4)
     votes = cv2.GaussianBlur(counts.astype(np.float32), (5, 5), 0.8)
+    found = []
     for _ in range(2):
         row, column, quarter = np.unravel_index(votes.argmax(), votes.shape)
         if votes[row, column, quarter] > 0:
             shift = BIN * complex(column - BINS // 2, row - BINS // 2)
-            yield float(votes[row, column, quarter]), motions_of(square * 1j**quarter, shift)
+            found.append((float(votes[row, column, quarter]), motions_of(square * 1j**quarter, shift)))
         votes[max(row - APART, 0) : row + APART + 1, max(column - APART, 0) : column + APART + 1, quarter] = 0
+    return found
 
 
 def _planes(room: Interior, doorway: Doorway) -> Iterator[tuple[Points, complex]]:

@@ -1,7 +1,7 @@
 """Put proposals to the test of their portals, and move those that pass to where the matches would have them."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 import numpy as np
 
@@ -19,25 +19,28 @@ STEPS, SIDE = (0.2, 0.07), (11, 7)  # of each grid of places that is tried: metr
 DRIFT, FAR = 1.0, 0.7  # metres: the sigma of a proposal's error, and a long move
 
 
-class Verified(NamedTuple):
-    motion: Motions
-    supports: list[float]  # of the best portal from each part
+class Outlook(NamedTuple):
+    """A portal, and whose it is."""
 
-
-class _Opening(NamedTuple):
     meeting: Meeting
     side: int
     portal: Portal
 
 
+class Verified(NamedTuple):
+    motion: Motions
+    supports: list[float]  # of the best portal from each part
+
+    @classmethod
+    def of(cls, motion: Motions, outlooks: Sequence[Outlook]) -> Self:
+        return cls(motion, [max((o.portal.support for o in outlooks if o.side == side), default=0) for side in (0, 1)])
+
+
 def verify(frontier: Frontier, motions: Sequence[Motions], swept: bool = False) -> list[Verified]:
     """One that was `swept` has nothing but its pictures to go by, so it is dropped unless they are promising."""
-    found = []
-    for start in zip(motions, _openings(frontier, np.array(motions), FIRST_PORTALS), strict=True):
-        motion, openings = _settled(frontier, *start)
-        supports = [max((each.portal.support for each in openings if each.side == side), default=0) for side in (0, 1)]
-        found += [Verified(motion, supports)] * (not swept or max(supports) > PROMISING)
-    return found
+    starts = zip(motions, _outlooks(frontier, np.array(motions), FIRST_PORTALS), strict=True)
+    found = (Verified.of(*_settled(frontier, *start)) for start in starts)
+    return [each for each in found if not swept or max(each.supports) > PROMISING]
 
 
 def is_decisive(frontier: Frontier, verified: Sequence[Verified]) -> bool:
@@ -54,46 +57,46 @@ def proposals_of(frontier: Frontier, verified: Sequence[Verified]) -> Proposals:
     return frontier.proposals_at(motions[kept].astype(complex), supports[kept])
 
 
-def _settled(frontier: Frontier, motion: Motions, openings: list[_Opening]) -> tuple[Motions, list[_Opening]]:
+def _settled(frontier: Frontier, motion: Motions, outlooks: list[Outlook]) -> tuple[Motions, list[Outlook]]:
     """One that has moved far was matched from a poor viewpoint, and is moved again."""
     for _ in range(2):
-        if not (promising := _promising(openings)):
+        if not (likely := promising(outlooks)):
             break
-        before, motion = motion, _refined(frontier, motion, promising)
-        (openings,) = _openings(frontier, motion[None], MAX_PORTALS)
+        before, motion = motion, refined(motion, likely, frontier)
+        (outlooks,) = _outlooks(frontier, motion[None], MAX_PORTALS)
         if abs(motion[1] - before[1]) < FAR:
             break
-    return motion, openings
+    return motion, outlooks
 
 
-def _promising(openings: list[_Opening]) -> list[_Opening]:
-    return [each for each in openings if each.portal.support > PROMISING]
+def promising(outlooks: list[Outlook]) -> list[Outlook]:
+    return [each for each in outlooks if each.portal.support > PROMISING]
 
 
-def _openings(frontier: Frontier, motions: Motions, count: int) -> list[list[_Opening]]:
+def _outlooks(frontier: Frontier, motions: Motions, count: int) -> list[list[Outlook]]:
     """For each motion, the widest so many from each part."""
-    chosen: list[list[_Opening]] = [[] for _ in motions]
+    chosen: list[list[Outlook]] = [[] for _ in motions]
     for side in (0, 1):
-        found: list[list[_Opening]] = [[] for _ in motions]
+        found: list[list[Outlook]] = [[] for _ in motions]
         for meeting in frontier.meetings:
             rooms, ways = (meeting.ends[end].room for end in (side, 1 - side)), meeting.between_photos(motions)[side]
             for index, portal in portals(next(rooms), next(rooms), ways):
-                found[index].append(_Opening(meeting, side, portal))
-        for openings, more in zip(chosen, found, strict=True):
-            openings += sorted(more, key=lambda each: -len(each.portal.run))[:count]
+                found[index].append(Outlook(meeting, side, portal))
+        for outlooks, more in zip(chosen, found, strict=True):
+            outlooks += sorted(more, key=lambda each: -len(each.portal.run))[:count]
     return chosen
 
 
-def _refined(frontier: Frontier, proposed: Motions, openings: list[_Opening]) -> Motions:
-    """The matches fix a place well across the line of sight, and the walls along it."""
+def refined(proposed: Motions, outlooks: list[Outlook], frontier: Frontier | None = None) -> Motions:
+    """The matches fix a place well across the line of sight, and the walls of a `frontier` help along it."""
     shift = proposed[1]
     for step, side in zip(STEPS, SIDE, strict=True):
         ticks = step * (np.arange(side) - side // 2)
         tried = motions_of(proposed[0], shift + np.add.outer(ticks, 1j * ticks).ravel())
-        matches = sum(portal.agreement(meeting.between_photos(tried)[end]) for meeting, end, portal in openings)
+        matches = sum(portal.agreement(meeting.between_photos(tried)[end]) for meeting, end, portal in outlooks)
         nats = BY_MATCHES * np.log(matches + CHANCE_SUPPORT) - 0.5 * np.abs((tried[:, 1] - proposed[1]) / DRIFT) ** 2
         best = np.argsort(-nats)[: 2 * side]
-        nats = nats[best] + frontier.contact(tried[best]) @ fitted_weights().contact
+        nats = nats[best] + (frontier.contact(tried[best]) @ fitted_weights().contact if frontier else 0)
         near = np.abs(tried[best, 1] - tried[best[nats.argmax()], 1]) < 1.5 * STEPS[0]
         shift = np.average(tried[best, 1], weights=np.exp(nats - nats.max()) * near)
     return np.array([proposed[0], shift])
