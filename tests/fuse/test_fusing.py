@@ -209,6 +209,16 @@ def test_a_view_from_a_doorway_does_not_make_two_rooms_one():
     assert [each.id for each in first.layout.openings] == [each.id for each in second.layout.openings] != []
 
 
+def test_two_photos_in_doorways_do_not_outvote_the_wall_of_a_wide_arch():
+    def seen(left, bottom, right, top, place):
+        return station(layout_of([(left, bottom), (right, bottom), (right, top), (left, top)]), place)
+
+    rooms = [seen(0, 2.65, 5, 6.8, (3.2, 4.7)), seen(5, 2.1, 7.3, 6.8, (6.4, 3.4))]
+    rooms += [seen(1.2, -1.1, 4.7, 2.15, (2, 0.3)), seen(1.2, -1.2, 4.8, 2.95, (3.9, 0.2))]
+    doorways = [seen(0, 2.25, 7.2, 6.8, (4.9, 3.4)), seen(1.2, -1, 4.7, 6.3, (2.9, 2.55))]
+    assert [group.views for group in group_views(Views.of(rooms + doorways))] == [(0, 4, 5), (2, 3), (1,)]
+
+
 def test_a_home_has_its_rooms_apart_and_each_door_once():
     survey = survey_home(1, 0, 2, rooms=5)
     truth = survey.plan(Path())

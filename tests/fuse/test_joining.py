@@ -61,9 +61,9 @@ def traced(name, origins, rays, shut, paint):
 
 
 @cache
-def photo_of(name, shut=(), paint=0, doors=True):
+def photo_of(name, shut=(), paint=0, doors=True, at=None):
     """With what a perfect network would say, or one that finds no doors. Each faces another way."""
-    (left, bottom, right, top), eye, _ = ROOMS[name]
+    (left, bottom, right, top), eye = ROOMS[name][0], at or ROOMS[name][1]
     heading = list(ROOMS).index(name) * np.pi / 2
     rays = direction_of(column_longitudes(512), row_latitudes(256)[:, None]).reshape(-1, 3) @ about_z(heading).T
     pixels = cv2.blur(traced(name, np.array([*eye, EYE]), rays, shut, paint).reshape(256, 512, 3), (2, 2))
@@ -111,6 +111,16 @@ def test_a_room_is_joined_though_it_shows_no_door():
 def test_rooms_are_joined_across_a_hall_that_has_no_photo():
     (main,) = place([photo_of("lounge"), photo_of("bedroom")])
     assert miss(main.views[1], main.views[0]) < 0.3
+
+
+@pytest.mark.parametrize(("paint", "components"), [(0, 1), (1, 2)])
+def test_photos_at_two_ends_of_a_room_are_joined_by_its_walls_and_not_by_its_shape(paint, components):
+    places = (1.0, -3.0), (5.0, -1.4)
+    found = place([photo_of("lounge", paint=paint * n, doors=False, at=at) for n, at in enumerate(places)])
+    assert len(found) == components
+    for first, second in (each.views for each in found if len(each.views) > 1):
+        assert abs(first.heading - second.heading) < 0.02
+        assert np.linalg.norm(second.place - first.place) == pytest.approx(np.hypot(4, 1.6), abs=0.15)
 
 
 @pytest.mark.parametrize("error", [0.6, -0.5j, -0.4 + 0.4j])

@@ -90,12 +90,13 @@ def _meetings(parts: Sequence[Part], affinities: Floats) -> dict[Pair, list[tupl
     scores = affinities[np.ix_(names[seeking], names)]
     scores = (scores + scores.mean(1, keepdims=True) + 1e-6) * np.sqrt(exits + 0.1)
     scores *= (1 + 2 / np.maximum(np.abs(names[seeking, None] - names), 1)) * (owners[seeking, None] != owners)
+    scores *= np.array([each.room.view.picture.size > 0 for each in witnesses])  # lines alone cannot be compared
     count = max(MEETINGS // max(len(seeking), 1), MIN_PARTNERS)
     chosen = {
         (min(one, other), max(one, other))
         for one, row in zip(seeking.tolist(), scores, strict=True)
         for other in np.argsort(-row)[:count].tolist()
-        if row[other] and exits[one] + exits[other]
+        if row[other]
     }
     meetings = defaultdict(list)
     for one, other in sorted(chosen):
