@@ -190,7 +190,8 @@ def _edge_penalties(cells: np.ndarray, walls: _Walls) -> tuple[np.ndarray, np.nd
 def _cheapest_cut(gains: Floats, inner: np.ndarray, outer: np.ndarray, penalties: Floats) -> Flags:
     count, cells = len(gains), np.arange(len(gains))
     source, sink = np.full(count, count), np.full(count, count + 1)
-    capacities = np.rint(np.r_[penalties, np.maximum(gains, 0), np.maximum(-gains, 0)] * 1e5).astype(np.int32)
+    costs = np.r_[penalties, np.maximum(gains, 0), np.maximum(-gains, 0)]
+    capacities = np.rint(costs * min(1e5, 2**30 / (costs.sum() + 1))).astype(np.int32)
     ends = np.r_[inner, source, cells].astype(np.int32), np.r_[outer, cells, sink].astype(np.int32)
     graph = sparse.csr_array((capacities, ends), (count + 2, count + 2))
     spare = (graph - maximum_flow(graph, count, count + 1).flow) > 0

@@ -98,9 +98,10 @@ def _room(draft: Draft, size_sigma: float) -> Room:
 
 
 def _with_cameras(rooms: Sequence[Room], views: Sequence[View]) -> list[Room]:
-    """Each goes to the room that it is in or nearest to."""
+    """Each goes to the room that it is nearest to or, if it is in several, to the smallest, which keeps that floor."""
     places = shapely.points(np.array([view.place for view in views])[:, None])
-    room_of = shapely.distance(places, [shapely.Polygon(room.floor) for room in rooms]).argmin(1)
+    floors = [shapely.Polygon(room.floor) for room in rooms]
+    room_of = (shapely.distance(places, floors) + 1e-9 * shapely.area(floors)).argmin(1)
 
     def camera(view: View) -> Camera:
         turn = view.pose.photo_to_world @ view.photo_to_level
