@@ -137,10 +137,17 @@ def test_a_proposal_that_is_out_is_moved_to_where_the_doorway_shows_the_room(err
 @given(st.integers(0, 99), st.integers(-2, 2), st.integers(-4, 4), st.floats(0.5, 1))
 def test_cells_match_under_a_small_shift_and_another_exposure_but_not_by_chance(seed, down, across, gain):
     noise = np.random.default_rng(seed).integers(0, 255, (2, 24, 16), np.uint8)
-    one, other = (cv2.resize(each, (80, 150), interpolation=cv2.INTER_CUBIC) for each in noise)
+    one, other = (cv2.resize(each, (80, 150), interpolation=cv2.INTER_CUBIC).clip(2) for each in noise)
     moved = (gain * np.roll(one, (CELL * down, CELL * across), (0, 1))).astype(np.uint8)
     same, unlike = (match_cells(describe(one), describe(each), np.ones((30, 16))).support for each in (moved, other))
     assert same > 10 * max(unlike, PROMISING)
+
+
+def test_the_edge_of_a_cropped_photo_matches_nothing():
+    pictures = np.random.default_rng(0).integers(126, 129, (2, 150, 80), np.uint8)
+    for column in range(80):
+        pictures[:, 90 + column // 3 :, column] = 0
+    assert match_cells(*map(describe, pictures), np.ones((30, 16))).support < PROMISING
 
 
 @pytest.mark.parametrize("shut", [(), ("lounge",)], ids=["open", "shut"])
