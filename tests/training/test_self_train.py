@@ -26,6 +26,7 @@ from panoplan.networks.storage import load_network
 from panoplan.training import context
 from panoplan.training.cached import digest_of
 from panoplan.training.data.prepared import LabelledRoom
+from panoplan.training.data.pseudolabels import _hold_out
 from panoplan.training.distributed import init_distributed
 from panoplan.training.loop import Pair
 from panoplan.training.objectives.losses import line_distance
@@ -104,6 +105,16 @@ def test_a_plans_door_is_learnt_only_where_other_photos_had_a_say():
         return openings_loss(surfaces, {"openings": packed, "warp": torch.eye(2)[None]}).item()
 
     assert (loss(doors, 2), loss(doors[::-1], 2), loss(doors[::-1], 1)) == pytest.approx((0, 0.25, 0), abs=0.003)
+
+
+@pytest.mark.parametrize("sizes", [[1, 1, 1, 40], [40, 1, 1, 1], [1, 1], [2], [1] * 30, [12] * 24])
+def test_most_photos_are_learnt_from_and_enough_are_held_out_however_rooms_differ(sizes):
+    rooms = [LabelledRoom([(room, n) for n in range(size)], np.zeros((size, 4))) for room, size in enumerate(sizes)]
+    learnt, held = _hold_out(rooms)
+    held = [photo for room in held for photo in room.photos]
+    assert not set(learnt) & set(held)
+    assert len(learnt) >= sum(sizes) / 2
+    assert len(held) >= sum(sizes) / 10
 
 
 def test_shrinking_rooms_fools_the_entropy_but_not_the_default_choice():

@@ -6,7 +6,7 @@ from typing import Literal, TypeAlias, get_args
 
 from panoplan.errors import UsageError
 from panoplan.labelling.rooms import RoomOfViews
-from panoplan.multiview.consensus import ALONE
+from panoplan.multiview.consensus import ALONE, WRONG_POSE
 from panoplan.multiview.edges import own_labels
 from panoplan.multiview.mlc import mlc
 from panoplan.multiview.raycasting import RayCasting
@@ -16,6 +16,7 @@ RecipeName: TypeAlias = Literal["default", "released-code", "360-mlc"]
 Method: TypeAlias = Callable[[Views], Labels]
 
 ENOUGH_VIEWS = 5  # of a room, from which ray-casting does as well as the plan, and keeps walls of any shape
+OWN_WALLS = "no other photo has a say in its room in the plan, so its label is its own walls"
 METHODS: dict[str, Method] = {"360-mlc": mlc, "released-code": RayCasting(), "default": own_labels}
 
 
@@ -31,19 +32,20 @@ def method_named(recipe: str, **ray_casting: float | str | None) -> Method:
 
 def labels_of(room: RoomOfViews, method: Method) -> Labels:
     labels = method(room.views)
-    remarks = {**labels.remarks, **({0: ALONE} if len(room.views) == 1 else {})}
+    labels = replace(labels, remarks={**labels.remarks, **({0: ALONE} if len(room.views) == 1 else {})})
     if method is own_labels and len(room.views) < ENOUGH_VIEWS:
         labels = _with_planned(labels, room)
-        remarks = {view: why for view, why in remarks.items() if view not in room.planned or labels.votes[view, 0] < 2}
-    return replace(labels, remarks={**remarks, **room.remarks})
+    return replace(labels, remarks={**labels.remarks, **room.remarks})
 
 
 def _with_planned(labels: Labels, room: RoomOfViews) -> Labels:
+    """But for a view whose pose was given and is wrong, since it is as wrong in the plan."""
     latitudes, sigma, votes = labels.views.latitudes.copy(), labels.sigma.copy(), labels.votes.copy()
+    remarks = dict(labels.remarks)
     for view, label in room.planned.items():
-        latitudes[view], sigma[view], votes[view] = (
-            label.latitudes,
-            label.sigma * labels.views.heights[view],
-            label.votes,
-        )
-    return Labels(replace(labels.views, latitudes=latitudes), sigma, votes)
+        if remarks.get(view) != WRONG_POSE or room.seen[view].placement != "given":
+            latitudes[view], votes[view] = label.latitudes, label.votes
+            sigma[view], remarks[view] = label.sigma * labels.views.heights[view], OWN_WALLS * (label.votes < 2)
+    return Labels(
+        replace(labels.views, latitudes=latitudes), sigma, votes, {v: why for v, why in remarks.items() if why}
+    )

@@ -47,7 +47,8 @@ def planned_labels(reconstruction: Reconstruction) -> Iterator[tuple[Path, Plann
     plan, views = plan_of(reconstruction), {view.photo: view for view in reconstruction.views}
     for storey in range(len(plan.storeys)):
         rooms = [room for room in plan.rooms if room.storey == storey]
-        neighboured = {index for partition in partitions_of(rooms) for index in partition.rooms} if rooms else ()
+        pairs = (partition.rooms for partition in partitions_of(rooms)) if rooms else ()
+        neighboured = {index for pair in pairs if all(rooms[end].cameras for end in pair) for index in pair}
         for index, room in enumerate(rooms):
             inside = shapely.Polygon(room.floor).buffer(-IN_DOORWAY)
             for camera, view in ((each, views[each.photo]) for each in room.cameras):
@@ -69,12 +70,14 @@ def _label(room: Room, camera: Camera, view: View, votes: int) -> Planned:
     around = replace(room.layout, floor=room.floor - camera.position[:2], camera_height=height)
     layout = around.turned(-heading).scaled(1 / height)
     ranges, walls = layout.cast(column_longitudes(COLUMNS))
-    ranges = np.where(view.doorways & (ranges > RUNS_ON * view.wall_ranges), view.wall_ranges, ranges)
-    ceiling, floor = np.arctan2([[max(layout.ceiling_height - 1, 0.02)], [-1.0]], ranges)
+    own = view.doorways & (ranges > RUNS_ON * view.wall_ranges)
+    ceiling, floor = np.arctan2(
+        [[max(layout.ceiling_height - 1, 0.02)], [-1.0]], np.where(own, view.wall_ranges, ranges)
+    )
     if not (room.flat_ceiling and view.fit.flat_ceiling):
         ceiling = resampled(view.estimate.boundary.latitudes, COLUMNS)[0]
-    sigma = np.array(uncertainty_of(room).walls)[walls] / height
-    return Planned(np.array([ceiling, floor]), sigma, votes, _openings(layout))
+    sigma = np.where(own, _own_label(view).sigma, np.array(uncertainty_of(room).walls)[walls] / height)
+    return Planned(np.array([ceiling, floor]), sigma, votes, np.where(own, [[1], [0]], _openings(layout)))
 
 
 def _openings(layout: Layout) -> Floats:

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cache
 from pathlib import Path
 
 import numpy as np
@@ -32,7 +33,14 @@ class RoomOfViews:
     seen: tuple[View, ...]  # one a frame
     views: Views  # the same, as arrays
     remarks: Mapping[int, str] = field(default_factory=dict)  # why a view is in a room by itself
-    planned: Mapping[int, Planned] = field(default_factory=dict)  # by view, where its home was fused
+    labels_in_plan: Callable[[], Mapping[Path, Planned]] = dict  # by photo, which fuses the home at the first call
+
+    @property
+    def planned(self) -> dict[int, Planned]:
+        """By view."""
+        return {
+            index: label for index, view in enumerate(self.seen) if (label := self.labels_in_plan().get(view.photo))
+        }
 
 
 def rooms_of(
@@ -51,10 +59,10 @@ def rooms_of(
     except FormatError as error:
         cause = f"left out with all {len(views)} photos of {scene.name}: {error}"
         return [], [*problems, Problem(views[0].photo, cause)]
-    planned = {} if scene.published or estimator.estimates else dict(planned_labels(found))
-    rooms = [room for component in found.components for room in _rooms(component, frames, scene, planned)]
+    planned = cache(lambda: {} if scene.published or estimator.estimates else dict(planned_labels(found)))
+    rooms = [room for component in found.components for room in _rooms(component, frames, scene)]
     names = [scene.name] if len(rooms) == 1 else [f"{scene.name}-{number}" for number in range(len(rooms))]
-    return [replace(room, name=name) for room, name in zip(rooms, names, strict=True)], problems
+    return [replace(room, name=name, labels_in_plan=planned) for room, name in zip(rooms, names, strict=True)], problems
 
 
 def _odd_heights(frames: Sequence[Frame]) -> dict[Path, str]:
@@ -76,9 +84,7 @@ def _poses_of(scene: Scene, trusted: bool) -> Poses | None:
     return Poses((rows,), "heights" if scaled else "unstated", published=scene.published, trusted=trusted)
 
 
-def _rooms(
-    component: Component, frames: Mapping[Path, Frame], scene: Scene, planned: Mapping[Path, Planned]
-) -> Iterator[RoomOfViews]:
+def _rooms(component: Component, frames: Mapping[Path, Frame], scene: Scene) -> Iterator[RoomOfViews]:
     """By the rooms that the poses name, or else by the floor that the views share."""
     x, y = np.median([view.place for view in component.views], 0).round(-3).tolist()
     seen = component.moved(Similarity(shift=(-x, -y))).views  # near the origin, which single precision needs
@@ -97,5 +103,4 @@ def _rooms(
     )
     for group in groups:
         members = tuple(seen[index] for index in group)
-        own = {index: planned[view.photo] for index, view in enumerate(members) if view.photo in planned}
-        yield RoomOfViews("", tuple(frames[v.photo] for v in members), members, views[np.array(group)], remarks, own)
+        yield RoomOfViews("", tuple(frames[view.photo] for view in members), members, views[np.array(group)], remarks)

@@ -18,6 +18,7 @@ from panoplan.inference.model import model_of
 from panoplan.labelling.estimating import Estimator
 from panoplan.labelling.methods import Method, labels_of, method_named
 from panoplan.labelling.rooms import RoomOfViews, rooms_of
+from panoplan.multiview.edges import own_labels
 from panoplan.networks.network import Network
 from panoplan.runtime.atomic import write_atomic
 from panoplan.runtime.threads import map_on_cores
@@ -26,7 +27,7 @@ from panoplan.training.context import RunContext
 from panoplan.training.data.levelled import Levelled, keep_level
 from panoplan.training.data.prepared import LabelledRoom, Prepared, first_causes, keep_target
 from panoplan.training.data.splits import DataSplits, scene_key
-from panoplan.training.objectives.pseudolabelled import PseudoLabel, packed_openings
+from panoplan.training.objectives.pseudolabelled import PseudoLabel, PseudoLabelled, packed_openings
 from panoplan.training.recipes import Recipe
 
 MAX_ENCODED_PHOTOS = 2000  # the kept views of each take 2.8 MB of disk
@@ -61,7 +62,7 @@ def prepare_scenes(splits: DataSplits, start: Network, recipe: Recipe, targets: 
     labeller = _Labeller(Estimator(model), method_named(str(recipe.targets)), targets, context.cache / "level")
 
     def record_of(index: int) -> _Record:
-        if not (path := targets / f"{keys[index]}.json").exists():
+        if not (path := targets / f"rooms-{keys[index]}.json").exists():
             done, total = count(before[index] + 1, context.dist.world_size), before[len(keys)]
             record = labeller.label(
                 scenes[index], lambda: context.progress("Estimating and labelling", min(next(done), total), total)
@@ -70,10 +71,13 @@ def prepare_scenes(splits: DataSplits, start: Network, recipe: Recipe, targets: 
         return msgspec.convert(json.loads(path.read_text()), _Record)
 
     records = dict(context.share_out(range(len(keys)), lambda some: list(map(record_of, some)), 1, digest(*keys)))
-    rooms, alone = [], list[Levelled]()
+    rooms, alone, objective = [], list[Levelled](), recipe.objective
+    covers_alone = (
+        recipe.targets == "default" and isinstance(objective, PseudoLabelled) and objective.weighting == "bounded"
+    )
     for index, views in ((index, views) for index, record in records.items() for views in record.rooms):
         room = _room(views, scenes[index], labeller.copies)
-        if recipe.targets != "default":  # the published recipes have no use for a photo that is alone in its room
+        if not covers_alone:
             rooms += [room] * (len(views) > 1)
         else:
             alone += [photo for photo, view in zip(room.photos, views, strict=True) if view.alone]
@@ -99,8 +103,9 @@ def prepare_scenes(splits: DataSplits, start: Network, recipe: Recipe, targets: 
 
 
 def _hold_out(rooms: list[LabelledRoom]) -> tuple[list[Levelled], list[LabelledRoom]]:
-    """Photos to learn from, and rooms to choose the checkpoint on. Of fewer than four rooms, some views are held."""
-    if len(rooms) < 4 and max(len(room.photos) for room in rooms) > 1:
+    """Photos to learn from, and rooms to choose the checkpoint on. Of few rooms, or one large, some views are held."""
+    sizes = [len(room.photos) for room in rooms]
+    if max(sizes) > 1 and (len(rooms) < 4 or 2 * max(sizes) > sum(sizes)):
         photos = [photo for room in rooms for view, photo in enumerate(room.photos) if view % 5 != 1]
         return photos, [room[1::5][:MAX_HELD_VIEWS] for room in rooms if len(room.photos) > 1]
     rooms = Random(0).sample(rooms, len(rooms))
@@ -132,7 +137,7 @@ class _Labeller:
         return record
 
     def _label(self, room: RoomOfViews, scene: Scene, whole: str, record: _Record) -> None:
-        labels = labels_of(room, self.method)
+        labels, planned = labels_of(room, self.method), room.planned if self.method is own_labels else {}
         poses = np.column_stack([labels.views.positions, labels.views.headings, labels.views.heights]).tolist()
 
         def keep(view: int) -> _View:
@@ -141,7 +146,7 @@ class _Labeller:
             if copied := not (scene.published and (seen.photo_to_level == np.eye(3)).all()):
                 keep_level(frame.photo, seen.photo_to_level, self.copies, key)
             keep_target(PseudoLabel.packed(labels, view), self.folder, key)
-            keep_target(packed_openings(room.planned.get(view)), self.folder / OPENINGS, key)
+            keep_target(packed_openings(planned.get(view)), self.folder / OPENINGS, key)
             return _View(frame.name, key, copied, tuple(poses[view]), bool(labels.votes[view].max() < 2))
 
         record.rooms.append(list(map_on_cores(keep, range(len(poses)))))
