@@ -37,7 +37,7 @@ def test_every_loss_is_worked_out_on_the_gpu_alone(name, width, monkeypatch):
     view |= {"warp": torch.eye(2), "second_warp": torch.eye(2), "gamma": one, "second_gamma": one}
     view_and_target = view | target_of(BOX, columns, knows_openings=True, camera_height=1.5)._asdict()
     both = {"labelled": on_gpu(**view_and_target), "unlabelled": on_gpu(**view, anchor=torch.ones(2, columns))}
-    labels = {"unlabelled": on_gpu(**view, pseudolabel=torch.ones(6, 1024))}
+    labels = {"unlabelled": on_gpu(**view, pseudolabel=torch.ones(6, 1024), openings=torch.ones(3, 1024), alone=one)}
     cases = [
         (SSLayout("mean-teacher", Consistency()), both),
         (Mixing("mean-teacher", Consistency()), both),

@@ -3,6 +3,7 @@
 import json
 import math
 import os
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -82,14 +83,14 @@ def test_a_ray_with_no_spread_cannot_take_over_the_default_loss():
     assert lone < shared / 5
 
 
-@pytest.mark.parametrize(("votes", "taught"), [((1, 1), 1), ((1, 3), 0.5), ((2, 3), 0)])
-def test_mean_teacher_covers_just_the_photos_that_are_alone(votes, taught):
+@pytest.mark.parametrize(("alone", "taught"), [((1.0, 1), 1), ((1.0, 0), 0.5), (None, 0)])
+def test_mean_teacher_covers_just_the_photos_that_are_alone(alone, taught):
     label = torch.tensor([0.4, -0.7, 0.1, 0.1, 1, 1.5])[None, :, None].repeat(2, 1, 1024)
-    label[:, 4] = torch.tensor(votes)[:, None]
     view = {"warp": torch.eye(2).repeat(2, 1, 1), "gamma": torch.ones(2)}
     part = (
         {"photo": torch.zeros(2, 32, 64, 3), "pseudolabel": label} | view | {f"second_{k}": v for k, v in view.items()}
     )
+    part |= {"alone": torch.tensor(alone)} if alone else {}
     pair = Pair(Constant(), Constant(0.55, -0.65))
     losses = PseudoLabelled(pair.student, "bounded")(pair, {"unlabelled": part}, 1)
     whole = line_distance(pair.student.lines[None], pair.teacher.lines[None]).item()
@@ -214,6 +215,22 @@ def test_the_default_model_follows_its_pseudo_labels_and_leaves_its_encoder_and_
     assert after > before + 0.002
     assert report["shift"]["area"] > 0.005 > abs(report["shift"]["camera_height"])
     assert digest_of(network.encoder) == digest_of(load_network().encoder)
+
+
+def test_every_photo_of_a_home_is_used_and_one_that_is_alone_goes_to_mean_teacher(tmp_path, monkeypatch):
+    def stop(name, start, recipe, data, context):
+        raise KeyboardInterrupt(data)
+
+    monkeypatch.setattr("panoplan.training.fit._loop", stop)
+    (tmp_path / "homes/one").mkdir(parents=True)
+    for photo in (*sorted(panoplan.DEMO_HOME.glob("*.webp"))[:6], panoplan.DEMO_PHOTO):
+        shutil.copy(photo, tmp_path / "homes/one")
+    with pytest.raises(KeyboardInterrupt) as stopped:
+        panoplan.self_train(tmp_path / "homes", tmp_path / "mine")
+    (data,) = stopped.value.args
+    assert len(data.unlabelled) + len(data.valid) == 7
+    assert "one/hotel-room" in [photo.example.id for photo in data.unlabelled if photo.key in data.alone]
+    assert all(data.target("openings", photo)[2].all() for photo in data.valid)
 
 
 def test_a_dataset_with_one_view_a_room_is_refused(run, monkeypatch):

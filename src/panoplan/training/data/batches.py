@@ -28,7 +28,8 @@ class BatchSource:
     """A batch has `labelled` and `unlabelled` parts, where there are such photos.
 
     Each photo comes with a `warp` and `gamma`, and a `second_warp` and `second_gamma` for a teacher. A labelled one has
-    the Target of its first warp, and an unlabelled one any `anchor` or `pseudolabel`, unwarped.
+    the Target of its first warp, and an unlabelled one any `anchor`, `pseudolabel` or `openings`, unwarped. Where some
+    photos are `alone`, each says whether it is.
     """
 
     data: Prepared
@@ -68,4 +69,5 @@ class BatchSource:
                 sample
                 | target_of(layout, self.columns, knows_openings=known, camera_height=label.camera_height)._asdict()
             )
+        sample |= {"alone": np.float32(photo.key in self.data.alone)} if self.data.alone else {}
         return sample | {kind: self.data.target(kind, photo) for kind in self.data.targets}

@@ -30,6 +30,7 @@ class Prepared:
     valid_rooms: list[LabelledRoom] = field(default_factory=list)  # the same photos, where they have pseudo-labels
     test: list[Levelled] = field(default_factory=list)
     targets: dict[str, Path] = field(default_factory=dict)  # of unlabelled photos: each kind, and its folder
+    alone: frozenset[str] = frozenset()  # the keys of those whose pseudo-labels rest on no other photo
     dropped: dict[str, str] = field(default_factory=dict)  # each photo or pose that could not be used, and the cause
     remarks: dict[str, str] = field(default_factory=dict)  # of photos whose pseudo-labels are uncertain
     shortfall: str = ""  # a sentence, where time, steps or disk did not allow for everything

@@ -96,6 +96,7 @@ def prepare_scenes(splits: DataSplits, start: Network, recipe: Recipe, targets: 
         valid=[photo for room in held for photo in room.photos],
         valid_rooms=held,
         targets={"pseudolabel": targets, "openings": targets / OPENINGS},
+        alone=frozenset(photo.key for photo in alone),
         dropped=splits.dropped | dropped,
         remarks=remarks,
         shortfall=f"Time or disk did not allow for {unreached} of the rooms or homes." if unreached else "",

@@ -55,8 +55,8 @@ def line_losses(
     }
 
 
-def line_distance(pred: Tensor, target: Tensor) -> Tensor:
-    return torch.stack(list(line_losses(pred, target).values())).sum()
+def line_distance(pred: Tensor, target: Tensor, per_photo: Tensor | float = 1.0) -> Tensor:
+    return torch.stack(list(line_losses(pred, target, per_photo).values())).sum()
 
 
 def label_losses(pred: Prediction, target: Batch, per_photo: Tensor | float = 1.0) -> Losses:

@@ -69,7 +69,7 @@ class PseudoLabelled:
     weighting: Weighting
     kappa: float | None = None  # of the weighted distance loss; None for the authors' value on HM3D-MVL
     d_min: float | None = None
-    consistency: Consistency = field(default_factory=Consistency)  # for photos that are alone, under the loss bounded
+    consistency: Consistency = field(default_factory=Consistency)  # Mean Teacher, for photos that are alone
 
     def __call__(self, pair: Pair, batch: Batch, done: float) -> Losses:
         part = batch["unlabelled"]
@@ -79,7 +79,11 @@ class PseudoLabelled:
             in_depth = self.start.name.startswith("lgt-net") and self.weighting != "360-mlc"
             return (self._in_depth if in_depth else self._in_angle)(pred.latitudes.float(), label)
         losses = line_losses(pred.latitudes, label.latitudes, per_column=bounded_weights(pred.latitudes, label))
-        losses |= self._alone(pair, pred.latitudes, part, done)
+        if "alone" in part:
+            lines = teacher_lines(pair, part, "mean-teacher", part["second_warp"], part["second_gamma"])
+            losses["consistency"] = self.consistency.weight_at(done) * line_distance(
+                pred.latitudes, lines, part["alone"]
+            )
         if pred.surfaces is not None:
             losses["openings"] = OPENINGS_WEIGHT * openings_loss(pred.surfaces, part)
         if len(pred.given()) == 1:
@@ -87,16 +91,6 @@ class PseudoLabelled:
         with torch.no_grad():
             start_pred = self.start(photo).given()
         return losses | distillation_losses(pred.given(), start_pred, part)
-
-    def _alone(self, pair: Pair, pred: Tensor, part: Batch, done: float) -> Losses:
-        """Mean Teacher, for photos whose labels rest on no other."""
-        if not (alone := part["pseudolabel"][:, 4].amax(1) < 2).any():
-            return {}
-        some = {name: value[alone] for name, value in part.items()}
-        lines = teacher_lines(pair, some, "mean-teacher", some["second_warp"], some["second_gamma"])
-        return {
-            "consistency": self.consistency.weight_at(done) * line_distance(pred[alone], lines) * alone.float().mean()
-        }
 
     def _in_angle(self, pred: Tensor, label: PseudoLabel) -> Losses:
         angles = label.latitudes.abs()
