@@ -48,7 +48,7 @@ class Frontier:
         suggested = [(motion[None], np.array([evidence + EDGES_FIRST])) for motion, evidence in self.edges]
         suggested += [each for meeting in self.meetings for each in suggest(meeting)]
         motions = np.concatenate([np.zeros((0, 2), complex), *(each for each, _ in suggested)])
-        nats = self.contact(motions) @ fitted_weights().contact + np.concatenate([[], *(each for _, each in suggested)])
+        nats = self.contact_nats(motions) + np.concatenate([[], *(each for _, each in suggested)])
         ranked = np.argsort(-nats)[: (nats > HOPELESS).sum()]
         chosen = ranked[distinct(motions[ranked], self.first, self.second)]
         return list(zip(nats[chosen].tolist(), motions[chosen], strict=True))
@@ -56,7 +56,7 @@ class Frontier:
     def sweep(self) -> list[tuple[Doorway, float, Motions]]:
         """As `swept` finds them, less those in which the two would clash."""
         found = [each for meeting in self.meetings for each in swept(meeting)]
-        nats = self.contact(np.reshape([motion for _, _, motion in found], (-1, 2))) @ fitted_weights().contact
+        nats = self.contact_nats(np.reshape([motion for _, _, motion in found], (-1, 2)))
         return list(compress(found, nats > CLASH))
 
     def proposals_at(self, motions: Motions, supports: Floats) -> Proposals:
@@ -67,6 +67,9 @@ class Frontier:
 
     def contact(self, motions: Motions) -> Floats:
         return self.first.footprint.contact(self.second.footprint, motions)
+
+    def contact_nats(self, motions: Motions) -> Floats:
+        return self.contact(motions) @ fitted_weights().contact
 
 
 def edges_between(

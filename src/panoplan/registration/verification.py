@@ -9,7 +9,6 @@ from panoplan.registration.meeting import Meeting
 from panoplan.registration.planar import Motions, motions_of
 from panoplan.registration.portals import Portal, portals
 from panoplan.registration.proposals import Frontier, Proposals, distinct
-from panoplan.registration.weights import fitted_weights
 
 FIRST_PORTALS, MAX_PORTALS = 2, 4  # from each part, that are matched at first and once a proposal has been moved
 CHANCE_SUPPORT, PROMISING = 6.0, 12.0  # of a portal that shows another room than it should, and of one that may not
@@ -46,7 +45,7 @@ def verify(frontier: Frontier, motions: Sequence[Motions], swept: bool = False) 
 def is_decisive(frontier: Frontier, verified: Sequence[Verified]) -> bool:
     """Whether each of the two parts shows the other at one of these places, where their walls allow it."""
     seen = [each.motion for each in verified if (np.sort(each.supports) > DECISIVE).all()]
-    return bool(seen and (frontier.contact(np.array(seen)) @ fitted_weights().contact > 0).any())
+    return bool(seen and (frontier.contact_nats(np.array(seen)) > 0).any())
 
 
 def proposals_of(frontier: Frontier, verified: Sequence[Verified]) -> Proposals:
@@ -79,8 +78,8 @@ def _outlooks(frontier: Frontier, motions: Motions, count: int) -> list[list[Out
     for side in (0, 1):
         found: list[list[Outlook]] = [[] for _ in motions]
         for meeting in frontier.meetings:
-            rooms, ways = (meeting.ends[end].room for end in (side, 1 - side)), meeting.between_photos(motions)[side]
-            for index, portal in portals(next(rooms), next(rooms), ways):
+            viewer, other = meeting.ends[side], meeting.ends[1 - side]
+            for index, portal in portals(viewer.room, other.room, meeting.between_photos(motions)[side]):
                 found[index].append(Outlook(meeting, side, portal))
         for outlooks, more in zip(chosen, found, strict=True):
             outlooks += sorted(more, key=lambda each: -len(each.portal.run))[:count]
@@ -96,7 +95,7 @@ def refined(proposed: Motions, outlooks: list[Outlook], frontier: Frontier | Non
         matches = sum(portal.agreement(meeting.between_photos(tried)[end]) for meeting, end, portal in outlooks)
         nats = BY_MATCHES * np.log(matches + CHANCE_SUPPORT) - 0.5 * np.abs((tried[:, 1] - proposed[1]) / DRIFT) ** 2
         best = np.argsort(-nats)[: 2 * side]
-        nats = nats[best] + (frontier.contact(tried[best]) @ fitted_weights().contact if frontier else 0)
+        nats = nats[best] + (frontier.contact_nats(tried[best]) if frontier else 0)
         near = np.abs(tried[best, 1] - tried[best[nats.argmax()], 1]) < 1.5 * STEPS[0]
         shift = np.average(tried[best, 1], weights=np.exp(nats - nats.max()) * near)
     return np.array([proposed[0], shift])
