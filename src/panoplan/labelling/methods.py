@@ -45,7 +45,9 @@ def _with_planned(labels: Labels, room: RoomOfViews) -> Labels:
     for view, label in room.planned.items():
         if remarks.get(view) != WRONG_POSE or room.seen[view].placement != "given":
             latitudes[view], votes[view] = label.latitudes, label.votes
-            sigma[view], remarks[view] = label.sigma * labels.views.heights[view], OWN_WALLS * (label.votes < 2)
-    return Labels(
-        replace(labels.views, latitudes=latitudes), sigma, votes, {v: why for v, why in remarks.items() if why}
-    )
+            sigma[view] = label.sigma * labels.views.heights[view]
+            if label.votes < 2:
+                remarks[view] = OWN_WALLS
+            else:
+                remarks.pop(view, None)
+    return Labels(replace(labels.views, latitudes=latitudes), sigma, votes, remarks)

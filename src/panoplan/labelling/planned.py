@@ -54,7 +54,7 @@ def planned_labels(reconstruction: Reconstruction) -> Iterator[tuple[Path, Plann
             for camera, view in ((each, views[each.photo]) for each in room.cameras):
                 label = own = _own_label(view)
                 if room.kind != "outdoors" and shapely.contains_xy(inside, *camera.position[:2]):
-                    label = _label(room, camera, view, len(room.cameras) + (index in neighboured))
+                    label = _label(room, camera, view, own, len(room.cameras) + (index in neighboured))
                 yield camera.photo, label if visible_overlap(label.latitudes, own.latitudes).iou_2d > MIN_IOU else own
 
 
@@ -65,19 +65,19 @@ def _own_label(view: View) -> Planned:
     return Planned(np.array([ceiling, floor]), sigma, 1, np.zeros((2, COLUMNS)))
 
 
-def _label(room: Room, camera: Camera, view: View, votes: int) -> Planned:
+def _label(room: Room, camera: Camera, view: View, own: Planned, votes: int) -> Planned:
     height, heading = float(camera.position[2]), heading_of(camera.photo_to_plan @ view.photo_to_level.T)
     around = replace(room.layout, floor=room.floor - camera.position[:2], camera_height=height)
     layout = around.turned(-heading).scaled(1 / height)
     ranges, walls = layout.cast(column_longitudes(COLUMNS))
-    own = view.doorways & (ranges > RUNS_ON * view.wall_ranges)
+    kept = view.doorways & (ranges > RUNS_ON * view.wall_ranges)
     ceiling, floor = np.arctan2(
-        [[max(layout.ceiling_height - 1, 0.02)], [-1.0]], np.where(own, view.wall_ranges, ranges)
+        [[max(layout.ceiling_height - 1, 0.02)], [-1.0]], np.where(kept, view.wall_ranges, ranges)
     )
     if not (room.flat_ceiling and view.fit.flat_ceiling):
         ceiling = resampled(view.estimate.boundary.latitudes, COLUMNS)[0]
-    sigma = np.where(own, _own_label(view).sigma, np.array(uncertainty_of(room).walls)[walls] / height)
-    return Planned(np.array([ceiling, floor]), sigma, votes, np.where(own, [[1], [0]], _openings(layout)))
+    sigma = np.where(kept, own.sigma, np.array(uncertainty_of(room).walls)[walls] / height)
+    return Planned(np.array([ceiling, floor]), sigma, votes, np.where(kept, [[1], [0]], _openings(layout)))
 
 
 def _openings(layout: Layout) -> Floats:

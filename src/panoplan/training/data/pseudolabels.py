@@ -2,7 +2,7 @@
 
 import json
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import asdict, dataclass
 from itertools import count
 from pathlib import Path
@@ -75,8 +75,8 @@ def prepare_scenes(splits: DataSplits, start: Network, recipe: Recipe, targets: 
     covers_alone = (
         recipe.targets == "default" and isinstance(objective, PseudoLabelled) and objective.weighting == "bounded"
     )
-    for index, views in ((index, views) for index, record in records.items() for views in record.rooms):
-        room = _room(views, scenes[index], labeller.copies)
+    every = (each for index, record in records.items() for each in _rooms(record, scenes[index], labeller.copies))
+    for room, views in every:
         if not covers_alone:
             rooms += [room] * (len(views) > 1)
         else:
@@ -116,10 +116,11 @@ def _hold_out(rooms: list[LabelledRoom]) -> tuple[list[Levelled], list[LabelledR
     return photos, [room[:: math.ceil(len(room.photos) / MAX_HELD_VIEWS)] for room in rooms[:held]]
 
 
-def _room(views: list[_View], scene: Scene, copies: Path) -> LabelledRoom:
-    paths = {frame.name: frame.photo for frame in scene.frames}
-    photos = [Levelled(Example(v.frame, paths[v.frame]), v.key, copies if v.copied else None) for v in views]
-    return LabelledRoom(photos, np.array([view.pose for view in views]))
+def _rooms(record: _Record, scene: Scene, copies: Path) -> Iterator[tuple[LabelledRoom, list[_View]]]:
+    frames = {frame.name: Example(frame.name, frame.photo) for frame in scene.frames}
+    for views in record.rooms:
+        photos = [Levelled(frames[view.frame], view.key, copies if view.copied else None) for view in views]
+        yield LabelledRoom(photos, np.array([view.pose for view in views])), views
 
 
 @dataclass(frozen=True)
